@@ -1,0 +1,93 @@
+//! Exit codes, and which error earns which.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use crate::config::ConfigError;
+use crate::store::folder::FolderError;
+use crate::telemetry::interrupt::{self, Interrupted};
+use crate::telemetry::text::printable;
+use crate::toolchain::process::ProcessError;
+use crate::verify::CheckError;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Exit {
+    Done,
+    FindingsRemain,
+    Usage,
+    CouldNotRun,
+    Interrupted,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Done => 0,
+            Exit::FindingsRemain => 1,
+            Exit::Usage => 2,
+            Exit::CouldNotRun => 3,
+            Exit::Interrupted => interrupt::EXIT_CODE,
+        })
+    }
+}
+
+/// Why a command stopped, in words that give the cause and the remedy.
+#[derive(Debug)]
+pub(super) struct Failure {
+    exit: Exit,
+    message: String,
+}
+
+impl Failure {
+    pub(super) fn usage(message: impl Display) -> Self {
+        Self { exit: Exit::Usage, message: message.to_string() }
+    }
+
+    pub(super) fn could_not_run(message: impl Display) -> Self {
+        Self { exit: Exit::CouldNotRun, message: message.to_string() }
+    }
+
+    pub(super) fn report(self) -> Exit {
+        // Whatever broke after a Ctrl-C broke because of it.
+        let (exit, message) = match interrupt::check() {
+            Ok(()) => (self.exit, self.message),
+            Err(interrupted) => (Exit::Interrupted, interrupted.to_string()),
+        };
+        let _closed = writeln!(std::io::stderr(), "error: {}", printable(&message));
+        exit
+    }
+}
+
+impl From<ConfigError> for Failure {
+    fn from(error: ConfigError) -> Self {
+        Self::usage(error)
+    }
+}
+
+impl From<FolderError> for Failure {
+    fn from(error: FolderError) -> Self {
+        match error {
+            FolderError::Unreadable { .. } => Self::usage(error),
+            _ => Self::could_not_run(error),
+        }
+    }
+}
+
+impl From<Interrupted> for Failure {
+    fn from(error: Interrupted) -> Self {
+        Self::could_not_run(error)
+    }
+}
+
+impl From<ProcessError> for Failure {
+    fn from(error: ProcessError) -> Self {
+        Self::could_not_run(error)
+    }
+}
+
+impl From<CheckError> for Failure {
+    fn from(error: CheckError) -> Self {
+        Self::could_not_run(error)
+    }
+}

@@ -1,0 +1,34 @@
+//! The command line: turns arguments into a call, and its result into output and an exit code.
+
+mod failure;
+mod options;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::telemetry;
+use failure::{Exit, Failure};
+
+#[derive(Parser)]
+#[command(name = "burnish", version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+pub(crate) fn main() -> ExitCode {
+    telemetry::init_log();
+    match dispatch(Cli::parse().command) {
+        Ok(exit) => exit.into(),
+        Err(failure) => failure.report().into(),
+    }
+}
+
+fn dispatch(command: Command) -> Result<Exit, Failure> {
+    match command {}
+}

@@ -1,0 +1,44 @@
+//! The flags that commands share, and how they override `burnish.toml`.
+
+use clap::Args;
+
+use super::Failure;
+use crate::config::{self, Config, JavaLevel, Overrides, Profile};
+use crate::finding::Stage;
+use crate::store::folder::Folder;
+
+#[derive(Debug, Clone, Default, Args)]
+pub(super) struct Shared {
+    /// Run only these stages, separated by commas
+    #[arg(long, value_delimiter = ',', value_name = "STAGES")]
+    stages: Option<Vec<Stage>>,
+    /// How far to follow the repository's habits [default: considerate]
+    #[arg(long)]
+    profile: Option<Profile>,
+    /// The Java release that edits may use [default: from the build]
+    #[arg(long, value_name = "N", value_parser = java_level)]
+    java: Option<JavaLevel>,
+    /// Call no model
+    #[arg(long)]
+    no_model: bool,
+    /// Print one JSON document on standard output
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Shared {
+    pub(super) fn overrides(&self) -> Overrides {
+        Overrides { stages: self.stages.clone(), profile: self.profile, java: self.java }
+    }
+
+    pub(super) fn config_of(&self, folder: &Folder) -> Result<Config, Failure> {
+        let file = folder.read(config::FILE_NAME)?;
+        let rules = [crate::rules::names(), crate::scan::names()].concat();
+        Ok(Config::load(file.as_deref(), &self.overrides(), &rules)?)
+    }
+}
+
+fn java_level(text: &str) -> Result<JavaLevel, String> {
+    let release = text.strip_prefix("1.").unwrap_or(text).parse::<u16>();
+    JavaLevel::try_from(release.map_err(|_| "give a release such as 8, 17 or 21".to_owned())?)
+}

@@ -1,0 +1,243 @@
+//! `burnish.toml`: what a repository may choose. Endpoints and credentials are the operator's.
+
+mod paths;
+mod suggest;
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::finding::Stage;
+pub(crate) use paths::{Globs, Paths};
+pub(crate) use suggest::{did_you_mean, nearest};
+
+pub(crate) const FILE_NAME: &str = "burnish.toml";
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Config {
+    pub profile: Profile,
+    pub stages: Vec<Stage>,
+    /// The Java level that edits may use. `None` asks the build file.
+    pub java: Option<JavaLevel>,
+    pub paths: Paths,
+    pub rules: Rules,
+    pub build: Build,
+    pub action: Action,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Profile {
+    /// Follow the repository's habits
+    #[default]
+    Considerate,
+    /// Run every rule
+    Full,
+}
+
+/// A Java release, such as 17.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "u16")]
+pub(crate) struct JavaLevel(pub u16);
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Rules {
+    pub disable: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Build {
+    /// Added to every Maven command.
+    pub arguments: Vec<String>,
+    /// The goals of the full build, which has the last word.
+    pub validate: Vec<String>,
+    pub timeout_minutes: NonZeroU32,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Action {
+    /// Branches besides the default one on which a push starts a run.
+    pub branches: Globs,
+    pub backlog_files: NonZeroUsize,
+}
+
+/// What the operator's flags set over the file.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Overrides {
+    pub stages: Option<Vec<Stage>>,
+    pub profile: Option<Profile>,
+    pub java: Option<JavaLevel>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{FILE_NAME}{}: {problem}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+pub(crate) struct ConfigError {
+    line: Option<usize>,
+    problem: String,
+}
+
+impl Config {
+    /// Reads the project's file, if it has one. `rules` are the names that it may use.
+    pub(crate) fn load(
+        file: Option<&[u8]>,
+        overrides: &Overrides,
+        rules: &[&str],
+    ) -> Result<Self, ConfigError> {
+        let config = file.map(Self::parse).transpose()?.unwrap_or_default();
+        config.check_rule_names(rules)?;
+        Ok(Self {
+            stages: overrides.stages.clone().unwrap_or(config.stages),
+            profile: overrides.profile.unwrap_or(config.profile),
+            java: overrides.java.or(config.java),
+            ..config
+        })
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, ConfigError> {
+        let error = |line, problem| ConfigError { line, problem };
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        if malformed {
+            return Err(error(None, "the file is not valid UTF-8. Save it as UTF-8.".to_owned()));
+        }
+        let config: Self = toml::from_str(&text).map_err(|cause| {
+            let before = cause.span().and_then(|span| text.get(..span.start));
+            let line = before.map(|before| before.matches('\n').count() + 1);
+            error(line, suggest::explain_serde(cause.message()))
+        })?;
+        if config.build.validate.is_empty() {
+            let problem = "`build.validate` is empty. Name a Maven goal, such as \"verify\".";
+            return Err(error(None, problem.to_owned()));
+        }
+        Ok(config)
+    }
+
+    fn check_rule_names(&self, known: &[&str]) -> Result<(), ConfigError> {
+        match self.rules.disable.iter().find(|name| !known.contains(&name.as_str())) {
+            None => Ok(()),
+            Some(name) => Err(ConfigError {
+                line: None,
+                problem: format!(
+                    "`rules.disable` names the unknown rule `{name}`. {}",
+                    did_you_mean(name, known)
+                ),
+            }),
+        }
+    }
+
+    pub(crate) fn enables(&self, stage: Stage, rule: &str) -> bool {
+        self.stages.contains(&stage) && !self.rules.disable.iter().any(|name| name == rule)
+    }
+}
+
+impl Build {
+    pub(crate) fn timeout(&self) -> Duration {
+        Duration::from_mins(self.timeout_minutes.get().into())
+    }
+}
+
+impl TryFrom<u16> for JavaLevel {
+    type Error = String;
+
+    fn try_from(release: u16) -> Result<Self, String> {
+        if (5..=99).contains(&release) {
+            Ok(Self(release))
+        } else {
+            Err(format!("{release} is not a Java release. Give one such as 8, 17 or 21"))
+        }
+    }
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            profile: Profile::default(),
+            stages: Stage::all().to_vec(),
+            java: None,
+            paths: Paths::default(),
+            rules: Rules::default(),
+            build: Build::default(),
+            action: Action::default(),
+        }
+    }
+}
+
+impl Default for Build {
+    fn default() -> Self {
+        Self {
+            arguments: Vec::new(),
+            validate: vec!["verify".to_owned()],
+            timeout_minutes: const { NonZeroU32::new(30).unwrap() },
+        }
+    }
+}
+
+impl Default for Action {
+    fn default() -> Self {
+        Self {
+            branches: Globs::default(),
+            backlog_files: const { NonZeroUsize::new(200).unwrap() },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Config, Profile};
+
+    fn problem(text: &str) -> String {
+        Config::parse(text.as_bytes()).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn suggests_the_nearest_key() {
+        assert_eq!(
+            problem("[paths]\nexlude = []"),
+            "burnish.toml, line 2: unknown key `exlude`. Did you mean `exclude`?"
+        );
+    }
+
+    #[test]
+    fn suggests_the_nearest_value() {
+        assert_eq!(
+            problem("stages = [\"clean-import\"]"),
+            "burnish.toml, line 1: unknown value `clean-import`. Did you mean `clean-imports`?"
+        );
+    }
+
+    #[test]
+    fn lists_the_choices_when_none_is_near() {
+        assert_eq!(
+            problem("profile = \"x\""),
+            "burnish.toml, line 1: unknown value `x`. Choose from `considerate`, `full`."
+        );
+    }
+
+    #[test]
+    fn refuses_values_that_cannot_work() {
+        assert!(problem("java = 1").contains("not a Java release"));
+        assert!(problem("[build]\ntimeout_minutes = 0").contains("line 2"));
+        assert!(problem("[build]\nvalidate = []").contains("Name a Maven goal"));
+        assert!(problem("[paths]\ninclude = [\"a[\"]").contains("`a[` is not a valid pattern"));
+    }
+
+    #[test]
+    fn reads_files_as_windows_saves_them() {
+        let text = "\u{feff}profile = \"full\"\r\n";
+        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [text.as_bytes(), &utf16] {
+            assert_eq!(Config::parse(bytes).unwrap().profile, Profile::Full);
+        }
+    }
+
+    #[test]
+    fn suggests_the_nearest_rule() {
+        let config = Config::parse(b"rules.disable = ['unused-imports']").unwrap();
+        let error = config.check_rule_names(&["unused-import", "diamond"]).unwrap_err();
+        assert!(error.to_string().ends_with("Did you mean `unused-import`?"));
+    }
+}

@@ -1,0 +1,102 @@
+//! What every stage proposes: findings, their sites, and the patches that resolve them.
+
+mod fingerprint;
+mod outcome;
+mod snapshot;
+mod stage;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use fingerprint::{Fingerprint, Fingerprinter};
+pub(crate) use outcome::{Outcome, Status};
+pub(crate) use snapshot::{Patch, Snapshot};
+pub(crate) use stage::Stage;
+
+/// One thing for a reviewer to decide: one commit and one review comment.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Finding {
+    pub stage: Stage,
+    pub rule: String,
+    /// An imperative commit subject, such as "Remove unused imports". Our words, never the user's.
+    pub title: String,
+    /// Why the change is worth making and is safe: one paragraph of our own Markdown.
+    pub why: String,
+    pub effect: Effect,
+    /// In order of path and line. Never empty.
+    pub sites: Vec<Site>,
+}
+
+impl Finding {
+    /// A short name that stays the same while the finding has the same sites.
+    pub(crate) fn id(&self) -> String {
+        Fingerprint::short_id(self.sites.iter().map(|site| &site.fingerprint))
+    }
+
+    /// The same finding at one of its sites alone.
+    pub(crate) fn only(&self, site: &Site) -> Self {
+        Self {
+            stage: self.stage,
+            rule: self.rule.clone(),
+            title: self.title.clone(),
+            why: self.why.clone(),
+            effect: self.effect,
+            sites: vec![site.clone()],
+        }
+    }
+}
+
+/// One place where a finding applies.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Site {
+    /// Relative to the project's root, with forward slashes.
+    pub path: String,
+    /// From 1, in the text that the finding was derived from.
+    pub line: usize,
+    pub fingerprint: Fingerprint,
+    /// The evidence, in one line of plain text. It may quote the user's code, between backticks.
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    KeepsBehaviour,
+    /// Fixes a likely bug or a flaw, so some input now gives another result.
+    ChangesBehaviour,
+}
+
+/// How much is known about a patch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Proof {
+    /// It compiles and the suite is green, but no test is known to run the change.
+    Compiled,
+}
+
+impl Proof {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Compiled => "compiled",
+        }
+    }
+}
+
+/// A finding with the patch that resolves it.
+#[derive(Debug, Clone)]
+pub(crate) struct Proposal {
+    pub finding: Finding,
+    pub patch: Patch,
+}
+
+/// Derives one finding from a tree. It is asked again whenever the tree under it changes, or
+/// when some of its sites are dropped, so it must be deterministic.
+pub(crate) trait Proposer {
+    /// The finding at the `wanted` sites, or `None` if no such site is left in `tree`.
+    fn propose(&self, tree: &Snapshot, wanted: &dyn Fn(&Site) -> bool) -> Option<Proposal>;
+}
+
+/// A file that a stage could not look at, and so says nothing about.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub(crate) struct Unread {
+    pub path: String,
+    pub reason: String,
+}

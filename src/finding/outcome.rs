@@ -1,0 +1,103 @@
+//! What became of a finding, and its shape in JSON.
+
+use serde::Serialize;
+use serde::ser::Serializer;
+
+use super::{Finding, Proof, Stage};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    pub finding: Finding,
+    pub status: Status,
+    pub proof: Option<Proof>,
+    /// Why its patch was not applied, in one line of plain text.
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    /// Its patch was applied.
+    Accepted,
+    /// Its patch failed verification.
+    Rejected,
+    /// It was found, and no patch was applied.
+    Reported,
+    /// It was not tried.
+    Skipped,
+}
+
+impl Status {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Rejected => "rejected",
+            Self::Reported => "reported",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
+impl Outcome {
+    pub(crate) fn accepted(finding: Finding, proof: Option<Proof>) -> Self {
+        Self { finding, status: Status::Accepted, proof, reason: None }
+    }
+
+    pub(crate) fn not_applied(finding: Finding, status: Status, reason: impl Into<String>) -> Self {
+        Self { finding, status, proof: None, reason: Some(reason.into()) }
+    }
+
+    /// One outcome for each site, as the commands that make no commits list them.
+    pub(crate) fn by_site(&self) -> impl Iterator<Item = Self> {
+        self.finding.sites.iter().map(|site| Self {
+            finding: self.finding.only(site),
+            status: self.status,
+            proof: self.proof,
+            reason: self.reason.clone(),
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: String,
+    stage: Stage,
+    rule: &'a str,
+    title: &'a str,
+    #[serde(flatten)]
+    first: Option<Place<'a>>,
+    status: Status,
+    proof: Option<Proof>,
+    reason: Option<&'a str>,
+    sites: Vec<Place<'a>>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+struct Place<'a> {
+    path: &'a str,
+    line: usize,
+    message: &'a str,
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let finding = &self.finding;
+        let sites: Vec<Place<'_>> = finding
+            .sites
+            .iter()
+            .map(|site| Place { path: &site.path, line: site.line, message: &site.message })
+            .collect();
+        let row = Row {
+            id: finding.id(),
+            stage: finding.stage,
+            rule: &finding.rule,
+            title: &finding.title,
+            first: sites.first().copied(),
+            status: self.status,
+            proof: self.proof,
+            reason: self.reason.as_deref(),
+            sites,
+        };
+        row.serialize(serializer)
+    }
+}

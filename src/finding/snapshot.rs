@@ -1,0 +1,49 @@
+//! A project's Java sources in memory, and changes to them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The new bytes of each changed file, by its path from the project's root.
+pub(crate) type Patch = BTreeMap<String, Arc<[u8]>>;
+
+/// Every Java source of a project, as the bytes that were saved. Clones share the bytes.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Snapshot {
+    files: BTreeMap<String, Arc<[u8]>>,
+}
+
+impl Snapshot {
+    pub(crate) fn get(&self, path: &str) -> Option<&Arc<[u8]>> {
+        self.files.get(path)
+    }
+
+    /// In order of path.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
+        self.files.iter().map(|(path, bytes)| (path.as_str(), bytes))
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub(crate) fn apply(&mut self, patch: &Patch) {
+        self.files.extend(patch.clone());
+    }
+
+    /// The patch that leads from `earlier` to this tree.
+    pub(crate) fn changes_since(&self, earlier: &Self) -> Patch {
+        self.files
+            .iter()
+            .filter(|(path, bytes)| {
+                !earlier.get(path).is_some_and(|old| Arc::ptr_eq(old, bytes) || old == *bytes)
+            })
+            .map(|(path, bytes)| (path.clone(), Arc::clone(bytes)))
+            .collect()
+    }
+}
+
+impl<Bytes: Into<Arc<[u8]>>> FromIterator<(String, Bytes)> for Snapshot {
+    fn from_iter<I: IntoIterator<Item = (String, Bytes)>>(files: I) -> Self {
+        Self { files: files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect() }
+    }
+}

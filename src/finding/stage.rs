@@ -1,0 +1,52 @@
+//! The stages that propose changes.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// In the order in which they run.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Stage {
+    CleanImports,
+    DeadCode,
+    Simplify,
+    Modernize,
+    StaticAnalysis,
+    Scan,
+}
+
+impl Stage {
+    pub(crate) fn all() -> &'static [Self] {
+        <Self as clap::ValueEnum>::value_variants()
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::CleanImports => "clean-imports",
+            Self::DeadCode => "dead-code",
+            Self::Simplify => "simplify",
+            Self::Modernize => "modernize",
+            Self::StaticAnalysis => "static-analysis",
+            Self::Scan => "scan",
+        }
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}

@@ -1,0 +1,21 @@
+//! Burnish improves a Java repository and proves each change before a person sees it.
+//!
+//! The product's interface is the `burnish` command. `docs/architecture.md` describes the modules.
+
+mod cli;
+mod config;
+mod finding;
+mod host;
+mod java;
+mod rules;
+mod scan;
+mod store;
+mod telemetry;
+mod toolchain;
+mod verify;
+
+/// Runs the `burnish` command with this process's arguments.
+#[doc(hidden)]
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}

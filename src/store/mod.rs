@@ -1,0 +1,3 @@
+//! What Burnish reads from and keeps on disk.
+
+pub(crate) mod folder;

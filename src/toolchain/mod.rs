@@ -1,0 +1,3 @@
+//! The outside programs that Burnish starts.
+
+pub(crate) mod process;

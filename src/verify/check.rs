@@ -1,0 +1,28 @@
+//! One question that a patched tree must answer well.
+
+use crate::finding::{Finding, Snapshot};
+use crate::toolchain::process::ProcessError;
+
+pub(crate) trait Check {
+    /// Judges `tree`, which is the starting tree with the patches of `findings` applied.
+    fn judge(&mut self, tree: &Snapshot, findings: &[&Finding]) -> Result<Verdict, CheckError>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Pass,
+    /// With the reason, in one line of plain text.
+    Fail(String),
+}
+
+/// The check could not be made, which says nothing about the patch.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CheckError {
+    #[error("The time limit was reached.")]
+    OutOfTime,
+    #[error(transparent)]
+    Process(#[from] ProcessError),
+    /// With its cause and remedy.
+    #[error("{0}")]
+    Broken(String),
+}

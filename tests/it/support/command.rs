@@ -1,0 +1,57 @@
+//! Runs the binary as a user would, without the tester's credentials or endpoints.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().expect("the program starts");
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).expect("standard output is one JSON document")
+    }
+}
+
+/// Shared by all tests and kept between runs, so that tools are fetched once.
+pub fn data_dir() -> PathBuf {
+    let default = || Path::new(env!("CARGO_TARGET_TMPDIR")).join("data");
+    env::var_os("BURNISH_TEST_DATA_DIR").map_or_else(default, PathBuf::from)
+}
+
+pub fn burnish() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_burnish"));
+    for (name, _) in env::vars_os() {
+        let prefixes = ["BURNISH_", "GITHUB_", "GH_", "RUNNER_", "OLLAMA_"];
+        if prefixes.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            command.env_remove(name);
+        }
+    }
+    command.env("BURNISH_DATA_DIR", data_dir());
+    command
+}
+
+pub fn write(root: &Path, path: &str, bytes: impl AsRef<[u8]>) {
+    let file = root.join(path);
+    fs::create_dir_all(file.parent().expect("a file has a folder")).expect("the folder is made");
+    fs::write(file, bytes).expect("the file is written");
+}
