@@ -40,6 +40,24 @@ impl Snapshot {
             .map(|(path, bytes)| (path.clone(), Arc::clone(bytes)))
             .collect()
     }
+
+    /// Where `line` of this tree's file stood in `earlier`, or the nearest line if it is new.
+    pub(crate) fn line_in(&self, earlier: &Self, path: &str, line: usize) -> usize {
+        let (Some(old), Some(new)) = (earlier.get(path), self.get(path)) else { return line };
+        if old == new {
+            return line;
+        }
+        let [old, new] =
+            [old, new].map(|bytes| bytes.split(|byte| *byte == b'\n').collect::<Vec<_>>());
+        let index = line.saturating_sub(1);
+        similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new)
+            .iter()
+            .find(|op| op.new_range().contains(&index))
+            .map_or(line, |op| {
+                let within = (index - op.new_range().start).min(op.old_range().len().max(1) - 1);
+                op.old_range().start + within + 1
+            })
+    }
 }
 
 impl<Bytes: Into<Arc<[u8]>>> FromIterator<(String, Bytes)> for Snapshot {

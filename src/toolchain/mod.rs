@@ -1,3 +1,13 @@
 //! The outside programs that Burnish starts.
 
 pub(crate) mod process;
+
+use std::path::PathBuf;
+
+/// Where tools and mirrors are kept. All of it may vanish at the cost of time alone.
+pub(crate) fn data_dir() -> PathBuf {
+    let chosen = std::env::var_os("BURNISH_DATA_DIR").filter(|path| !path.is_empty());
+    let default = || dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("burnish");
+    let path = chosen.map_or_else(default, PathBuf::from);
+    std::path::absolute(&path).unwrap_or(path)
+}

@@ -8,6 +8,18 @@ pub(crate) trait Check {
     fn judge(&mut self, tree: &Snapshot, findings: &[&Finding]) -> Result<Verdict, CheckError>;
 }
 
+/// Passes what both checks pass. The cheaper one goes first.
+pub(crate) struct Both<'a>(pub &'a mut dyn Check, pub &'a mut dyn Check);
+
+impl Check for Both<'_> {
+    fn judge(&mut self, tree: &Snapshot, findings: &[&Finding]) -> Result<Verdict, CheckError> {
+        match self.0.judge(tree, findings)? {
+            Verdict::Pass => self.1.judge(tree, findings),
+            failed => Ok(failed),
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Pass,
@@ -20,6 +32,8 @@ pub(crate) enum Verdict {
 pub(crate) enum CheckError {
     #[error("The time limit was reached.")]
     OutOfTime,
+    #[error("No patch can be proven, because the check fails without any: {0}")]
+    FailsUnpatched(String),
     #[error(transparent)]
     Process(#[from] ProcessError),
     /// With its cause and remedy.

@@ -55,3 +55,9 @@ pub fn write(root: &Path, path: &str, bytes: impl AsRef<[u8]>) {
     fs::create_dir_all(file.parent().expect("a file has a folder")).expect("the folder is made");
     fs::write(file, bytes).expect("the file is written");
 }
+
+/// Fetches Semgrep and JaCoCo, unless the data folder has them.
+pub fn ensure_tools() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| drop(Ran::of(burnish().arg("setup")).exits(0)));
+}
