@@ -1,0 +1,91 @@
+name: Burnish
+description: Improves a Java repository, proves each change, and opens a pull request with one review comment per finding.
+branding:
+  icon: check-circle
+  color: orange
+
+inputs:
+  github-token:
+    description: A token with write access to contents and pull requests. Not needed with a GitHub App.
+    default: ${{ github.token }}
+  app-id:
+    description: The ID of a GitHub App to act as. Unlike the workflow's token, an App's pushes start your CI.
+  app-key:
+    description: The App's private key, as PEM text. Pass it from a secret.
+  app-key-file:
+    description: A file on the runner that holds the App's private key, instead of app-key.
+  stages:
+    description: Run only these stages, separated by commas. Overrides burnish.toml.
+  profile:
+    description: How far to follow the repository's habits, considerate or full. Overrides burnish.toml.
+  java:
+    description: The Java release that edits may use. By default it is read from the build.
+  time-limit:
+    description: Minutes after which Burnish publishes what is proven. Keep the job's timeout-minutes above it.
+    default: "50"
+  ca-file:
+    description: A PEM file on the runner with further certificate authorities to trust.
+  pass-env:
+    description: Names of further environment variables that the project's build may see, separated by commas.
+  data-dir:
+    description: The folder for Burnish's tools, caches and mirror of the repository. Losing it costs only time.
+  binary:
+    description: The name or path of an installed burnish. Without it, the Action builds one and keeps it in the runner's tool cache.
+
+outputs:
+  result:
+    description: One of published, nothing-to-do and skipped.
+    value: ${{ steps.run.outputs.result }}
+  pull-requests:
+    description: The pull requests that were opened or updated.
+    value: ${{ steps.run.outputs.pull-requests }}
+  branches:
+    description: The branches that were pushed.
+    value: ${{ steps.run.outputs.branches }}
+  accepted:
+    description: The number of findings whose patch was proven.
+    value: ${{ steps.run.outputs.accepted }}
+  rejected:
+    description: The number of findings whose patch failed its proof and was dropped.
+    value: ${{ steps.run.outputs.rejected }}
+  reported:
+    description: The number of findings that have no patch.
+    value: ${{ steps.run.outputs.reported }}
+  coverage:
+    description: The project's test coverage, where it could be measured.
+    value: ${{ steps.run.outputs.coverage }}
+
+runs:
+  using: composite
+  steps:
+    - name: Find or build Burnish
+      id: binary
+      shell: bash
+      env:
+        BINARY: ${{ inputs.binary }}
+        BURNISH_CA_FILE: ${{ inputs.ca-file }}
+        # Blanked in case the workflow sets them for the whole job.
+        GITHUB_TOKEN: ""
+        GH_TOKEN: ""
+        BURNISH_APP_KEY: ""
+      run: bash "$GITHUB_ACTION_PATH/scripts/action-binary"
+
+    - name: Run Burnish
+      id: run
+      shell: bash
+      # Burnish reads an empty variable as unset.
+      env:
+        BINARY: ${{ steps.binary.outputs.path }}
+        GITHUB_TOKEN: ${{ inputs.github-token }}
+        BURNISH_APP_ID: ${{ inputs.app-id }}
+        BURNISH_APP_KEY: ${{ inputs.app-key }}
+        BURNISH_APP_KEY_FILE: ${{ inputs.app-key-file }}
+        BURNISH_STAGES: ${{ inputs.stages }}
+        BURNISH_PROFILE: ${{ inputs.profile }}
+        BURNISH_JAVA: ${{ inputs.java }}
+        BURNISH_TIME_LIMIT: ${{ inputs.time-limit }}
+        BURNISH_CA_FILE: ${{ inputs.ca-file }}
+        BURNISH_PASS_ENV: ${{ inputs.pass-env }}
+        BURNISH_DATA_DIR: ${{ inputs.data-dir }}
+      # With exec, no shell that holds the token is alive while the project's build runs.
+      run: exec "$BINARY" action
