@@ -165,9 +165,9 @@ ensure_test_tools() {
   ensure_actionlint
 }
 
-# Sets `scratch` to a new folder in $1, or in the usual place, that goes when the script ends.
+# Sets `scratch` to a new folder that goes when the script ends.
 make_scratch() {
-  scratch=$(mktemp -d "${1:-${TMPDIR:-/tmp}}/burnish.XXXXXX")
+  scratch=$(mktemp -d "${RUNNER_TEMP:-${TMPDIR:-/tmp}}/burnish.XXXXXX")
   trap 'rm -rf -- "$scratch"' EXIT
 }
 
