@@ -1,5 +1,9 @@
 //! The code host, behind one narrow interface whose writes are safe to repeat.
 
+mod github;
+
+pub(crate) use github::{Credentials, GitHub, Settings};
+
 /// What Burnish needs from the host of one repository. Calls block, and wait out rate limits.
 pub(crate) trait Host {
     fn repository(&self) -> Result<Repository, HostError>;

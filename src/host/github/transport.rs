@@ -1,0 +1,168 @@
+//! One HTTP exchange at a time, through the operator's proxy and certificate authorities.
+
+use std::error::Error;
+use std::path::Path;
+use std::pin::pin;
+use std::time::Duration;
+use std::{fs, iter};
+
+use http::header::{ACCEPT, AUTHORIZATION, CONTENT_LENGTH, CONTENT_TYPE, USER_AGENT};
+use http::{HeaderMap, HeaderValue, Method, StatusCode};
+use octocrab::Octocrab;
+use reqwest::{Certificate, ClientBuilder};
+use secrecy::{ExposeSecret, SecretString};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::runtime::{self, Runtime};
+
+use super::failure::Failure;
+use super::pace::INTERRUPT_POLL;
+use crate::host::HostError;
+use crate::telemetry::interrupt;
+use crate::telemetry::text::shorten;
+
+pub(super) fn client() -> ClientBuilder {
+    let _already_set = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder()
+        .connect_timeout(Duration::from_secs(15))
+        .timeout(Duration::from_secs(60))
+        // Nothing watches a connection during a build, so an old one is likely dead.
+        .pool_idle_timeout(Duration::from_secs(10))
+        // A followed redirect can turn a write into a read that seems to succeed.
+        .redirect(reqwest::redirect::Policy::none())
+        .retry(reqwest::retry::never())
+}
+
+pub(super) struct Transport {
+    octocrab: Octocrab,
+    runtime: Runtime,
+}
+
+pub(super) struct Answer {
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    /// What GitHub says went wrong, fit to print. Empty if it says nothing.
+    pub complaint: String,
+    body: String,
+}
+
+impl Answer {
+    pub(super) fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    pub(super) fn json<T: DeserializeOwned>(&self) -> Result<T, Failure> {
+        // The parser's message is left out: it quotes the answer, which may hold a token.
+        serde_json::from_str(&self.body).map_err(|_| Failure::Unreadable)
+    }
+}
+
+impl Transport {
+    pub(super) fn new(client: ClientBuilder, ca_file: Option<&Path>) -> Result<Self, HostError> {
+        let authorities = ca_file.map(read_certificates).transpose()?.unwrap_or_default();
+        let client = client.tls_certs_merge(authorities).build().map_err(|error| {
+            let remedy = match ca_file {
+                Some(file) => format!("Check the certificates in {}.", file.display()),
+                None => "Install the system's certificates (the `ca-certificates` package).".into(),
+            };
+            HostError::Settings(format!("HTTPS can't be set up: {}.\n{remedy}", cause(&error)))
+        })?;
+
+        let broken = |error: &(dyn Error + 'static)| {
+            HostError::Failed(format!("The GitHub client could not start: {}.", cause(error)))
+        };
+        let runtime =
+            runtime::Builder::new_current_thread().enable_all().build().map_err(|e| broken(&e))?;
+        let octocrab = {
+            let _inside = runtime.enter();
+            Octocrab::builder()
+                .add_header(USER_AGENT, concat!("burnish/", env!("CARGO_PKG_VERSION")).into())
+                .build_with_reqwest(client)
+                .map_err(|error| broken(&error))?
+        };
+        Ok(Self { octocrab, runtime })
+    }
+
+    pub(super) fn exchange(
+        &self,
+        method: &Method,
+        url: &str,
+        body: Option<&Value>,
+        bearer: &SecretString,
+    ) -> Result<Answer, Failure> {
+        let request = request(method, url, body, bearer).map_err(|_| Failure::Unreadable)?;
+        let exchange = async {
+            let response = self.octocrab.execute(request).await?;
+            let (status, headers) = (response.status(), response.headers().clone());
+            let body = self.octocrab.body_to_string(response).await?;
+            tracing::debug!(%method, url, %status, "GitHub answered");
+            let complaint = if status.is_success() { None } else { complaint(&body, bearer) };
+            let complaint = complaint.unwrap_or_default();
+            Ok::<_, octocrab::Error>(Answer { status, headers, complaint, body })
+        };
+        self.runtime.block_on(async {
+            let mut exchange = pin!(exchange);
+            loop {
+                interrupt::check()?;
+                if let Ok(ended) = tokio::time::timeout(INTERRUPT_POLL, &mut exchange).await {
+                    return ended.map_err(|error| Failure::of_network(cause(&error)));
+                }
+            }
+        })
+    }
+}
+
+fn request(
+    method: &Method,
+    url: &str,
+    body: Option<&Value>,
+    bearer: &SecretString,
+) -> Result<http::Request<String>, http::Error> {
+    let mut authorization = HeaderValue::from_str(&format!("Bearer {}", bearer.expose_secret()))?;
+    authorization.set_sensitive(true);
+    let request = http::Request::builder()
+        .method(method)
+        .uri(url)
+        .header(ACCEPT, "application/vnd.github+json")
+        .header(AUTHORIZATION, authorization);
+    match body.map(Value::to_string) {
+        Some(body) => request
+            .header(CONTENT_TYPE, "application/json")
+            .header(CONTENT_LENGTH, body.len())
+            .body(body),
+        None => request.body(String::new()),
+    }
+}
+
+fn read_certificates(file: &Path) -> Result<Vec<Certificate>, HostError> {
+    let unusable = |reason: &str| {
+        HostError::Settings(format!(
+            "The certificate authority file {} {reason}.\n\
+             Name a file that holds the authority's certificate as PEM (BEGIN CERTIFICATE).",
+            file.display()
+        ))
+    };
+    let pem = fs::read(file).map_err(|error| unusable(&format!("can't be read: {error}")))?;
+    let certificates = Certificate::from_pem_bundle(&pem).unwrap_or_default();
+    if certificates.is_empty() { Err(unusable("holds no certificate")) } else { Ok(certificates) }
+}
+
+/// The innermost error: the outer ones name only layers, and may carry backtraces.
+fn cause(error: &(dyn Error + 'static)) -> String {
+    iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
+}
+
+/// Joins `message` with the entries of `errors`, which can be strings or objects.
+fn complaint(body: &str, bearer: &SecretString) -> Option<String> {
+    let answer: Value = serde_json::from_str(body).ok()?;
+    let details = answer["errors"].as_array().into_iter().flatten().filter_map(|error| match error
+        .as_str()
+        .or(error["message"].as_str())
+    {
+        Some(text) => Some(text.to_owned()),
+        None => Some(format!("{} {}", error["field"].as_str()?, error["code"].as_str()?)),
+    });
+    let parts: Vec<_> = iter::once(answer["message"].as_str()?.to_owned()).chain(details).collect();
+    let text = parts.join(": ").replace(bearer.expose_secret(), "***");
+    Some(shorten(text.replace(char::is_control, " ").trim_end_matches('.'), 500))
+}
