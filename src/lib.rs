@@ -5,6 +5,7 @@
 mod cli;
 mod config;
 mod finding;
+mod git;
 mod host;
 mod java;
 mod rules;

@@ -1,0 +1,220 @@
+//! Lists, fetches and pushes with the `git` command. A token is never in an argument or a file.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs};
+
+use base64::Engine;
+use secrecy::{ExposeSecret, SecretString};
+use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
+
+use super::{CommitId, GitError, Repo};
+use crate::toolchain::process::{self, Output};
+
+const TIME_LIMIT: Duration = Duration::from_mins(30);
+/// Set inside hooks and aliases, where they would point git at another repository.
+const REPOSITORY_VARIABLES: [&str; 6] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_NAMESPACE",
+];
+const SYSTEM_CERTIFICATES: [&str; 3] =
+    ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"];
+
+type TokenSource<'a> = Box<dyn Fn() -> Result<SecretString, String> + 'a>;
+
+pub(crate) struct Remote<'a> {
+    repo: &'a Repo,
+    /// A configured remote's name, or the URL again.
+    name: String,
+    url: String,
+    token: Option<TokenSource<'a>>,
+    certificates: Option<NamedTempFile>,
+}
+
+pub(crate) struct RefUpdate {
+    pub name: String,
+    pub expected: Option<CommitId>,
+    pub new: CommitId,
+}
+
+impl<'a> Remote<'a> {
+    pub(crate) fn new(repo: &'a Repo, name: &str, url: &str) -> Self {
+        Self { repo, name: name.to_owned(), url: url.to_owned(), token: None, certificates: None }
+    }
+
+    /// `token` is asked before each command, since one may expire during a build.
+    pub(crate) fn with_token(self, token: impl Fn() -> Result<SecretString, String> + 'a) -> Self {
+        Self { token: Some(Box::new(token)), ..self }
+    }
+
+    /// Trusts the authorities in `ca_file` beside the system's.
+    pub(crate) fn trusting(self, ca_file: Option<&Path>) -> Result<Self, GitError> {
+        let Some(ca_file) = ca_file else { return Ok(self) };
+        let private = fs::read(ca_file).map_err(|cause| {
+            GitError::Unusable(format!(
+                "The certificate file {} could not be read: {cause}.\nName a PEM file.",
+                ca_file.display()
+            ))
+        })?;
+        let chosen = ["GIT_SSL_CAINFO", "SSL_CERT_FILE"].into_iter().filter_map(env::var_os);
+        let mut known = chosen.chain(SYSTEM_CERTIFICATES.map(Into::into));
+        let system = known.find_map(|path| fs::read(path).ok()).unwrap_or_default();
+        let mut bundle = NamedTempFile::new()?;
+        bundle.write_all(&[system, private].join(&b'\n'))?;
+        Ok(Self { certificates: Some(bundle), ..self })
+    }
+
+    /// Where each of `names` points, if it exists.
+    pub(crate) fn list(&self, names: &[&str]) -> Result<BTreeMap<String, CommitId>, GitError> {
+        let output = self.must("read", &[&["ls-remote", "--", &self.name], names].concat())?;
+        let refs = output.stdout.lines().filter_map(|line| {
+            let (id, name) = line.split_once('\t').filter(|(_, name)| names.contains(name))?;
+            Some((name.to_owned(), CommitId::parse(id)?))
+        });
+        Ok(refs.collect())
+    }
+
+    pub(crate) fn default_branch(&self) -> Result<Option<String>, GitError> {
+        let output = self.must("read", &["ls-remote", "--symref", "--", &self.name, "HEAD"])?;
+        let branch = |line: &str| {
+            Some(line.strip_prefix("ref: refs/heads/")?.strip_suffix("\tHEAD")?.to_owned())
+        };
+        Ok(output.stdout.lines().find_map(branch))
+    }
+
+    /// Where `name` points, with that commit fetched.
+    pub(crate) fn fetch_ref(&self, name: &str) -> Result<Option<CommitId>, GitError> {
+        let Some(commit) = self.list(&[name])?.remove(name) else { return Ok(None) };
+        self.fetch(commit)?;
+        if self.repo.workdir().is_none() {
+            // In a mirror, a ref tells the next fetch what it need not bring again.
+            let kept = format!("refs/burnish/fetched/{}", hex::encode(&Sha256::digest(name)[..8]));
+            self.repo.swap_reference(&kept, self.repo.reference(&kept), commit)?;
+        }
+        Ok(Some(commit))
+    }
+
+    /// Brings `commit` and its history, and moves no ref.
+    pub(crate) fn fetch(&self, commit: CommitId) -> Result<(), GitError> {
+        // A fetch that was cut off may have left the commit without its files, so ask git,
+        // which checks that before it contacts anyone.
+        let flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
+        let id = commit.to_string();
+        self.must("read", &[&["fetch"], &flags[..], &["--", &self.name, &id]].concat()).map(drop)
+    }
+
+    /// Fails unless these credentials may push. Sends nothing.
+    pub(crate) fn check_push_access(&self, commit: CommitId, name: &str) -> Result<(), GitError> {
+        let refspec = format!("+{commit}:{name}");
+        self.must("written", &["push", "--dry-run", "--", &self.name, &refspec]).map(drop)
+    }
+
+    /// Makes all of `updates` or none. `false` means that one wasn't at its expected commit.
+    pub(crate) fn push(&self, updates: &[RefUpdate]) -> Result<bool, GitError> {
+        let flags = ["push", "--atomic", "--no-follow-tags", "--recurse-submodules=no"];
+        let mut arguments = flags.map(String::from).to_vec();
+        arguments.extend(updates.iter().map(|update| {
+            let expected = update.expected.map(String::from).unwrap_or_default();
+            format!("--force-with-lease={}:{expected}", update.name)
+        }));
+        arguments.extend(["--".to_owned(), self.name.clone()]);
+        arguments.extend(updates.iter().map(|update| format!("{}:{}", update.new, update.name)));
+        let output = self.git(&arguments.iter().map(String::as_str).collect::<Vec<_>>())?;
+        if output.status.success() {
+            return Ok(true);
+        }
+        // The refs say more than the message: a push whose answer was lost may have landed.
+        let names: Vec<&str> = updates.iter().map(|update| update.name.as_str()).collect();
+        let now = self.list(&names)?;
+        let at = |update: &RefUpdate| now.get(&update.name).copied();
+        if updates.iter().all(|update| at(update) == Some(update.new)) {
+            Ok(true)
+        } else if updates.iter().any(|update| at(update) != update.expected) {
+            Ok(false)
+        } else {
+            Err(self.failure("written", &output))
+        }
+    }
+
+    fn must(&self, verb: &str, arguments: &[&str]) -> Result<Output, GitError> {
+        let output = self.git(arguments)?;
+        if output.status.success() { Ok(output) } else { Err(self.failure(verb, &output)) }
+    }
+
+    fn git(&self, arguments: &[&str]) -> Result<Output, GitError> {
+        let mut command = Command::new("git");
+        for name in REPOSITORY_VARIABLES {
+            command.env_remove(name);
+        }
+        command.current_dir(self.repo.workdir().unwrap_or(self.repo.git_dir()));
+        command.arg("--git-dir").arg(self.repo.git_dir());
+        for setting in ["core.hooksPath=/dev/null", "gc.auto=0", "maintenance.auto=false"] {
+            command.args(["-c", setting]);
+        }
+        // Nobody can answer a prompt, so one must fail at once.
+        command.env("GIT_TERMINAL_PROMPT", "0").env("SSH_ASKPASS_REQUIRE", "force");
+        if env::var_os("SSH_ASKPASS").is_none() {
+            command.env("SSH_ASKPASS", "false");
+        }
+        if let Some(bundle) = &self.certificates {
+            command.env("GIT_SSL_CAINFO", bundle.path());
+        }
+        self.authorise(&mut command)?;
+        Ok(process::run(command.args(arguments), TIME_LIMIT)?)
+    }
+
+    fn authorise(&self, command: &mut Command) -> Result<(), GitError> {
+        let Some(token) = &self.token else { return Ok(()) };
+        let pair = format!("x-access-token:{}", token().map_err(GitError::Failed)?.expose_secret());
+        let encoded = base64::engine::general_purpose::STANDARD.encode(pair);
+        let key = format!("http.{}.extraHeader", without_credentials(&self.url));
+        let first = env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse::<u16>().ok());
+        let first = usize::from(first.unwrap_or(0));
+        // The empty value drops a header that a checkout step left in the configuration.
+        for (index, value) in (first..).zip([String::new(), format!("Authorization: Basic {encoded}")])
+        {
+            command.env(format!("GIT_CONFIG_KEY_{index}"), &key);
+            command.env(format!("GIT_CONFIG_VALUE_{index}"), value);
+        }
+        command.env("GIT_CONFIG_COUNT", (first + 2).to_string());
+        Ok(())
+    }
+
+    fn failure(&self, verb: &str, output: &Output) -> GitError {
+        let url = without_credentials(&self.url);
+        let said = output.stderr.replace(&self.url, &url);
+        let lines: Vec<&str> = said.lines().filter(|line| !line.trim().is_empty()).collect();
+        let said = lines[lines.len().saturating_sub(8)..].join("\n  ");
+        let remedy = if said.contains("certificate") {
+            "If a private authority signed the host's certificate, name its PEM file in \
+             BURNISH_CA_FILE (the Action's `ca-file`)."
+        } else if verb == "written" {
+            "Burnish needs to push branches under `burnish/` and the ref `refs/burnish/state`. \
+             In a workflow, grant `contents: write`; elsewhere check your credentials and the \
+             repository's rules."
+        } else {
+            "Check the address, the network, and that your credentials (GITHUB_TOKEN, or git's \
+             own) may read it."
+        };
+        GitError::Failed(format!("{url} could not be {verb}:\n  {said}\n{remedy}"))
+    }
+}
+
+/// `url` as it may be shown or stored.
+pub(crate) fn without_credentials(url: &str) -> String {
+    match url::Url::parse(url) {
+        Ok(mut parsed) if parsed.scheme().starts_with("http") => {
+            let _has_a_host = (parsed.set_username(""), parsed.set_password(None));
+            parsed.into()
+        }
+        _ => url.to_owned(),
+    }
+}

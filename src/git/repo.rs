@@ -1,0 +1,172 @@
+//! Opens a repository, and reads and moves its refs. Never writes its index or working files.
+
+use std::fs;
+use std::path::Path;
+
+use git2::{ErrorCode, Repository, RepositoryInitOptions, StatusOptions};
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+use super::{CommitId, GitError, branch_ref, without_credentials};
+
+pub(crate) struct Repo {
+    pub(super) inner: Repository,
+    /// Set for a throwaway copy, which goes when this does.
+    _folder: Option<TempDir>,
+}
+
+impl Repo {
+    /// The repository that holds `path`.
+    pub(crate) fn discover(path: &Path) -> Result<Self, GitError> {
+        let shown = path.display();
+        let inner = Repository::discover(path).map_err(|cause| {
+            GitError::Unusable(match cause.code() {
+                ErrorCode::NotFound => format!(
+                    "{shown} is not in a git repository.\nRun `git init` there and commit the \
+                     code, or use `burnish fix`, which needs no git."
+                ),
+                ErrorCode::Owner => format!(
+                    "The repository at {shown} belongs to another user.\nIf you trust it, add \
+                     it with `git config --global --add safe.directory`."
+                ),
+                _ => format!(
+                    "The repository at {shown} could not be opened: {}.\nGive Burnish its URL, \
+                     which may start with file://.",
+                    cause.message()
+                ),
+            })
+        })?;
+        Ok(Self { inner, _folder: None })
+    }
+
+    /// Our own bare copy of the repository at `url`. It starts empty.
+    pub(crate) fn mirror(data_dir: &Path, url: &str) -> Result<Self, GitError> {
+        let url = without_credentials(url);
+        let last = url.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or_default();
+        let name = last.trim_end_matches(".git").chars().filter(char::is_ascii_alphanumeric);
+        let name: String = name.take(40).collect();
+        let hash = hex::encode(&Sha256::digest(&url)[..6]);
+        let folder = data_dir.join("mirrors").join(format!("{name}-{hash}.git"));
+        let inner = Repository::open_bare(&folder).or_else(|_| init(&folder, true));
+        let inner = inner.map_err(|cause| {
+            GitError::Failed(format!(
+                "{} could not be made: {}.\nSet BURNISH_DATA_DIR to a writable folder.",
+                folder.display(),
+                cause.message()
+            ))
+        })?;
+        Ok(Self { inner, _folder: None })
+    }
+
+    /// A copy with the same objects and refs, so that a dry run leaves nothing in this one.
+    pub(crate) fn throwaway_copy(&self) -> Result<Self, GitError> {
+        let folder = tempfile::Builder::new().prefix("burnish-").tempdir()?;
+        let copy = self.borrower(folder.path(), true)?;
+        for reference in self.inner.references_glob("refs/*burnish/*")?.flatten() {
+            if let (Ok(name), Some(target)) = (reference.name(), reference.target()) {
+                copy.inner.reference(name, target, true, "")?;
+            }
+        }
+        if let Some(workdir) = self.workdir() {
+            // Checkouts find submodules through it.
+            copy.inner.set_workdir(workdir, false)?;
+        }
+        Ok(Self { _folder: Some(folder), ..copy })
+    }
+
+    /// A new repository that reads this one's objects, and keeps those that it writes to itself.
+    pub(super) fn borrower(&self, folder: &Path, bare: bool) -> Result<Self, GitError> {
+        let git_dir = init(folder, bare)?.path().to_owned();
+        let lender = self.inner.commondir();
+        let objects = lender.join("objects").into_os_string();
+        fs::write(git_dir.join("objects/info/alternates"), objects.as_encoded_bytes())?;
+        if lender.join("shallow").exists() {
+            fs::copy(lender.join("shallow"), git_dir.join("shallow"))?;
+        }
+        Ok(Self { inner: Repository::open(folder)?, _folder: None })
+    }
+
+    pub(crate) fn git_dir(&self) -> &Path {
+        self.inner.path()
+    }
+
+    pub(crate) fn workdir(&self) -> Option<&Path> {
+        self.inner.workdir()
+    }
+
+    /// The current commit, and its branch unless the head is detached.
+    pub(crate) fn head(&self) -> Result<(CommitId, Option<String>), GitError> {
+        let head = self.inner.head().map_err(|cause| match cause.code() {
+            ErrorCode::UnbornBranch => GitError::Unusable(
+                "The repository has no commit yet.\nCommit the code, then run again.".to_owned(),
+            ),
+            _ => cause.into(),
+        })?;
+        let branch = head.name().ok().and_then(|name| name.strip_prefix("refs/heads/"));
+        Ok((CommitId(head.peel_to_commit()?.id()), branch.map(str::to_owned)))
+    }
+
+    pub(crate) fn has_uncommitted_changes(&self) -> bool {
+        let mut options = StatusOptions::new();
+        options.include_untracked(true).exclude_submodules(true).no_refresh(true);
+        self.inner.statuses(Some(&mut options)).is_ok_and(|changes| !changes.is_empty())
+    }
+
+    pub(crate) fn reference(&self, name: &str) -> Option<CommitId> {
+        self.inner.refname_to_id(name).ok().map(CommitId)
+    }
+
+    /// Moves `name` only if it is still at `expected`, and says whether it was.
+    pub(crate) fn swap_reference(
+        &self,
+        name: &str,
+        expected: Option<CommitId>,
+        new: CommitId,
+    ) -> Result<bool, GitError> {
+        let moved = match expected {
+            Some(old) => self.inner.reference_matching(name, new.0, true, old.0, "burnish"),
+            None => self.inner.reference(name, new.0, false, "burnish"),
+        };
+        match moved {
+            Ok(_) => Ok(true),
+            Err(_) if self.reference(name) != expected => Ok(false),
+            Err(cause) => Err(GitError::Failed(format!(
+                "{name} could not be written: {}.\nRename any branch whose name is the start of \
+                 this one's, and check that the repository is writable.",
+                cause.message()
+            ))),
+        }
+    }
+
+    /// Whether any working tree is on `branch`: moving it would change that person's checkout.
+    pub(crate) fn is_checked_out(&self, branch: &str) -> bool {
+        let common = self.inner.commondir();
+        let linked = fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten();
+        let wanted = branch_ref(branch);
+        linked.map(|entry| entry.path()).chain([common.to_owned()]).any(|folder| {
+            let holds = |file| fs::read_to_string(folder.join(file)).unwrap_or_default();
+            ["HEAD", "rebase-merge/head-name", "rebase-apply/head-name"]
+                .into_iter()
+                .any(|file| holds(file).trim().trim_start_matches("ref: ") == wanted)
+        })
+    }
+
+    /// The name and URL of the remote that `branch` follows, else of `origin` or the only one.
+    pub(crate) fn remote_of(&self, branch: &str) -> Option<(String, String)> {
+        let config = self.inner.config().ok()?;
+        let followed = config.get_string(&format!("branch.{branch}.remote")).ok();
+        let names = self.inner.remotes().ok()?;
+        let only = names.iter_bytes().next().filter(|_| names.len() == 1);
+        let only = only.map(|name| String::from_utf8_lossy(name).into_owned());
+        [followed, Some("origin".to_owned()), only].into_iter().flatten().find_map(|name| {
+            let url = self.inner.find_remote(&name).ok()?.url().ok()?.to_owned();
+            Some((name, url))
+        })
+    }
+}
+
+fn init(folder: &Path, bare: bool) -> Result<Repository, git2::Error> {
+    let mut options = RepositoryInitOptions::new();
+    options.bare(bare).mkpath(true).external_template(false);
+    Repository::init_opts(folder, &options)
+}

@@ -1,0 +1,100 @@
+//! Reads files from commits, and makes commits from blobs. No working file is involved.
+
+use std::path::Path;
+
+use git2::build::TreeUpdateBuilder;
+use git2::{ErrorCode, FileMode, Index, IndexEntry, Oid, Signature, Tree};
+
+use super::{CommitId, GitError, Repo};
+use crate::finding::{Patch, Snapshot};
+
+const EXECUTABLE: u32 = 0o100_755;
+const REGULAR: u32 = 0o100_644;
+
+impl Repo {
+    pub(super) fn tree(&self, commit: CommitId) -> Result<Tree<'_>, GitError> {
+        Ok(self.inner.find_commit(commit.0)?.tree()?)
+    }
+
+    pub(super) fn entries(&self, commit: CommitId) -> Result<Vec<IndexEntry>, GitError> {
+        let mut index = Index::new()?;
+        index.read_tree(&self.tree(commit)?)?;
+        Ok(index.iter().collect())
+    }
+
+    /// Regular files only: a link is never followed or changed.
+    fn blobs(&self, commit: CommitId) -> Result<Vec<(String, Oid)>, GitError> {
+        let files = self.entries(commit)?.into_iter();
+        Ok(files
+            .filter(|entry| matches!(entry.mode, REGULAR | EXECUTABLE))
+            .filter_map(|entry| Some((String::from_utf8(entry.path).ok()?, entry.id)))
+            .collect())
+    }
+
+    pub(crate) fn paths(&self, commit: CommitId) -> Result<Vec<String>, GitError> {
+        Ok(self.blobs(commit)?.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// The files whose path is `wanted`, with their bytes.
+    pub(crate) fn files(
+        &self,
+        commit: CommitId,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<(String, Vec<u8>)>, GitError> {
+        let blobs = self.blobs(commit)?.into_iter().filter(|(path, _)| wanted(path));
+        blobs.map(|(path, id)| Ok((path, self.inner.find_blob(id)?.content().to_vec()))).collect()
+    }
+
+    pub(crate) fn sources(&self, commit: CommitId) -> Result<Snapshot, GitError> {
+        Ok(self.files(commit, |path| path.ends_with(".java"))?.into_iter().collect())
+    }
+
+    pub(crate) fn read(&self, commit: CommitId, path: &str) -> Result<Option<Vec<u8>>, GitError> {
+        match self.tree(commit)?.get_path(Path::new(path)) {
+            Err(cause) if cause.code() == ErrorCode::NotFound => Ok(None),
+            entry => Ok(Some(self.inner.find_blob(entry?.id())?.content().to_vec())),
+        }
+    }
+
+    /// A commit of `parent`'s files with `patch` over them. Each file keeps its mode.
+    pub(crate) fn commit(
+        &self,
+        parent: Option<CommitId>,
+        patch: &Patch,
+        message: &str,
+    ) -> Result<CommitId, GitError> {
+        let old = match parent {
+            Some(parent) => self.tree(parent)?,
+            None => self.inner.find_tree(self.inner.treebuilder(None)?.write()?)?,
+        };
+        let mut update = TreeUpdateBuilder::new();
+        for (path, bytes) in patch {
+            let mode = old.get_path(Path::new(path)).map(|entry| entry.filemode());
+            let executable = mode.is_ok_and(|mode| mode == i32::from(FileMode::BlobExecutable));
+            let mode = if executable { FileMode::BlobExecutable } else { FileMode::Blob };
+            update.upsert(path.as_str(), self.inner.blob(bytes)?, mode);
+        }
+        self.commit_tree(update.create_updated(&self.inner, &old)?, parent.as_slice(), message)
+    }
+
+    pub(super) fn commit_tree(
+        &self,
+        tree: Oid,
+        parents: &[CommitId],
+        message: &str,
+    ) -> Result<CommitId, GitError> {
+        let parents = parents.iter().map(|parent| self.inner.find_commit(parent.0));
+        let parents = parents.collect::<Result<Vec<_>, _>>()?;
+        let parents: Vec<_> = parents.iter().collect();
+        let (tree, author) = (self.inner.find_tree(tree)?, author()?);
+        Ok(CommitId(self.inner.commit(None, &author, &author, message, &tree, &parents)?))
+    }
+}
+
+/// Not the user's own identity: they didn't write these commits.
+fn author() -> Result<Signature<'static>, git2::Error> {
+    let chosen = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+    let name = chosen("GIT_AUTHOR_NAME").unwrap_or_else(|| "Burnish".to_owned());
+    let email = chosen("GIT_AUTHOR_EMAIL").unwrap_or_else(|| "bot@burnish.invalid".to_owned());
+    Signature::now(&name, &email)
+}
