@@ -8,6 +8,7 @@ mod finding;
 mod git;
 mod host;
 mod java;
+mod review;
 mod rules;
 mod scan;
 mod store;

@@ -179,7 +179,8 @@ impl<'a> Remote<'a> {
         let first = env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse::<u16>().ok());
         let first = usize::from(first.unwrap_or(0));
         // The empty value drops a header that a checkout step left in the configuration.
-        for (index, value) in (first..).zip([String::new(), format!("Authorization: Basic {encoded}")])
+        for (index, value) in
+            (first..).zip([String::new(), format!("Authorization: Basic {encoded}")])
         {
             command.env(format!("GIT_CONFIG_KEY_{index}"), &key);
             command.env(format!("GIT_CONFIG_VALUE_{index}"), value);

@@ -150,8 +150,11 @@ impl<'a> Ledger<'a> {
             let (expected, state) = self.remote_state(remote)?;
             let new = self.commit_state(expected, &state, change)?;
             let state = new.map(|new| RefUpdate { name: STATE_REF.to_owned(), expected, new });
-            let moved = branch
-                .map(|(name, expected, new)| RefUpdate { name: branch_ref(name), expected, new });
+            let moved = branch.map(|(name, expected, new)| RefUpdate {
+                name: branch_ref(name),
+                expected,
+                new,
+            });
             let updates: Vec<RefUpdate> = moved.into_iter().chain(state).collect();
             if updates.is_empty() || remote.push(&updates)? {
                 return Ok(());
@@ -171,8 +174,11 @@ impl<'a> Ledger<'a> {
         if local.tip == Some(tip) {
             Ok(())
         } else if self.repo.is_checked_out(name) {
-            refuse("is checked out, and Burnish never changes a checkout. Switch to another branch.")
-        } else if !local.is_only_ours() && !local.tip.is_some_and(|old| self.repo.contains(tip, old))
+            refuse(
+                "is checked out, and Burnish never changes a checkout. Switch to another branch.",
+            )
+        } else if !local.is_only_ours()
+            && !local.tip.is_some_and(|old| self.repo.contains(tip, old))
         {
             refuse("has commits of yours that would be lost. Rename or delete it.")
         } else if self.repo.swap_reference(&branch_ref(name), local.tip, tip)? {
@@ -247,7 +253,8 @@ mod tests {
         let overtaken = Cell::new(false);
         slow.record(&|state| {
             if !overtaken.replace(true) {
-                fast.record(&|state| drop(state.backlog.insert("fast".into(), "A".into()))).unwrap();
+                fast.record(&|state| drop(state.backlog.insert("fast".into(), "A".into())))
+                    .unwrap();
             }
             state.backlog.insert("slow".into(), "B".into());
         })
@@ -267,8 +274,8 @@ mod tests {
         host.swap_reference("refs/heads/burnish/refactor", None, theirs).unwrap();
 
         let ours = commit(&mirror, None, "A", "ours");
-        let result =
-            ledger.deliver(&branch, ours, &|state| drop(state.backlog.insert("a".into(), "A".into())));
+        let result = ledger
+            .deliver(&branch, ours, &|state| drop(state.backlog.insert("a".into(), "A".into())));
 
         assert!(matches!(result, Err(LedgerError::Moved(_))));
         assert_eq!(host.reference("refs/heads/burnish/refactor"), Some(theirs));

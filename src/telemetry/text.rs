@@ -28,6 +28,11 @@ pub(crate) fn duration(time: Duration) -> String {
     }
 }
 
+/// Rounded down, so that only all of something is 100%.
+pub(crate) fn percent(ratio: f64) -> String {
+    format!("{:.1}%", (ratio * 1000.0 + 1e-9).floor() / 10.0)
+}
+
 /// At most `limit` characters, ending in an ellipsis if any were cut.
 pub(crate) fn shorten(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {

@@ -1,6 +1,10 @@
 //! The outside programs that Burnish starts.
 
+pub(crate) mod jacoco;
+pub(crate) mod maven;
 pub(crate) mod process;
+pub(crate) mod project_code;
+mod xml;
 
 use std::path::PathBuf;
 

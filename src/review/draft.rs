@@ -1,0 +1,160 @@
+//! A branch's pull request and review comments, made from its commits and the run's record.
+
+use super::markdown::{self, code, inline};
+use super::{Note, marker};
+use crate::finding::{Outcome, Status};
+use crate::git::{CommitId, DiffLine, GitError, Repo, Version};
+use crate::host::{Anchor, ReviewComment, Side};
+use crate::telemetry::text::{count, percent};
+use crate::verify::Validation;
+
+const LISTED_FINDINGS: usize = 100;
+const LISTED_REJECTIONS: usize = 20;
+
+/// Each has its own branch, so that a security fix never waits on a matter of style.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lane {
+    Fixes,
+    Refactor,
+}
+
+impl Lane {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Fixes => "fixes",
+            Self::Refactor => "refactor",
+        }
+    }
+}
+
+pub(crate) struct Facts<'a> {
+    pub lane: Lane,
+    pub base: CommitId,
+    pub tip: CommitId,
+    /// `None` when this run did not build the branch, and so leaves its description alone.
+    pub validation: Option<&'a Validation>,
+    /// Of lines, before and after, where known.
+    pub coverage: (Option<f64>, Option<f64>),
+    /// What this run did not put on the branch.
+    pub left_out: &'a [Outcome],
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Draft {
+    pub title: String,
+    pub body: String,
+    pub comments: Vec<ReviewComment>,
+}
+
+impl Draft {
+    pub(crate) const REVIEW_SUMMARY: &str =
+        "One comment for each finding: what changed, why, the evidence and the proof.";
+
+    pub(crate) fn of(repo: &Repo, facts: &Facts<'_>) -> Result<Self, GitError> {
+        let log = repo.log(facts.base, facts.tip)?;
+        let notes =
+            log.iter().filter_map(|(commit, message)| Some((*commit, Note::parse(message)?)));
+        let notes: Vec<(CommitId, Note)> = notes.collect();
+        let fork_point = repo.merge_base(facts.base, facts.tip).unwrap_or(facts.base);
+        let comments = notes.iter().map(|(commit, note)| {
+            let anchor = anchor(repo, *commit, note, fork_point, facts.tip)?;
+            Ok(ReviewComment { marker: note.marker(), body: note.comment(&commit.short()), anchor })
+        });
+        let comments = comments.collect::<Result<_, GitError>>()?;
+        Ok(Self { title: title(facts.lane, &notes), body: body(facts, &notes), comments })
+    }
+}
+
+/// The changed line nearest to the first site that the branch's diff still shows.
+fn anchor(
+    repo: &Repo,
+    commit: CommitId,
+    note: &Note,
+    base: CommitId,
+    tip: CommitId,
+) -> Result<Option<Anchor>, GitError> {
+    for site in &note.evidence {
+        let lines = repo.lines_in_branch_diff(commit, &site.path, base, tip)?;
+        if let Some(DiffLine { version, line }) =
+            lines.into_iter().min_by_key(|it| it.line.abs_diff(site.line))
+        {
+            let side = if version == Version::Old { Side::Old } else { Side::New };
+            return Ok(Some(Anchor { path: site.path.clone(), line, side }));
+        }
+    }
+    Ok(None)
+}
+
+fn title(lane: Lane, notes: &[(CommitId, Note)]) -> String {
+    match (lane, notes) {
+        (_, [(_, only)]) => only.title.clone(),
+        (Lane::Fixes, _) => format!("Fix {}", count(notes.len(), "scanner finding")),
+        (Lane::Refactor, _) => format!("Tidy Java code: {}", count(notes.len(), "finding")),
+    }
+}
+
+fn body(facts: &Facts<'_>, notes: &[(CommitId, Note)]) -> String {
+    let rows = notes.iter().take(LISTED_FINDINGS).map(|(commit, note)| {
+        let behaviour = if note.changes_behaviour { "changed" } else { "kept" };
+        [
+            commit.short(),
+            inline(&note.title),
+            note.sites.to_string(),
+            behaviour.into(),
+            code(&note.proof),
+        ]
+    });
+    let unlisted = notes.len().saturating_sub(LISTED_FINDINGS);
+    let paragraphs = [
+        Some(marker("pull-request", facts.lane.name())),
+        Some("Each finding is one commit, with a review comment that says why.".to_owned()),
+        Some(markdown::table(["Commit", "Finding", "Places", "Behaviour", "Proof"], rows)),
+        (unlisted > 0).then(|| format!("The commits list {unlisted} more.")),
+        facts.validation.map(|validation| checks(facts, validation)),
+        left_out(facts.left_out),
+        Some(
+            "### Your move\n\
+             - **Merge** to take it all. Burnish never merges.\n\
+             - **Revert a commit** on this branch to drop that finding. Burnish keeps your commits.\n\
+             - **Close** to decline these findings: they won't be proposed again. To switch a \
+             rule off, add it to `rules.disable` in `burnish.toml`."
+                .to_owned(),
+        ),
+    ];
+    paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+}
+
+fn checks(facts: &Facts<'_>, validation: &Validation) -> String {
+    let tests = match validation.tests_passed {
+        0 => "but runs no tests".to_owned(),
+        passed => format!("with {}", count(passed, "test")),
+    };
+    let coverage = match facts.coverage {
+        (None, _) => "is unknown".to_owned(),
+        (Some(before), None) => format!("is {} on the base branch", percent(before)),
+        (Some(before), Some(after)) => {
+            format!("is {} before and {} after", percent(before), percent(after))
+        }
+    };
+    let (command, tip) = (code(&validation.command), facts.tip.short());
+    format!("### Checks\n- {command} passes on {tip}, {tests}.\n- Line coverage {coverage}.")
+}
+
+fn left_out(outcomes: &[Outcome]) -> Option<String> {
+    let with = |status| outcomes.iter().filter(move |outcome| outcome.status == status);
+    let rejected = with(Status::Rejected).filter_map(|outcome| {
+        let site = outcome.finding.sites.first()?;
+        let place = code(&format!("{}:{}", site.path, site.line));
+        let reason = inline(outcome.reason.as_deref()?);
+        Some(format!("Dropped at {place}: {}. {reason}", inline(&outcome.finding.title)))
+    });
+    let mut lines =
+        vec![markdown::list(rejected, with(Status::Rejected).count(), LISTED_REJECTIONS)];
+    // An open flaw is not described where everyone can read it.
+    if let reported @ 1.. = with(Status::Reported).count() {
+        let findings = count(reported, "finding");
+        lines.push(format!("- No safe patch is known for {findings}. See `burnish scan`."));
+    }
+    lines.retain(|line| !line.is_empty());
+    (!lines.is_empty()).then(|| format!("### Left out\n{}", lines.join("\n")))
+}

@@ -1,0 +1,103 @@
+//! Puts text into Markdown so that it stays text: no link, mention, markup or new block.
+
+use crate::telemetry::text::printable;
+
+/// Breaks a mention or reference without showing.
+pub(super) const INVISIBLE_BREAK: char = '\u{200b}';
+
+/// One line of plain text, in which code stands between backticks.
+pub(crate) fn inline(text: &str) -> String {
+    let line = one_line(text);
+    // With an odd backtick there is no telling which side of it is code.
+    if line.matches('`').count() % 2 == 1 || line.contains("``") {
+        return escaped(&line);
+    }
+    let parts = line.split('`').enumerate();
+    parts.map(|(at, part)| if at % 2 == 0 { escaped(part) } else { code(part) }).collect()
+}
+
+pub(crate) fn code(text: &str) -> String {
+    let line = one_line(text);
+    let fence = "`".repeat(longest_backticks(&line) + 1);
+    let pad = if line.contains('`') || line.is_empty() { " " } else { "" };
+    format!("{fence}{pad}{line}{pad}{fence}")
+}
+
+pub(crate) fn block(text: &str) -> String {
+    let fence = "`".repeat((longest_backticks(text) + 1).max(3));
+    format!("{fence}text\n{}\n{fence}", printable(text).trim_end())
+}
+
+/// `cells` are Markdown already.
+pub(crate) fn table<const N: usize>(
+    head: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> String {
+    let row =
+        |cells: [String; N]| format!("| {} |", cells.map(|it| it.replace('|', "\\|")).join(" | "));
+    let top = [head.map(str::to_owned), head.map(|_| "---".to_owned())];
+    top.into_iter().chain(rows).map(row).collect::<Vec<_>>().join("\n")
+}
+
+/// A list of the first `limit` of `total` items, which are Markdown already.
+pub(crate) fn list(items: impl Iterator<Item = String>, total: usize, limit: usize) -> String {
+    let mut lines: Vec<String> = items.take(limit).map(|item| format!("- {item}")).collect();
+    if total > lines.len() {
+        lines.push(format!("- and {} more", total - lines.len()));
+    }
+    lines.join("\n")
+}
+
+pub(super) fn one_line(text: &str) -> String {
+    printable(text).replace(['\n', '\t', '\u{2028}', '\u{2029}'], " ")
+}
+
+fn escaped(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' => out.extend(['\\', c]),
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '&' => out.push_str("&amp;"),
+            '@' | '#' => out.extend([c, INVISIBLE_BREAK]),
+            _ => out.push(c),
+        }
+    }
+    let broken = |out: String, (sign, at): (&str, usize)| {
+        out.replace(sign, &format!("{}{INVISIBLE_BREAK}{}", &sign[..at], &sign[at..]))
+    };
+    [("://", 1), ("www.", 3), ("GH-", 2)].into_iter().fold(out, broken)
+}
+
+fn longest_backticks(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{block, code, inline, table};
+
+    #[test]
+    fn code_stays_code_and_the_rest_loses_its_markup() {
+        assert_eq!(
+            inline("`List<T>` <b>\n@team [x](https://a.example)"),
+            "`List<T>` &lt;b&gt; @\u{200b}team \\[x\\](https:\u{200b}//a.example)"
+        );
+    }
+
+    #[test]
+    fn a_backtick_in_the_text_cannot_end_its_quotation() {
+        assert_eq!(inline("`a` `<i>"), "\\`a\\` \\`&lt;i&gt;");
+        assert_eq!(code("a`b"), "`` a`b ``");
+        assert_eq!(block("```\n@team"), "````text\n```\n@team\n````");
+    }
+
+    #[test]
+    fn a_bar_stays_in_its_cell() {
+        assert_eq!(
+            table(["A"], [[code("a || b")]].into_iter()),
+            "| A |\n| --- |\n| `a \\|\\| b` |"
+        );
+    }
+}

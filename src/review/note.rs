@@ -1,0 +1,250 @@
+//! A finding's account of itself. It is kept in its commit's message, and its review comment is
+//! made from that, so any later run can post a comment that an earlier one could not.
+
+use super::markdown::{self, INVISIBLE_BREAK, code, inline, one_line};
+use super::{FORMAT, marker};
+use crate::finding::{Effect, Proof, Stage};
+use crate::telemetry::text::{count, shorten};
+use crate::verify::{Validation, Verified};
+
+const LISTED_SITES: usize = 20;
+const EVIDENCE_LENGTH: usize = 300;
+const EVIDENCE_HEAD: &str = "Evidence:";
+const PROOF_HEAD: &str = "Proof: ";
+const CHANGES_BEHAVIOUR: &str = "changes-behaviour";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Note {
+    pub id: String,
+    pub title: String,
+    /// `stage/rule`.
+    pub rule: String,
+    pub proof: String,
+    pub sites: usize,
+    pub changes_behaviour: bool,
+    /// The first sites.
+    pub evidence: Vec<Evidence>,
+    why: String,
+    proof_detail: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Evidence {
+    pub path: String,
+    pub line: usize,
+    message: String,
+}
+
+impl Note {
+    pub(crate) fn of(verified: &Verified, validation: &Validation) -> Self {
+        let finding = verified.finding();
+        let evidence = finding.sites.iter().take(LISTED_SITES).map(|site| Evidence {
+            path: one_line(&site.path),
+            line: site.line,
+            message: shorten(&one_line(&site.message), EVIDENCE_LENGTH),
+        });
+        Self {
+            id: finding.id(),
+            title: finding.title.clone(),
+            rule: format!("{}/{}", finding.stage, finding.rule),
+            proof: verified.proof().name().to_owned(),
+            sites: finding.sites.len(),
+            changes_behaviour: finding.effect == Effect::ChangesBehaviour,
+            evidence: evidence.collect(),
+            why: finding.why.clone(),
+            proof_detail: proof_detail(verified, validation),
+        }
+    }
+
+    pub(crate) fn commit_message(&self) -> String {
+        let evidence =
+            self.evidence.iter().map(|it| format!("\n- {}:{}: {}", it.path, it.line, it.message));
+        let effect = if self.changes_behaviour { CHANGES_BEHAVIOUR } else { "keeps-behaviour" };
+        let Self { id, rule, proof, sites, .. } = self;
+        let paragraphs = [
+            self.title.clone(),
+            wrapped(&self.why),
+            format!("{EVIDENCE_HEAD}{}", evidence.collect::<String>()),
+            wrapped(&format!("{PROOF_HEAD}{}", self.proof_detail)),
+            format!(
+                "Burnish-Format: {FORMAT}\nBurnish-Finding: {id}\nBurnish-Rule: {rule}\n\
+                 Burnish-Sites: {sites}\nBurnish-Effect: {effect}\nBurnish-Proof: {proof}\n"
+            ),
+        ];
+        inert(&paragraphs.join("\n\n"))
+    }
+
+    /// `None` for a commit that isn't one finding's.
+    pub(crate) fn parse(message: &str) -> Option<Self> {
+        let message = message.replace(INVISIBLE_BREAK, "");
+        let paragraphs: Vec<&str> = message.trim_end().split("\n\n").collect();
+        let [title, why, evidence, proof_detail, trailers] = paragraphs[..] else { return None };
+        let trailer = |name: &str| {
+            let value =
+                trailers.lines().find_map(|line| line.strip_prefix(&format!("Burnish-{name}: ")));
+            let plain = |c: char| c.is_ascii_alphanumeric() || "-/._".contains(c);
+            value.filter(|value| value.chars().all(plain)).map(str::to_owned)
+        };
+        trailer("Format")?.parse::<u32>().ok().filter(|format| *format <= FORMAT)?;
+        Some(Self {
+            id: trailer("Finding")?,
+            title: title.to_owned(),
+            rule: trailer("Rule")?,
+            proof: trailer("Proof")?,
+            sites: trailer("Sites")?.parse().ok()?,
+            changes_behaviour: trailer("Effect")? == CHANGES_BEHAVIOUR,
+            evidence: evidence
+                .strip_prefix(EVIDENCE_HEAD)?
+                .lines()
+                .filter_map(Evidence::parse)
+                .collect(),
+            why: why.replace('\n', " "),
+            proof_detail: proof_detail.strip_prefix(PROOF_HEAD)?.replace('\n', " "),
+        })
+    }
+
+    pub(super) fn marker(&self) -> String {
+        marker("finding", &self.id)
+    }
+
+    pub(super) fn comment(&self, commit: &str) -> String {
+        let evidence = self.evidence.iter().map(|it| {
+            let file = it.path.rsplit('/').next().unwrap_or_default();
+            format!("{}: {}", code(&format!("{file}:{}", it.line)), inline(&it.message))
+        });
+        let warning = self.changes_behaviour.then(|| {
+            "> [!WARNING]\n> This changes behaviour on purpose. Check that nothing relies on the \
+             old one."
+                .to_owned()
+        });
+        let places = count(self.sites, "place");
+        let paragraphs = [
+            Some(format!("**{}** ({places}, commit {commit})", inline(&self.title))),
+            Some(format!("**Why:** {}", inline(&self.why))),
+            warning,
+            Some(format!("**Evidence:**\n{}", markdown::list(evidence, self.sites, LISTED_SITES))),
+            Some(format!("**Proof: {}.** {}", code(&self.proof), inline(&self.proof_detail))),
+            Some(format!("<sub>Rule {}</sub>", code(&self.rule))),
+        ];
+        paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+impl Evidence {
+    fn parse(line: &str) -> Option<Self> {
+        let line = line.strip_prefix("- ")?;
+        line.match_indices(": ").find_map(|(at, _)| {
+            let (path, number) = line[..at].rsplit_once(':')?;
+            let message = line[at + 2..].to_owned();
+            Some(Self { path: path.to_owned(), line: number.parse().ok()?, message })
+        })
+    }
+}
+
+fn proof_detail(verified: &Verified, validation: &Validation) -> String {
+    let rescan = match verified.finding().stage {
+        Stage::Scan => "A rescan no longer finds the flaw, and finds no new one. ",
+        _ => "",
+    };
+    let command = one_line(&validation.command);
+    match (verified.proof(), validation.tests_passed) {
+        (Proof::Compiled, 0) => format!(
+            "{rescan}`{command}` passes on the branch with this change, but it runs no tests."
+        ),
+        (Proof::Compiled, passed) => format!(
+            "{rescan}`{command}` passes on the branch with this change, with {}. Burnish has not \
+             shown that a test runs the changed lines.",
+            count(passed, "test")
+        ),
+    }
+}
+
+fn wrapped(paragraph: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in paragraph.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < 72 => {
+                line.extend([" ", word])
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n")
+}
+
+/// Hosts act on commit messages: quoted code must not close an issue, call a person or skip CI.
+fn inert(message: &str) -> String {
+    let mut out = String::with_capacity(message.len());
+    for (at, c) in message.char_indices() {
+        out.push(c);
+        let rest = &message.as_bytes()[at + c.len_utf8()..];
+        let next_is = |words: &[&str]| {
+            words.iter().any(|word| {
+                rest.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+            })
+        };
+        let acts = match c {
+            '#' => rest.first().is_some_and(u8::is_ascii_digit),
+            '@' => rest.first().is_some_and(u8::is_ascii_alphanumeric),
+            '[' => next_is(&["skip ", "ci skip", "no ci", "actions skip"]),
+            ':' => next_is(&["//"]),
+            'H' | 'h' => {
+                out.to_ascii_lowercase().ends_with("gh")
+                    && next_is(&["-"])
+                    && rest.get(1).is_some_and(u8::is_ascii_digit)
+            }
+            _ => false,
+        };
+        if acts {
+            out.push(INVISIBLE_BREAK);
+        }
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Note;
+
+    const FORMAT_1: &str = "Remove unused imports
+
+Nothing uses them.
+
+Evidence:
+- src/a: b/A.java:3: `java.util.List` is never used: remove it
+
+Proof: `mvn verify` passes.
+
+Burnish-Format: 1
+Burnish-Finding: 0123456789
+Burnish-Rule: clean-imports/unused-import
+Burnish-Sites: 3
+Burnish-Effect: keeps-behaviour
+Burnish-Proof: compiled
+";
+
+    #[test]
+    fn format_1_opens_whole() {
+        let note = Note::parse(FORMAT_1).unwrap();
+        assert_eq!((note.evidence[0].path.as_str(), note.evidence[0].line), ("src/a: b/A.java", 3));
+        assert_eq!(note.commit_message(), FORMAT_1);
+        assert_eq!(note.marker(), "<!-- burnish:1 finding 0123456789 -->");
+        assert!(note.comment("abc").contains("is never used: remove it\n- and 2 more"));
+    }
+
+    #[test]
+    fn quoted_code_cannot_act_from_a_commit_message() {
+        let mut note = Note::parse(FORMAT_1).unwrap();
+        note.evidence[0].message = "`\"fixes #12 GH-3 @team [Skip CI]\"`".to_owned();
+        let message = note.commit_message();
+        for active in ["#12", "GH-3", "@team", "[Skip CI]"] {
+            assert!(!message.contains(active), "{active}");
+        }
+        assert_eq!(Note::parse(&message), Some(note));
+    }
+
+    #[test]
+    fn a_trailer_cannot_break_out_of_the_marker() {
+        assert_eq!(Note::parse(&FORMAT_1.replace("0123456789", "x --> <b>")), None);
+    }
+}
