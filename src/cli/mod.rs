@@ -3,6 +3,7 @@
 mod failure;
 mod options;
 mod output;
+mod scan;
 
 use std::process::ExitCode;
 
@@ -19,7 +20,10 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// List security flaws and leaks, and fix those whose patch can be proven
+    Scan(scan::ScanArgs),
+}
 
 pub(crate) fn main() -> ExitCode {
     telemetry::init_log();
@@ -30,5 +34,7 @@ pub(crate) fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<Exit, Failure> {
-    match command {}
+    match command {
+        Command::Scan(args) => scan::run(&args),
+    }
 }

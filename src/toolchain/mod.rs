@@ -5,6 +5,8 @@ pub(crate) mod maven;
 pub(crate) mod process;
 pub(crate) mod project_code;
 mod xml;
+pub(crate) mod javac;
+pub(crate) mod semgrep;
 
 use std::path::PathBuf;
 

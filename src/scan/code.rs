@@ -1,0 +1,107 @@
+//! What triage and fixes ask about the code around a match.
+
+use tree_sitter::Node;
+
+use super::catalogue::Declined;
+use crate::java::Source;
+use crate::java::syntax::{ancestors, descendants, parts};
+
+pub(super) const CROWDED: Declined =
+    Declined("The statement shares its line with other code, so a patch would spoil the layout.");
+
+/// A local variable that is declared directly in a block.
+#[derive(Clone, Copy)]
+pub(super) struct Local<'a> {
+    pub name: &'a str,
+    pub declaration: Node<'a>,
+    pub block: Node<'a>,
+}
+
+impl<'a> Local<'a> {
+    /// The variable whose declaration has `value` after its `=`.
+    pub(super) fn holding(source: &'a Source, value: Node<'a>) -> Option<Self> {
+        let declarator = value.parent().filter(|node| node.kind() == "variable_declarator")?;
+        let declaration =
+            declarator.parent().filter(|node| node.kind() == "local_variable_declaration")?;
+        let block = declaration.parent().filter(|node| is_block(*node))?;
+        Some(Self { name: field(source, declarator, "name")?, declaration, block })
+    }
+
+    /// Every mention after the declaration. Only a nested class can reuse the name.
+    pub(super) fn uses(&self, source: &Source) -> Vec<Node<'a>> {
+        descendants(self.block)
+            .filter(|node| node.start_byte() >= self.declaration.end_byte())
+            .filter(|node| names_variable(*node) && source.text_of(*node) == self.name)
+            .collect()
+    }
+
+    /// Whether `node` is in a lambda or class that may run after the block has ended.
+    pub(super) fn is_captured_at(&self, node: Node<'a>) -> bool {
+        ancestors(node).take_while(|around| *around != self.block).any(runs_later)
+    }
+}
+
+/// A method call, seen from the expression before its dot.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    pub node: Node<'a>,
+    pub name: &'a str,
+}
+
+impl<'a> Call<'a> {
+    pub(super) fn on(source: &'a Source, receiver: Node<'a>) -> Option<Self> {
+        let node = receiver.parent().filter(|node| node.kind() == "method_invocation")?;
+        let name = field(source, node, "name")?;
+        (node.child_by_field_name("object")? == receiver).then_some(Self { node, name })
+    }
+}
+
+pub(super) fn field<'a>(source: &'a Source, node: Node<'_>, name: &str) -> Option<&'a str> {
+    node.child_by_field_name(name).map(|child| source.text_of(child))
+}
+
+/// `List` for `java.util.List<String>`.
+pub(super) fn simple_name(written: &str) -> &str {
+    let raw = written.split('<').next().unwrap_or(written);
+    raw.rsplit('.').next().unwrap_or(raw).trim()
+}
+
+/// The call or `new` that has `argument` in its list.
+pub(super) fn taker_of(argument: Node<'_>) -> Option<Node<'_>> {
+    argument.parent().filter(|list| list.kind() == "argument_list")?.parent()
+}
+
+pub(super) fn is_block(node: Node<'_>) -> bool {
+    matches!(node.kind(), "block" | "constructor_body")
+}
+
+pub(super) fn runs_later(node: Node<'_>) -> bool {
+    matches!(node.kind(), "lambda_expression" | "class_body")
+}
+
+/// Whether `node` is an identifier that is not the name of a method or of another's field.
+pub(super) fn names_variable(node: Node<'_>) -> bool {
+    node.kind() == "identifier"
+        && node.parent().is_some_and(|parent| match parent.kind() {
+            "method_invocation" => parent.child_by_field_name("name") != Some(node),
+            "field_access" => parent.child_by_field_name("field") != Some(node),
+            _ => true,
+        })
+}
+
+pub(super) fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
+    call.child_by_field_name("arguments").map(parts).unwrap_or_default()
+}
+
+pub(super) fn starts_its_line(source: &Source, node: Node<'_>) -> bool {
+    let before = source.text()[..node.start_byte()].trim_end_matches([' ', '\t']);
+    before.ends_with('\n')
+}
+
+/// Where the line of `node` ends, before the line break, if at most a comment follows `node`.
+pub(super) fn end_of_own_line(source: &Source, node: Node<'_>) -> Option<usize> {
+    let rest = &source.text()[node.end_byte()..];
+    let rest = rest[..rest.find('\n')?].trim_end_matches('\r');
+    (rest.trim().is_empty() || rest.trim_start().starts_with("//"))
+        .then_some(node.end_byte() + rest.len())
+}

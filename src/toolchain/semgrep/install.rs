@@ -1,0 +1,138 @@
+//! Installs the pinned Semgrep into a virtual environment of its own.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, io, thread};
+
+use super::{Semgrep, SemgrepError, VERSION, last_words, python_command};
+use crate::telemetry::interrupt;
+use crate::toolchain::process::{self, ProcessError};
+
+/// Written last. A virtual environment can't be moved into place, since it records its path.
+const COMPLETE: &str = "burnish-complete";
+const STEP_LIMIT: Duration = Duration::from_mins(20);
+const LOCK_POLL: Duration = Duration::from_millis(200);
+
+const VENV_REMEDY: &str =
+    "Install Python's venv module (Debian and Ubuntu: `apt-get install python3-venv`)";
+const PIP_REMEDY: &str = "Check that `python3` is 3.10 or later and that pip reaches its index \
+                          (it follows pip.conf, PIP_INDEX_URL and HTTPS_PROXY)";
+
+impl Semgrep {
+    /// Returns at once if our copy is there. Waits for another process that is installing it.
+    pub(crate) fn install(data_dir: &Path) -> Result<Self, SemgrepError> {
+        if let Some(semgrep) = installed(data_dir) {
+            return Ok(semgrep);
+        }
+        let (tools, venv) = (data_dir.join("tools"), venv(data_dir));
+        fs::create_dir_all(&tools).map_err(unwritable(&tools))?;
+        let _held = lock(&tools.join("semgrep.lock"))?;
+        if let Some(semgrep) = installed(data_dir) {
+            return Ok(semgrep);
+        }
+
+        let system_python = which::which("python3").map_err(|_| SemgrepError::NoPython)?;
+        if venv.exists() {
+            fs::remove_dir_all(&venv).map_err(unwritable(&venv))?;
+        }
+        fs::create_dir(&venv).map_err(unwritable(&venv))?;
+        step(&system_python, &["-m", "venv", "."], &venv, VENV_REMEDY)?;
+        let python = venv.join("bin/python");
+        // An old pip doesn't recognise Semgrep's wheels.
+        for package in ["pip", &format!("semgrep=={VERSION}")] {
+            let arguments = ["-m", "pip", "install", "--no-input", "--upgrade", package];
+            step(&python, &arguments, &venv, PIP_REMEDY)?;
+        }
+
+        let semgrep = Self { program: venv.join("bin/semgrep") };
+        semgrep.version()?;
+        fs::write(venv.join(COMPLETE), venv.as_os_str().as_encoded_bytes())
+            .map_err(unwritable(&venv))?;
+        Ok(semgrep)
+    }
+}
+
+/// Our copy, unless it is unfinished, has been moved, or has lost the Python that made it.
+pub(super) fn installed(data_dir: &Path) -> Option<Semgrep> {
+    let venv = venv(data_dir);
+    let made_at = fs::read(venv.join(COMPLETE)).ok()?;
+    let program = venv.join("bin/semgrep");
+    let whole = program.is_file() && venv.join("bin/python").is_file();
+    (whole && made_at == venv.as_os_str().as_encoded_bytes()).then_some(Semgrep { program })
+}
+
+fn venv(data_dir: &Path) -> PathBuf {
+    let data_dir = data_dir.canonicalize().unwrap_or_else(|_| data_dir.to_owned());
+    data_dir.join("tools").join(format!("semgrep-{VERSION}"))
+}
+
+/// The system releases the lock when its holder ends, however that happens.
+fn lock(path: &Path) -> Result<File, SemgrepError> {
+    let file = File::create(path).map_err(unwritable(path))?;
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::Error(cause)) => return Err(unwritable(path)(cause)),
+            Err(TryLockError::WouldBlock) => thread::sleep(LOCK_POLL),
+        }
+        interrupt::check().map_err(ProcessError::from)?;
+    }
+}
+
+fn step(
+    python: &Path,
+    arguments: &[&str],
+    venv: &Path,
+    remedy: &'static str,
+) -> Result<(), SemgrepError> {
+    let network = env::vars_os().filter(|(name, _)| name.to_str().is_some_and(guides_pip));
+    let mut command = python_command(python, venv);
+    // A user's `user = true` would send the packages elsewhere.
+    command.envs(network).env("PIP_USER", "0").args(arguments);
+    let output = process::run(&mut command, STEP_LIMIT)?;
+    if output.status.success() {
+        Ok(())
+    } else {
+        Err(SemgrepError::Install { said: last_words(&output), remedy })
+    }
+}
+
+/// Whether a variable tells pip where its index is, or how to reach and trust it.
+fn guides_pip(name: &str) -> bool {
+    name.starts_with("PIP_")
+        || name.to_ascii_uppercase().ends_with("_PROXY")
+        || name.ends_with("_CA_BUNDLE")
+        || ["NETRC", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"].contains(&name)
+}
+
+fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> SemgrepError {
+    move |cause| SemgrepError::DataFolder { path: path.to_owned(), cause }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::{COMPLETE, installed, venv};
+
+    #[test]
+    fn only_a_finished_install_in_its_first_place_counts() {
+        let scratch = tempfile::tempdir().unwrap();
+        let data = scratch.path().join("data");
+        fs::create_dir(&data).unwrap();
+        let venv = venv(&data);
+        fs::create_dir_all(venv.join("bin")).unwrap();
+        for program in ["bin/python", "bin/semgrep"] {
+            fs::write(venv.join(program), "").unwrap();
+        }
+        assert!(installed(&data).is_none());
+
+        fs::write(venv.join(COMPLETE), venv.to_str().unwrap()).unwrap();
+        assert!(installed(&data).is_some());
+
+        let moved = scratch.path().join("moved");
+        fs::rename(&data, &moved).unwrap();
+        assert!(installed(&moved).is_none());
+    }
+}

@@ -1,0 +1,121 @@
+package sample;
+
+import java.io.*;
+import java.nio.file.*;
+import java.util.*;
+import java.util.function.*;
+import java.util.stream.Stream;
+
+class Streams {
+    private InputStream kept;
+
+    long closedOnlyOnSuccess(File file) throws IOException {
+        final BufferedReader reader = new BufferedReader(new FileReader(file)); // fixed: unclosed-stream
+        long lines = reader.lines().count();
+
+        reader.close();
+        return lines;
+    }
+
+    void twoStreams(File from, File to) throws IOException {
+        InputStream in = new FileInputStream(from); // fixed: unclosed-stream
+        OutputStream out = new FileOutputStream(to); // fixed: unclosed-stream
+        in.transferTo(out);
+        out.close();
+        in.close();
+        from.delete();
+    }
+
+    long readBackAfterClosing(Path path) throws IOException {
+        Writer out = Files.newBufferedWriter(path); // fixed: unclosed-stream
+        String text = """
+            kept as it is
+            """;
+        out.write(text);
+        out.close();
+        return Files.size(path) - text.length();
+    }
+
+    void wrappedLater(File file) throws IOException {
+        FileOutputStream bytes = new FileOutputStream(file); // fixed: unclosed-stream
+        Writer out = new OutputStreamWriter(bytes);
+        out.write("a");
+        out.close();
+    }
+
+    Properties loaded(File file) {
+        Properties settings = new Properties();
+        try {
+            InputStream in = new FileInputStream(file); // fixed: unclosed-stream
+            settings.load(in);
+        } catch (IOException e) {
+            settings.clear();
+        }
+        return settings;
+    }
+
+    void nameless(Properties settings, File file) throws IOException {
+        settings.load(new FileInputStream(file)); // finding: unclosed-stream
+    }
+
+    long namelessLines(Path path) throws IOException {
+        return Files.lines(path).filter(String::isEmpty).count(); // finding: unclosed-stream
+    }
+
+    void closeWouldThrow(File file) throws FileNotFoundException {
+        InputStream in = new FileInputStream(file); // finding: unclosed-stream
+        in.mark(1);
+    }
+
+    int managed(File file) throws IOException {
+        try (InputStream in = new BufferedInputStream(new FileInputStream(file))) {
+            return in.read();
+        }
+    }
+
+    int managedByItsWrapper(File file) throws IOException {
+        InputStream in = new FileInputStream(file);
+        try (Reader reader = new InputStreamReader(in)) {
+            return reader.read();
+        }
+    }
+
+    int closedInFinally(File file) throws IOException {
+        InputStream in = new FileInputStream(file);
+        try {
+            return in.read();
+        } finally {
+            in.close();
+        }
+    }
+
+    void emptied(File file) throws IOException {
+        new FileOutputStream(file).close();
+    }
+
+    Reader returned(File file) throws IOException {
+        InputStream in = new FileInputStream(file);
+        in.skip(3);
+        return new InputStreamReader(in);
+    }
+
+    Stream<String> returnedAsView(File file) throws IOException {
+        BufferedReader reader = new BufferedReader(new FileReader(file));
+        return reader.lines().map(String::trim);
+    }
+
+    void stored(File file) throws IOException {
+        InputStream in = new FileInputStream(file);
+        kept = in;
+    }
+
+    void handedOver(File file, Consumer<InputStream> owner) throws IOException {
+        InputStream in = new FileInputStream(file);
+        owner.accept(in);
+    }
+
+    Runnable captured(File file) throws IOException {
+        PrintWriter log = new PrintWriter(file);
+        return () -> log.println("later");
+    }
+}
