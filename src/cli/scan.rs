@@ -34,7 +34,8 @@ pub(super) struct ScanArgs {
 pub(super) fn run(args: &ScanArgs) -> Result<Exit, Failure> {
     let folder = Folder::open(&args.path)?;
     let config = args.shared.config_of(&folder)?;
-    let semgrep = Semgrep::find(&toolchain::data_dir()).ok_or(Failure::could_not_run(NO_SEMGREP))?;
+    let semgrep =
+        Semgrep::find(&toolchain::data_dir()).ok_or(Failure::could_not_run(NO_SEMGREP))?;
     interrupt::listen().map_err(Failure::could_not_run)?;
     let scanner = Scanner::new(semgrep, &config);
 

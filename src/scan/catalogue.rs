@@ -171,7 +171,11 @@ mod tests {
     fn the_manual_lists_every_rule() {
         let manual = include_str!("../../docs/scan.md");
         for rule in &RULES {
-            assert!(manual.contains(&format!("| `{}` | {} |", rule.name, rule.cwe)), "{}", rule.name);
+            assert!(
+                manual.contains(&format!("| `{}` | {} |", rule.name, rule.cwe)),
+                "{}",
+                rule.name
+            );
         }
     }
 }

@@ -112,6 +112,8 @@ mod tests {
             assert_eq!(rescan.judge(&tree(&body), &[&finding]).unwrap(), expected);
         }
         let broken = rescan.judge(&tree("("), &[&finding]).unwrap();
-        assert!(matches!(broken, Verdict::Fail(reason) if reason.contains("could not be rescanned")));
+        assert!(
+            matches!(broken, Verdict::Fail(reason) if reason.contains("could not be rescanned"))
+        );
     }
 }

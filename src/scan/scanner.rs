@@ -80,14 +80,16 @@ impl Scanner {
     fn interpret(&self, (path, bytes): File<'_>, report: Option<&FileReport>) -> Scan {
         let unread = |reason: String| Unread { path: path.to_owned(), reason };
         let mut scan = Scan::default();
-        scan.unread.extend(report.and_then(|report| report.gap.as_ref().map(Gap::to_string)).map(unread));
+        scan.unread
+            .extend(report.and_then(|report| report.gap.as_ref().map(Gap::to_string)).map(unread));
         if report.is_none_or(|report| !report.matches.is_empty()) {
             match Source::parse(bytes) {
                 Err(cause) => scan.unread.push(unread(cause.to_string())),
                 Ok(source) => {
                     let flaws = report.into_iter().flat_map(|report| self.flaws(&source, report));
-                    scan.findings =
-                        flaws.filter_map(|(rule, node)| finding(rule, path, &source, node)).collect();
+                    scan.findings = flaws
+                        .filter_map(|(rule, node)| finding(rule, path, &source, node))
+                        .collect();
                 }
             }
         }
@@ -102,11 +104,14 @@ impl Scanner {
                 let name = found.rule_id.split('.').next()?;
                 let rule = *self.rules.iter().find(|rule| rule.name == name)?;
                 let (root, range) = (source.root(), &found.range);
-                let node = root.named_descendant_for_byte_range(range.start, range.end).unwrap_or(root);
+                let node =
+                    root.named_descendant_for_byte_range(range.start, range.end).unwrap_or(root);
                 Some((rule, rule.triage.map_or(Some(node), |triage| triage(source, node))?))
             })
             .collect();
-        flaws.sort_by_key(|(rule, node)| (rule.name, node.start_byte(), usize::MAX - node.end_byte()));
+        flaws.sort_by_key(|(rule, node)| {
+            (rule.name, node.start_byte(), usize::MAX - node.end_byte())
+        });
         // `new FileReader(new File(name))` matches twice, and is one flaw.
         flaws.dedup_by(|(rule, inner), (outer_rule, outer)| {
             rule.name == outer_rule.name && inner.end_byte() <= outer.end_byte()

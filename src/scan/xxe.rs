@@ -26,8 +26,13 @@ const STAX_SETTINGS: &[&str] = &[
 ];
 
 /// The calls that put a factory to work. Each throws whatever its factory's settings throw.
-const STARTS: [&str; 5] =
-    ["newDocumentBuilder", "newSAXParser", "createXMLStreamReader", "createXMLEventReader", "parse"];
+const STARTS: [&str; 5] = [
+    "newDocumentBuilder",
+    "newSAXParser",
+    "createXMLStreamReader",
+    "createXMLEventReader",
+    "parse",
+];
 
 const HARMLESS_SETTERS: [&str; 5] = [
     "setNamespaceAware",
@@ -49,7 +54,8 @@ const LIMITS: [&str; 8] = [
     "setEntityResolver",
 ];
 
-const NOT_LOCAL: Declined = Declined("The factory is shared with code that may rely on its settings.");
+const NOT_LOCAL: Declined =
+    Declined("The factory is shared with code that may rely on its settings.");
 
 /// From a call that makes a parser to the call that made its factory.
 pub(super) fn triage<'a>(source: &'a Source, start: Node<'a>) -> Option<Node<'a>> {
@@ -57,7 +63,8 @@ pub(super) fn triage<'a>(source: &'a Source, start: Node<'a>) -> Option<Node<'a>
     let only_writes = |call: &Option<Call<'_>>| {
         call.is_some_and(|call| matches!(call.name, "newDocument" | "getDOMImplementation"))
     };
-    let limits = |call: &Call<'_>| call.name.starts_with("set") && has_limit(source.text_of(call.node));
+    let limits =
+        |call: &Call<'_>| call.name.starts_with("set") && has_limit(source.text_of(call.node));
     if (!calls.is_empty() && calls.iter().all(only_writes)) || calls.iter().flatten().any(limits) {
         return None;
     }
@@ -120,23 +127,31 @@ pub(super) fn fix<'a>(source: &'a Source, factory: Node<'a>) -> Result<Vec<Edit>
         let name = unused_name(source, factory);
         let mut lines = vec![format!("{class} {name} = {};", source.text_of(factory))];
         lines.extend(statements(&name));
-        return Ok(vec![before(source, factory, &lines)?, Edit::replace(factory.byte_range(), name)]);
+        return Ok(vec![
+            before(source, factory, &lines)?,
+            Edit::replace(factory.byte_range(), name),
+        ]);
     };
 
     let mut starts = Vec::new();
     for used in local.uses(source) {
-        let call = Call::on(source, used).filter(|_| !local.is_captured_at(used)).ok_or(NOT_LOCAL)?;
+        let call =
+            Call::on(source, used).filter(|_| !local.is_captured_at(used)).ok_or(NOT_LOCAL)?;
         let switches_off = code::arguments(call.node).last().is_some_and(|on| on.kind() == "false");
         if STARTS.contains(&call.name) {
             starts.push(call.node);
         } else if !HARMLESS_SETTERS.contains(&call.name) && !switches_off {
-            return Err(Declined("The parser has settings of its own, which may need outside files."));
+            return Err(Declined(
+                "The parser has settings of its own, which may need outside files.",
+            ));
         }
     }
     let (&first, others) = starts.split_first().ok_or(NOT_LOCAL)?;
     let reach = ancestors(first).find(|around| code::is_block(*around)).ok_or(NOT_LOCAL)?;
     if others.iter().any(|other| other.end_byte() > reach.end_byte()) {
-        return Err(Declined("The factory is used on several paths, and no one place covers them."));
+        return Err(Declined(
+            "The factory is used on several paths, and no one place covers them.",
+        ));
     }
     Ok(vec![before(source, first, &statements(local.name))?])
 }

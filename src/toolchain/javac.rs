@@ -86,8 +86,10 @@ fn copy(tree: &Snapshot, root: &Path) -> io::Result<()> {
     fs::create_dir(root.join("classes"))?;
     let mut list = String::new();
     for (number, (path, bytes)) in tree.files().enumerate() {
-        let text = Source::parse(bytes)
-            .map_or_else(|_| String::from_utf8_lossy(bytes).into(), |source| source.text().to_owned());
+        let text = Source::parse(bytes).map_or_else(
+            |_| String::from_utf8_lossy(bytes).into(),
+            |source| source.text().to_owned(),
+        );
         let copy = format!("{number}/{}", path.rsplit('/').next().unwrap_or(path));
         fs::create_dir(root.join(number.to_string()))?;
         fs::write(root.join(&copy), text.trim_start_matches('\u{feff}'))?;

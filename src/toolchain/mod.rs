@@ -1,12 +1,12 @@
 //! The outside programs that Burnish starts.
 
 pub(crate) mod jacoco;
+pub(crate) mod javac;
 pub(crate) mod maven;
 pub(crate) mod process;
 pub(crate) mod project_code;
-mod xml;
-pub(crate) mod javac;
 pub(crate) mod semgrep;
+mod xml;
 
 use std::path::PathBuf;
 

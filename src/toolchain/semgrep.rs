@@ -152,7 +152,8 @@ fn write_numbered(folder: &Path, extension: &str, texts: &[&str]) -> io::Result<
     fs::create_dir(folder)?;
     texts.iter().enumerate().try_for_each(|(number, text)| {
         // Spaces in place of a byte order mark keep every offset.
-        let text = text.strip_prefix('\u{feff}').map_or((*text).into(), |rest| format!("   {rest}"));
+        let text =
+            text.strip_prefix('\u{feff}').map_or((*text).into(), |rest| format!("   {rest}"));
         fs::write(folder.join(format!("{number}.{extension}")), text)
     })
 }
@@ -163,5 +164,9 @@ fn last_words(output: &Output) -> String {
     let lines: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let last: Vec<String> =
         lines[lines.len().saturating_sub(4)..].iter().map(|line| shorten(line, 200)).collect();
-    if last.is_empty() { format!("it gave no answer ({}).", output.status) } else { last.join("\n") }
+    if last.is_empty() {
+        format!("it gave no answer ({}).", output.status)
+    } else {
+        last.join("\n")
+    }
 }

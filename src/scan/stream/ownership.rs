@@ -43,7 +43,8 @@ pub(super) fn leak<'a>(source: &'a Source, opening: Node<'a>) -> Option<Leak<'a>
     let stream = outermost_wrapper(source, opening);
     let Some(holder) = Local::holding(source, stream) else {
         let closed = Call::on(source, stream).is_some_and(|call| call.name == "close");
-        return (!closed && is_borrowed(source, stream)).then_some(Leak { holder: None, uses: vec![] });
+        return (!closed && is_borrowed(source, stream))
+            .then_some(Leak { holder: None, uses: vec![] });
     };
     let (mut uses, mut pending) = (Vec::new(), vec![holder]);
     while let Some(local) = pending.pop() {
@@ -63,9 +64,10 @@ pub(super) fn leak<'a>(source: &'a Source, opening: Node<'a>) -> Option<Leak<'a>
     // With nothing between opening and closing, as when a file is emptied, nothing can leak.
     let closes = |used: &Node<'a>| Call::on(source, *used).is_some_and(|call| call.name == "close");
     let next = holder.declaration.next_named_sibling();
-    let closed_at_once = uses.iter().filter(|used| closes(used)).any(|used| {
-        used.parent().and_then(|call| call.parent()) == next
-    });
+    let closed_at_once = uses
+        .iter()
+        .filter(|used| closes(used))
+        .any(|used| used.parent().and_then(|call| call.parent()) == next);
     (!closed_at_once).then_some(Leak { holder: Some(holder), uses })
 }
 
@@ -75,9 +77,12 @@ pub(super) fn listed(list: &str, word: &str) -> bool {
 
 fn outermost_wrapper<'a>(source: &Source, stream: Node<'a>) -> Node<'a> {
     let wrapper = |inner: &Node<'a>| {
-        code::taker_of(*inner)
-            .filter(|taker| taker.kind() == "object_creation_expression")
-            .filter(|new| field(source, *new, "type").is_some_and(|class| listed(WRAPPERS, simple_name(class))))
+        code::taker_of(*inner).filter(|taker| taker.kind() == "object_creation_expression").filter(
+            |new| {
+                field(source, *new, "type")
+                    .is_some_and(|class| listed(WRAPPERS, simple_name(class)))
+            },
+        )
     };
     std::iter::successors(Some(stream), wrapper).last().unwrap_or(stream)
 }
@@ -128,7 +133,8 @@ fn declared_types<'a>(source: &'a Source, name: &str) -> Vec<&'a str> {
         .filter(|node| matches!(node.kind(), "variable_declarator" | "formal_parameter"))
         .filter(|node| field(source, *node, "name") == Some(name))
         .filter_map(|node| {
-            let written = field(source, node, "type").or_else(|| field(source, node.parent()?, "type"))?;
+            let written =
+                field(source, node, "type").or_else(|| field(source, node.parent()?, "type"))?;
             let made = || field(source, node.child_by_field_name("value")?, "type");
             Some(simple_name(if written == "var" { made().unwrap_or(written) } else { written }))
         })

@@ -17,7 +17,10 @@ const CLOSEABLE: &str = "DirectoryStream FileInputStream FileOutputStream FileRe
 /// Those whose `close` throws no checked exception.
 const CLOSES_QUIETLY: &str = "PrintStream PrintWriter Scanner Stream";
 
-pub(in crate::scan) fn fix<'a>(source: &'a Source, opening: Node<'a>) -> Result<Vec<Edit>, Declined> {
+pub(in crate::scan) fn fix<'a>(
+    source: &'a Source,
+    opening: Node<'a>,
+) -> Result<Vec<Edit>, Declined> {
     const UNNAMED: Declined = Declined("The stream has no variable of its own to close.");
     let leak = ownership::leak(source, opening).ok_or(UNNAMED)?;
     let holder = leak.holder.ok_or(UNNAMED)?;
@@ -33,7 +36,8 @@ pub(in crate::scan) fn fix<'a>(source: &'a Source, opening: Node<'a>) -> Result<
         return Err(Declined("Closing it can throw an `IOException`, which nothing here handles."));
     }
     let last_use = leak.uses.iter().map(Node::end_byte).max();
-    let last_use = last_use.ok_or(Declined("The stream is never used, and may be open on purpose."))?;
+    let last_use =
+        last_use.ok_or(Declined("The stream is never used, and may be open on purpose."))?;
     let body = statements_to_wrap(source, &holder, last_use);
     layout(source, &holder, &body).ok_or(CROWDED)
 }
@@ -70,7 +74,8 @@ fn statements_to_wrap<'a>(source: &Source, holder: &Local<'a>, last_use: usize) 
                 && declared.contains(source.text_of(node))
         };
         if statement.start_byte() < last_use || descendants(*statement).any(mentions) {
-            declared.extend(following[length..=index].iter().flat_map(|one| declares(source, *one)));
+            declared
+                .extend(following[length..=index].iter().flat_map(|one| declares(source, *one)));
             length = index + 1;
         }
     }
@@ -88,9 +93,14 @@ fn declares<'a>(source: &'a Source, statement: Node<'_>) -> Vec<&'a str> {
         })
         .filter(|node| node.kind() == "identifier")
         .map(|name| source.text_of(name));
-    let declarators = parts(statement).into_iter().filter(|part| part.kind() == "variable_declarator");
+    let declarators =
+        parts(statement).into_iter().filter(|part| part.kind() == "variable_declarator");
     let class = Some(statement).filter(|statement| statement.kind().ends_with("_declaration"));
-    declarators.chain(class).filter_map(|node| field(source, node, "name")).chain(patterns).collect()
+    declarators
+        .chain(class)
+        .filter_map(|node| field(source, node, "name"))
+        .chain(patterns)
+        .collect()
 }
 
 fn layout<'a>(source: &'a Source, holder: &Local<'a>, body: &[Node<'a>]) -> Option<Vec<Edit>> {
@@ -124,7 +134,11 @@ fn layout<'a>(source: &'a Source, holder: &Local<'a>, body: &[Node<'a>]) -> Opti
         let line = head_end + offset + 1;
         let text = source.text()[line..end].lines().next().unwrap_or_default();
         let in_literal = literals.iter().any(|literal| literal.start < line && line < literal.end);
-        if !text.trim().is_empty() && !in_literal && !dropped.contains(&line) && text.starts_with(indent) {
+        if !text.trim().is_empty()
+            && !in_literal
+            && !dropped.contains(&line)
+            && text.starts_with(indent)
+        {
             edits.push(Edit::insert(line + indent.len(), step));
         }
     }
@@ -133,7 +147,11 @@ fn layout<'a>(source: &'a Source, holder: &Local<'a>, body: &[Node<'a>]) -> Opti
 }
 
 /// The line of a `close()` that the end of the block now does at the same moment.
-fn redundant_close<'a>(source: &'a Source, holder: &Local<'a>, body: &[Node<'a>]) -> Option<Range<usize>> {
+fn redundant_close<'a>(
+    source: &'a Source,
+    holder: &Local<'a>,
+    body: &[Node<'a>],
+) -> Option<Range<usize>> {
     let does_nothing = |statement: &&Node<'_>| {
         statement.kind() == "return_statement"
             && parts(**statement).iter().all(|value| value.kind() == "identifier")
