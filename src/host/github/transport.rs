@@ -22,6 +22,7 @@ use crate::telemetry::interrupt;
 use crate::telemetry::text::shorten;
 
 pub(super) fn client() -> ClientBuilder {
+    #[expect(deprecated, reason = "ring lacks only post-quantum key exchange, and builds anywhere")]
     let _already_set = rustls::crypto::ring::default_provider().install_default();
     reqwest::Client::builder()
         .connect_timeout(Duration::from_secs(15))
