@@ -127,7 +127,7 @@ impl Refusal {
             )
         };
         let remedy = match self.status.as_u16() {
-            300..400 => {
+            _ if self.status.is_redirection() => {
                 "The repository or the API has moved. Check the repository's name and \
                  GITHUB_API_URL."
             }

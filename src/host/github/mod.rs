@@ -12,6 +12,8 @@ mod pace;
 mod pulls;
 mod review_draft;
 mod reviews;
+#[cfg(test)]
+mod tests;
 mod transport;
 
 use std::path::PathBuf;

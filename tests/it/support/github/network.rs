@@ -8,6 +8,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::serve::Listener;
 use rustls::ServerConfig;
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, copy_bidirectional};
@@ -83,9 +84,10 @@ fn acceptor(folder: &Path) -> TlsAcceptor {
     let (certificate, key) = keys::server_certificate(folder);
     let certificate = CertificateDer::from_pem_file(certificate).expect("the certificate is read");
     let key = PrivateKeyDer::from_pem_file(key).expect("the key is read");
-    let config = ServerConfig::builder()
-        .with_no_client_auth()
-        .with_single_cert(vec![certificate], key)
+    let provider = CryptoProvider::get_default().expect("a provider is installed");
+    let config = ServerConfig::builder_with_provider(Arc::clone(provider))
+        .with_safe_default_protocol_versions()
+        .and_then(|builder| builder.with_no_client_auth().with_single_cert(vec![certificate], key))
         .expect("the key fits the certificate");
     TlsAcceptor::from(Arc::new(config))
 }
