@@ -1,6 +1,8 @@
 //! The command line: turns arguments into a call, and its result into output and an exit code.
 
+mod check;
 mod failure;
+mod fix;
 mod options;
 mod output;
 mod scan;
@@ -23,6 +25,10 @@ struct Cli {
 enum Command {
     /// List security flaws and leaks, and fix those whose patch can be proven
     Scan(scan::ScanArgs),
+    /// List what the rules would change. Needs no JVM
+    Check(check::Check),
+    /// Apply the rules in place, like a linter: no JVM, no git, no proof
+    Fix(fix::Fix),
 }
 
 pub(crate) fn main() -> ExitCode {
@@ -36,5 +42,7 @@ pub(crate) fn main() -> ExitCode {
 fn dispatch(command: Command) -> Result<Exit, Failure> {
     match command {
         Command::Scan(args) => scan::run(&args),
+        Command::Check(check) => check.run(),
+        Command::Fix(fix) => fix.run(),
     }
 }

@@ -46,6 +46,13 @@ impl Folder {
         Path::new(path).starts_with(&self.target)
     }
 
+    /// `path` as the user can open it from where they stand, on one line.
+    pub(crate) fn shown(&self, path: &str) -> String {
+        let file = self.root.join(path);
+        let here = std::env::current_dir().and_then(fs::canonicalize).unwrap_or_default();
+        file.strip_prefix(here).unwrap_or(&file).to_string_lossy().replace('\n', "\u{fffd}")
+    }
+
     /// The bytes of a file, or `None` if there is no such file.
     pub(crate) fn read(&self, path: &str) -> Result<Option<Vec<u8>>, FolderError> {
         let path = self.root.join(path);

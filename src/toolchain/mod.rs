@@ -3,6 +3,7 @@
 pub(crate) mod jacoco;
 pub(crate) mod javac;
 pub(crate) mod maven;
+pub(crate) mod java_level;
 pub(crate) mod process;
 pub(crate) mod project_code;
 pub(crate) mod semgrep;

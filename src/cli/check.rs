@@ -1,0 +1,116 @@
+//! `burnish check`: lists what the rules would change.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::options::Shared;
+use super::{Exit, Failure, output};
+use crate::config::JavaLevel;
+use crate::finding::{Finding, Outcome, Patch, Snapshot, Status, Unread};
+use crate::rules::Engine;
+use crate::store::folder::Folder;
+use crate::telemetry::text::count;
+use crate::telemetry::warn;
+use crate::toolchain::java_level;
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// A project, or a folder or Java file in one
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+impl Check {
+    pub(super) fn run(self) -> Result<Exit, Failure> {
+        let plan = Plan::make(&self.path, &self.shared)?;
+        if self.shared.json {
+            plan.print_json(Status::Reported)?;
+        } else if plan.findings.is_empty() {
+            output::text(&plan.nothing_to_do())?;
+        } else {
+            let advice = "`burnish fix` applies them.";
+            output::text(&format!("{}\nFound {}. {advice}", plan.listing(), plan.totals()))?;
+        }
+        Ok(if plan.findings.is_empty() { Exit::Done } else { Exit::FindingsRemain })
+    }
+}
+
+/// All that the rules would do to a folder. `check` shows it and `fix` carries it out.
+pub(super) struct Plan {
+    pub folder: Folder,
+    pub before: Snapshot,
+    pub patch: Patch,
+    pub findings: Vec<Finding>,
+    unread: Vec<Unread>,
+}
+
+impl Plan {
+    pub(super) fn make(path: &Path, shared: &Shared) -> Result<Self, Failure> {
+        let folder = Folder::open(path)?;
+        let mut config = shared.config_of(&folder)?;
+        config.java = config.java.or_else(|| level_of_build(&folder));
+        let (before, mut unread) = folder.sources();
+        let engine = Engine::new(&config);
+        unread.extend(engine.unread(&before));
+        unread.retain(|file| folder.is_target(&file.path) && config.paths.allow(&file.path));
+        for file in &unread {
+            warn(&format!("{} was left alone: {}.", folder.shown(&file.path), file.reason));
+        }
+        if !before.paths().any(|path| folder.is_target(path)) && unread.is_empty() {
+            warn(&format!(
+                "Found no Java file at {}. Ignored files, hidden folders, build output and \
+                 symbolic links don't count.",
+                path.display()
+            ));
+        }
+        let settled = engine.settle(&before, &|path| folder.is_target(path));
+        Ok(Self { folder, before, patch: settled.patch, findings: settled.findings, unread })
+    }
+
+    /// One line for each site, in order of path and line, as compilers and editors like it.
+    pub(super) fn listing(&self) -> String {
+        let mut sites: Vec<_> = (self.findings.iter())
+            .flat_map(|finding| finding.sites.iter().map(move |site| (site, &finding.rule)))
+            .collect();
+        sites.sort_by_key(|(site, _)| (&site.path, site.line));
+        let lines = sites.into_iter().map(|(site, rule)| {
+            format!("{}:{}: {} [{rule}]\n", self.folder.shown(&site.path), site.line, site.message)
+        });
+        lines.collect()
+    }
+
+    pub(super) fn totals(&self) -> String {
+        let sites = self.findings.iter().map(|finding| finding.sites.len()).sum();
+        format!("{} in {}", count(sites, "change"), count(self.patch.len(), "file"))
+    }
+
+    pub(super) fn nothing_to_do(&self) -> String {
+        match self.unread.len() {
+            0 => "Nothing to change.".to_owned(),
+            unread => {
+                format!("Nothing to change, but {} could not be read.", count(unread, "file"))
+            }
+        }
+    }
+
+    pub(super) fn print_json(&self, status: Status) -> Result<(), Failure> {
+        let outcome = |finding: &Finding| Outcome {
+            finding: finding.clone(),
+            status,
+            proof: None,
+            reason: None,
+        };
+        output::findings_json(&self.findings.iter().map(outcome).collect::<Vec<_>>(), &self.unread)
+    }
+}
+
+fn level_of_build(folder: &Folder) -> Option<JavaLevel> {
+    let files: Vec<(String, Vec<u8>)> = (folder.paths().flatten())
+        .filter(|path| java_level::is_build_file(path))
+        .filter_map(|path| folder.read(&path).ok().flatten().map(|bytes| (path, bytes)))
+        .collect();
+    java_level::from_build_files(&files)
+}

@@ -1,0 +1,48 @@
+use tree_sitter::Node;
+
+use super::rule::quote;
+use super::{Change, Context, Rule};
+use crate::finding::Stage;
+use crate::java::Import;
+
+pub(super) const RULE: Rule = Rule {
+    name: "duplicate-import",
+    stage: Stage::CleanImports,
+    title: "Remove duplicate imports",
+    why: "Each of these imports repeats an earlier one in the same file, and the compiler \
+          ignores the repeat.",
+    since: 5,
+    looks_at: "import_declaration",
+    check,
+};
+
+/// Removes an import that repeats an earlier one.
+///
+/// # Why it is safe
+/// The compiler ignores the repeat (JLS 7.5), and the first one stays.
+///
+/// # Left alone
+/// A single import that a wildcard seems to cover, since it may settle a tie between two
+/// wildcards or hide a class of the file's own package; an import with a comment on its line.
+///
+/// # Example
+/// ```java,before
+/// import java.util.List;
+/// import java.util.List;
+///
+/// class Basket { List<String> items; }
+/// ```
+/// ```java,after
+/// import java.util.List;
+///
+/// class Basket { List<String> items; }
+/// ```
+fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
+    let import = Import::of(cx.source(), declaration);
+    let (first, _) = cx.unit().imports.iter().find(|(_, other)| *other == import)?;
+    if *first == declaration.start_byte() {
+        return None;
+    }
+    let message = format!("{} is already imported above", quote(&import.to_string()));
+    Some(Change { at: declaration.byte_range(), message, edits: vec![cx.removal(declaration)?] })
+}

@@ -1,0 +1,66 @@
+use tree_sitter::Node;
+
+use super::rule::quote;
+use super::{Change, Context, Rule};
+use crate::finding::Stage;
+use crate::java::{Import, jdk};
+
+pub(super) const RULE: Rule = Rule {
+    name: "redundant-import",
+    stage: Stage::CleanImports,
+    title: "Remove imports of types that are in scope anyway",
+    why: "The types of `java.lang` and of a file's own package need no import. Nothing else in \
+          these files could supply the same names, so each still means the same type.",
+    since: 5,
+    looks_at: "import_declaration",
+    check,
+};
+
+/// Removes an import from `java.lang` or from the file's own package.
+///
+/// # Why it is safe
+/// Both packages are in scope without an import, and the file's own package wins over any
+/// wildcard (JLS 6.4.1).
+///
+/// # Left alone
+/// A `java.lang` type whose name the file's package or a wildcard might also supply; member
+/// types; an import with a comment on its line.
+///
+/// # Example
+/// ```java,before
+/// import java.lang.String;
+/// import java.util.List;
+///
+/// class Basket { List<String> items; }
+/// ```
+/// ```java,after
+/// import java.util.List;
+///
+/// class Basket { List<String> items; }
+/// ```
+fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
+    let import = Import::of(cx.source(), declaration);
+    if import.is_static || import.is_module {
+        return None;
+    }
+    let single = import.single();
+    let package = single.map_or(import.name.as_str(), |(package, _)| package);
+    let home = if package == cx.unit().package {
+        "the file's own package"
+    } else if package == "java.lang" && single.is_none_or(|(_, name)| has_no_rival(cx, name)) {
+        "`java.lang`"
+    } else {
+        return None;
+    };
+    let message = format!("{} is in {home}, which needs no import", quote(&import.to_string()));
+    Some(Change { at: declaration.byte_range(), message, edits: vec![cx.removal(declaration)?] })
+}
+
+fn has_no_rival(cx: &Context<'_>, name: &str) -> bool {
+    let mut open_ended = cx.unit().imports.iter().filter(|(_, other)| other.single().is_none());
+    cx.file.sees_project_type(&cx.unit().package, name) == Some(false)
+        && open_ended.all(|(_, other)| {
+            other.name == "java.lang"
+                || (!other.is_module && jdk::declares(&other.name, name, cx.level()) == Some(false))
+        })
+}

@@ -1,0 +1,121 @@
+use tree_sitter::Node;
+
+use super::rule::quote;
+use super::{Change, Context, Rule};
+use crate::finding::Stage;
+use crate::java::syntax::{ancestors, is_annotation};
+use crate::java::{Edit, Import, Type, Unit, jdk, layout};
+
+pub(super) const RULE: Rule = Rule {
+    name: "unused-import",
+    stage: Stage::CleanImports,
+    title: "Remove unused imports",
+    why: "Neither the code nor its Javadoc names what these imports bring in. They suggest \
+          dependencies that are not there, and an import has no effect at run time.",
+    since: 5,
+    looks_at: "import_declaration",
+    check,
+};
+
+/// Removes an import that neither the code nor a Javadoc reference needs.
+///
+/// # Why it is safe
+/// An import only gives meaning to simple names. A single import goes when its name appears
+/// nowhere, and a wildcard when every type name in the file is known to come from elsewhere.
+///
+/// # Left alone
+/// Static wildcards and module imports; a wildcard that might supply a name which Burnish cannot
+/// resolve; an import with a comment on its line.
+///
+/// # Example
+/// ```java,before
+/// import java.io.*;
+/// import java.util.List;
+/// import java.util.Set;
+///
+/// class Basket { List<String> items; }
+/// ```
+/// ```java,after
+/// import java.util.List;
+///
+/// class Basket { List<String> items; }
+/// ```
+fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
+    let import = Import::of(cx.source(), declaration);
+    let is_unused = match import.single() {
+        Some((_, name)) => !is_used(cx.unit(), name),
+        None => import.is_wildcard && !import.is_static && supplies_nothing(cx, &import.name),
+    };
+    if !is_unused {
+        return None;
+    }
+    let message = format!("{} is imported and never used", quote(&import.to_string()));
+    Some(Change { at: declaration.byte_range(), message, edits: vec![cx.removal(declaration)?] })
+}
+
+/// Removes the single imports that were in use `before` a rewrite, and are not `after` it.
+pub(super) fn orphans(before: &Unit, after: &Unit) -> Vec<Edit> {
+    let is_orphan = |import: &Import| {
+        import.single().is_some_and(|(_, name)| is_used(before, name) && !is_used(after, name))
+    };
+    (after.nodes("import_declaration").zip(&after.imports))
+        .filter(|(_, (_, import))| is_orphan(import))
+        .map(|(declaration, _)| declaration.byte_range())
+        .filter(|range| layout::comments_beside(after, range.clone()).is_empty())
+        .map(|range| layout::remove(&after.source, range))
+        .collect()
+}
+
+fn is_used(unit: &Unit, name: &str) -> bool {
+    unit.mentions(name).iter().any(|mention| !mention.is_qualified)
+}
+
+fn supplies_nothing(cx: &Context<'_>, package: &str) -> bool {
+    // Which types the JDK had before then is not known.
+    if cx.level() < jdk::OLDEST_LISTED {
+        return false;
+    }
+    let is_from_elsewhere = |name: &str, at| match cx.file.resolve_name(name, at) {
+        Some(Type::Named(found)) => found.rsplit_once('.') != Some((package, name)),
+        Some(_) => true,
+        None => false,
+    };
+    let is_absent = |name: &str| {
+        matches!(name, "var" | "java" | "javax" | "jakarta" | "org" | "com") && package != "lombok"
+            || jdk::declares(package, name, cx.level()) == Some(false)
+    };
+    let unit = cx.unit();
+    let mut names = unit.nodes("type_identifier").chain(unit.nodes("identifier"));
+    names.all(|node| {
+        let name = cx.text(node);
+        is_absent(name) || !may_be_imported_type(cx, node) || is_from_elsewhere(name, node)
+    }) && unit
+        .documented_types()
+        .all(|name| is_absent(name) || is_from_elsewhere(name, unit.source.root()))
+}
+
+fn may_be_imported_type<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
+    let mentions = cx.unit().mentions(cx.text(name));
+    let mention = mentions.binary_search_by_key(&name.start_byte(), |mention| mention.offset);
+    if mention.ok().is_none_or(|index| mentions[index].is_qualified) {
+        return false;
+    }
+    if name.kind() == "type_identifier" {
+        return true;
+    }
+    let Some(parent) = name.parent() else { return true };
+    match parent.kind() {
+        "field_access" | "method_reference" => !cx.file.is_variable(name),
+        "method_invocation" => {
+            parent.child_by_field_name("object") == Some(name) && !cx.file.is_variable(name)
+        }
+        "scoped_identifier" => !is_package_name(parent),
+        "record_pattern" | "receiver_parameter" => true,
+        kind => is_annotation(parent) || kind.ends_with("_module_directive"),
+    }
+}
+
+fn is_package_name(name: Node<'_>) -> bool {
+    let owner = ancestors(name).find(|n| n.kind() != "scoped_identifier");
+    owner.is_some_and(|owner| owner.kind() == "package_declaration")
+}
