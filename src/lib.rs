@@ -2,12 +2,14 @@
 //!
 //! The product's interface is the `burnish` command. `docs/architecture.md` describes the modules.
 
+mod bot;
 mod cli;
 mod config;
 mod finding;
 mod git;
 mod host;
 mod java;
+mod pipeline;
 mod review;
 mod rules;
 mod scan;

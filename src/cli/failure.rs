@@ -4,7 +4,11 @@ use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
 
+use super::output;
 use crate::config::ConfigError;
+use crate::git::GitError;
+use crate::host::HostError;
+use crate::pipeline::RunError;
 use crate::store::folder::FolderError;
 use crate::telemetry::interrupt::{self, Interrupted};
 use crate::telemetry::text::printable;
@@ -48,14 +52,53 @@ impl Failure {
         Self { exit: Exit::CouldNotRun, message: message.to_string() }
     }
 
-    pub(super) fn report(self) -> Exit {
+    /// With `json`, standard output gets its one document too.
+    pub(super) fn report(self, json: bool) -> Exit {
         // Whatever broke after a Ctrl-C broke because of it.
         let (exit, message) = match interrupt::check() {
             Ok(()) => (self.exit, self.message),
             Err(interrupted) => (Exit::Interrupted, interrupted.to_string()),
         };
         let _closed = writeln!(std::io::stderr(), "error: {}", printable(&message));
+        if json {
+            output::error_json(&message);
+        }
         exit
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
+        match error {
+            RunError::Config(error) => error.into(),
+            RunError::Git(error) => error.into(),
+            RunError::Host(error) => error.into(),
+            _ => Self::could_not_run(error),
+        }
+    }
+}
+
+impl From<GitError> for Failure {
+    fn from(error: GitError) -> Self {
+        match error {
+            GitError::Unusable(_) => Self::usage(error),
+            _ => Self::could_not_run(error),
+        }
+    }
+}
+
+impl From<HostError> for Failure {
+    fn from(error: HostError) -> Self {
+        match error {
+            HostError::Settings(_) => Self::usage(error),
+            HostError::Failed(_) => Self::could_not_run(error),
+        }
     }
 }
 

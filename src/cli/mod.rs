@@ -1,15 +1,20 @@
 //! The command line: turns arguments into a call, and its result into output and an exit code.
 
+mod action;
 mod check;
+mod doctor;
 mod failure;
 mod fix;
+mod operator;
 mod options;
 mod output;
+mod run;
 mod scan;
+mod setup;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::telemetry;
 use failure::{Exit, Failure};
@@ -23,8 +28,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Improve a repository, prove each change, and leave it on a branch for review
+    Run(run::RunArgs),
     /// List security flaws and leaks, and fix those whose patch can be proven
     Scan(scan::ScanArgs),
+    /// Handle the event that started a GitHub Actions workflow
+    Action(action::ActionArgs),
+    /// Fetch the pinned tools into the data folder
+    Setup,
+    /// Say what is missing, and how to get it
+    Doctor(doctor::DoctorArgs),
     /// List what the rules would change. Needs no JVM
     Check(check::Check),
     /// Apply the rules in place, like a linter: no JVM, no git, no proof
@@ -33,15 +46,19 @@ enum Command {
 
 pub(crate) fn main() -> ExitCode {
     telemetry::init_log();
-    match dispatch(Cli::parse().command) {
-        Ok(exit) => exit.into(),
-        Err(failure) => failure.report().into(),
-    }
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let json = matches.subcommand().and_then(|(_, flags)| flags.try_get_one("json").ok()?.copied());
+    dispatch(cli.command).unwrap_or_else(|failure| failure.report(json == Some(true))).into()
 }
 
 fn dispatch(command: Command) -> Result<Exit, Failure> {
     match command {
+        Command::Run(args) => run::run(&args),
         Command::Scan(args) => scan::run(&args),
+        Command::Action(args) => Ok(action::run(&args)),
+        Command::Setup => setup::run(),
+        Command::Doctor(args) => doctor::run(&args),
         Command::Check(check) => check.run(),
         Command::Fix(fix) => fix.run(),
     }

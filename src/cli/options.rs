@@ -33,12 +33,11 @@ impl Shared {
 
     pub(super) fn config_of(&self, folder: &Folder) -> Result<Config, Failure> {
         let file = folder.read(config::FILE_NAME)?;
-        let rules = [crate::rules::names(), crate::scan::names()].concat();
-        Ok(Config::load(file.as_deref(), &self.overrides(), &rules)?)
+        Ok(crate::pipeline::configure(file.as_deref(), &self.overrides())?)
     }
 }
 
-fn java_level(text: &str) -> Result<JavaLevel, String> {
+pub(super) fn java_level(text: &str) -> Result<JavaLevel, String> {
     let release = text.strip_prefix("1.").unwrap_or(text).parse::<u16>();
     JavaLevel::try_from(release.map_err(|_| "give a release such as 8, 17 or 21".to_owned())?)
 }

@@ -1,6 +1,7 @@
 //! What commands print on standard output.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
 
@@ -10,6 +11,8 @@ use crate::telemetry::text::printable;
 
 pub(super) const SCHEMA: u32 = 1;
 
+static DOCUMENT_PRINTED: AtomicBool = AtomicBool::new(false);
+
 /// Prints text that may quote the user's code.
 pub(super) fn text(text: &str) -> Result<(), Failure> {
     bytes(format!("{}\n", printable(text)).as_bytes())
@@ -17,7 +20,16 @@ pub(super) fn text(text: &str) -> Result<(), Failure> {
 
 pub(super) fn json(document: &impl Serialize) -> Result<(), Failure> {
     let text = serde_json::to_string_pretty(document).map_err(Failure::could_not_run)?;
+    DOCUMENT_PRINTED.store(true, Ordering::Relaxed);
     bytes(format!("{text}\n").as_bytes())
+}
+
+/// The document of a command that failed before it had one.
+pub(super) fn error_json(message: &str) {
+    if !DOCUMENT_PRINTED.load(Ordering::Relaxed) {
+        let _told_on_standard_error =
+            json(&serde_json::json!({ "schema": SCHEMA, "error": message }));
+    }
 }
 
 /// The document of `check`, `fix` and `scan`: one finding for each site.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::finding::Stage;
 pub(crate) use paths::{Globs, Paths};
-pub(crate) use suggest::{did_you_mean, nearest};
+pub(crate) use suggest::did_you_mean;
 
 pub(crate) const FILE_NAME: &str = "burnish.toml";
 

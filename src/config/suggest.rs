@@ -1,7 +1,7 @@
 //! "Did you mean" for mistyped names.
 
 /// The choice that `typed` most likely stands for, if any is close.
-pub(crate) fn nearest<'a>(typed: &str, choices: &[&'a str]) -> Option<&'a str> {
+fn nearest<'a>(typed: &str, choices: &[&'a str]) -> Option<&'a str> {
     let typed = typed.to_lowercase();
     choices
         .iter()

@@ -1,9 +1,9 @@
 //! The outside programs that Burnish starts.
 
 pub(crate) mod jacoco;
+pub(crate) mod java_level;
 pub(crate) mod javac;
 pub(crate) mod maven;
-pub(crate) mod java_level;
 pub(crate) mod process;
 pub(crate) mod project_code;
 pub(crate) mod semgrep;

@@ -39,7 +39,9 @@ pub(crate) fn run(command: &mut Command, limit: Duration) -> Result<Output, Proc
     interrupt::check()?;
     let program = command.get_program().to_string_lossy().into_owned();
     let unstartable = |cause| ProcessError::Unstartable { program: program.clone(), cause };
-    tracing::debug!(program, arguments = ?command.get_args().collect::<Vec<_>>(), "starting");
+    // A URL may hold a password.
+    let shown = |argument: &&std::ffi::OsStr| !argument.to_string_lossy().contains("://");
+    tracing::debug!(program, arguments = ?command.get_args().filter(shown).collect::<Vec<_>>(), "starting");
 
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     let mut group = Group(command.spawn().map_err(unstartable)?);

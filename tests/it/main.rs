@@ -1,3 +1,6 @@
 //! Tests of the `burnish` binary, in one crate so that they link once.
 
+mod action;
+mod doctor;
+mod run;
 mod support;

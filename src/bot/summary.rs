@@ -1,0 +1,77 @@
+//! A run's result in Markdown, for the step summary and for the reply to a command.
+
+use super::Handled;
+use crate::finding::Status;
+use crate::pipeline::Report;
+use crate::review::markdown::{self, code, inline};
+use crate::telemetry::text::{count, percent, shorten};
+
+/// With these, a summary stays well within what a comment may hold.
+const LISTED_FINDINGS: usize = 50;
+const LISTED_FILES: usize = 10;
+const ERROR_LENGTH: usize = 10_000;
+
+pub(crate) fn summary(handled: &Handled) -> String {
+    match handled {
+        Handled::Skipped(reason) => format!("Burnish did not run. {}", inline(reason)),
+        Handled::Ran(report) => of_report(report),
+    }
+}
+
+pub(crate) fn failure_summary(message: &str) -> String {
+    format!("Burnish could not finish.\n\n{}", markdown::block(&shorten(message, ERROR_LENGTH)))
+}
+
+fn of_report(report: &Report) -> String {
+    let pulls = report.branches.iter().filter_map(|branch| {
+        let pull = branch.pull_request.as_ref()?;
+        let findings = count(branch.draft.comments.len(), "finding");
+        let url = url::Url::parse(&pull.url).ok()?;
+        Some(format!(
+            "- [Pull request {}](<{url}>) from {} has {findings}.",
+            pull.number,
+            code(&branch.name)
+        ))
+    });
+    let coverage = match (&report.coverage_before, report.ratio_before()) {
+        (_, Some(ratio)) => format!("- Line coverage is {}.", percent(ratio)),
+        (unknown, None) => format!(
+            "- Coverage is unknown: {}.",
+            inline(unknown.as_ref().err().map_or("", String::as_str))
+        ),
+    };
+    let warnings = report.warnings.iter().map(|warning| format!("- {}", inline(warning)));
+    let facts: Vec<String> = pulls.chain([coverage]).chain(warnings).collect();
+    let unread =
+        report.unread.iter().map(|file| format!("{}: {}", code(&file.path), inline(&file.reason)));
+    let paragraphs = [
+        Some(format!("Burnish's findings: {}.", report.tally())),
+        Some(facts.join("\n")),
+        findings(report),
+        (!report.unread.is_empty()).then(|| {
+            format!("Not read:\n{}", markdown::list(unread, report.unread.len(), LISTED_FILES))
+        }),
+    ];
+    paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+}
+
+/// Flaws without a patch are only counted: in a public repository everyone can read this.
+fn findings(report: &Report) -> Option<String> {
+    let shown: Vec<_> = report.outcomes.iter().filter(|it| it.status != Status::Reported).collect();
+    let rows = shown.iter().take(LISTED_FINDINGS).map(|outcome| {
+        let (finding, reason) = (&outcome.finding, outcome.reason.as_deref().map(inline));
+        let detail = reason.or(outcome.proof.map(|proof| format!("Proof: {}", code(proof.name()))));
+        [
+            inline(&finding.title),
+            finding.sites.len().to_string(),
+            outcome.status.name().to_owned(),
+            detail.unwrap_or_default(),
+        ]
+    });
+    let table = markdown::table(["Finding", "Places", "Status", "Detail"], rows);
+    match shown.len() {
+        0 => None,
+        1..=LISTED_FINDINGS => Some(table),
+        all => Some(format!("{table}\n\nThe job's log lists all {all}.")),
+    }
+}

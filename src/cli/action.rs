@@ -1,0 +1,127 @@
+//! `burnish action`: handles the event that started a workflow.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use super::operator::{self, OperatorArgs, parsed, variable};
+use super::options::{self, Shared};
+use super::{Exit, Failure, run};
+use crate::bot::runner::{self, CommandsPaused};
+use crate::bot::{self, Bot, Event, Handled};
+use crate::config::{Overrides, did_you_mean};
+use crate::host::{GitHub, Settings};
+use crate::telemetry::text::printable;
+use crate::telemetry::{interrupt, note, warn};
+
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_mins(50);
+
+#[derive(Debug, Args)]
+pub(super) struct ActionArgs {
+    #[command(flatten)]
+    shared: Shared,
+
+    #[command(flatten)]
+    operator: OperatorArgs,
+}
+
+pub(super) fn run(args: &ActionArgs) -> Exit {
+    let paused = CommandsPaused::begin();
+    let result = handle(args).and_then(|handled| {
+        tell_runner("GITHUB_STEP_SUMMARY", &bot::summary(&handled));
+        tell_runner("GITHUB_OUTPUT", &runner::outputs(&handled));
+        match &handled {
+            Handled::Skipped(reason) => note("skipped", reason),
+            Handled::Ran(report) => runner::log(&printable(&run::results(report, false))),
+        }
+        let report = match handled {
+            Handled::Ran(report) => Some(report),
+            Handled::Skipped(_) => None,
+        };
+        if args.shared.json {
+            run::print_json(report.as_deref())?;
+        }
+        Ok(report.map(|report| report.warnings).unwrap_or_default())
+    });
+    match result {
+        Ok(warnings) => {
+            drop(paused);
+            warnings.iter().for_each(|warning| runner::annotate("warning", warning));
+            Exit::Done
+        }
+        Err(failure) => {
+            let message = failure.to_string();
+            tell_runner("GITHUB_STEP_SUMMARY", &bot::failure_summary(&message));
+            let exit = failure.report(args.shared.json);
+            drop(paused);
+            runner::annotate("error", &message);
+            exit
+        }
+    }
+}
+
+fn handle(args: &ActionArgs) -> Result<Handled, Failure> {
+    interrupt::listen().map_err(Failure::could_not_run)?;
+    let operator = args.operator.operator(overrides(&args.shared)?, Some(DEFAULT_TIME_LIMIT))?;
+    let (name, path) = (from_runner("GITHUB_EVENT_NAME")?, from_runner("GITHUB_EVENT_PATH")?);
+    let unreadable = |cause: String| {
+        Failure::usage(format!(
+            "{path} is not the payload of a `{name}` event: {cause}.\nCheck GITHUB_EVENT_PATH."
+        ))
+    };
+    let payload = fs::read(&path).map_err(|cause| unreadable(cause.to_string()))?;
+    let event = Event::parse(&name, &payload).map_err(|cause| unreadable(cause.to_string()))?;
+
+    let credentials = operator::credentials()?.ok_or_else(|| {
+        Failure::usage(
+            "There are no credentials.\nSet the input `github-token`, or `app-id` and `app-key`.",
+        )
+    })?;
+    let ca_file = args.operator.ca_file();
+    let host = GitHub::connect(Settings {
+        api_url: from_runner("GITHUB_API_URL")?,
+        repository: from_runner("GITHUB_REPOSITORY")?,
+        credentials,
+        ca_file: ca_file.clone(),
+    })?;
+    Ok(Bot { host: &host, operator: &operator, ca_file: ca_file.as_deref() }.handle(&event)?)
+}
+
+/// Flags, or else the Action's inputs.
+fn overrides(shared: &Shared) -> Result<Overrides, Failure> {
+    let flags = shared.overrides();
+    let stages = |names: &str| operator::list(names).map(choice).collect::<Result<Vec<_>, _>>();
+    Ok(Overrides {
+        stages: flags.stages.or(parsed("BURNISH_STAGES", stages)?),
+        profile: flags.profile.or(parsed("BURNISH_PROFILE", choice)?),
+        java: flags.java.or(parsed("BURNISH_JAVA", options::java_level)?),
+    })
+}
+
+fn choice<T: ValueEnum>(typed: &str) -> Result<T, String> {
+    T::from_str(typed, false).map_err(|_| {
+        let values: Vec<_> = T::value_variants().iter().filter_map(T::to_possible_value).collect();
+        let names: Vec<&str> = values.iter().map(|value| value.get_name()).collect();
+        format!("unknown value `{typed}`. {}", did_you_mean(typed, &names))
+    })
+}
+
+fn from_runner(name: &str) -> Result<String, Failure> {
+    variable(name).ok_or_else(|| {
+        Failure::usage(format!(
+            "{name} is not set.\n`burnish action` is a step of a GitHub Actions workflow. \
+             Elsewhere, use `burnish run`."
+        ))
+    })
+}
+
+/// The work is done by now, so a file that can't be written doesn't fail the step.
+fn tell_runner(file_variable: &str, text: &str) {
+    if let Some(Err(cause)) =
+        variable(file_variable).map(|file| runner::append(Path::new(&file), text))
+    {
+        warn(&format!("The file that {file_variable} names could not be written: {cause}."));
+    }
+}

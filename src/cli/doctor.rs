@@ -1,0 +1,163 @@
+//! `burnish doctor`: says what is missing and how to get it. It contacts nothing.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::operator::credentials;
+use super::options::Shared;
+use super::{Exit, Failure, output};
+use crate::host::Credentials;
+use crate::store::folder::Folder;
+use crate::toolchain::jacoco::{self, Jacoco};
+use crate::toolchain::semgrep::{self, Semgrep};
+use crate::toolchain::{data_dir, process};
+
+/// The first with `GIT_CONFIG_COUNT`, which keeps a token out of arguments and files.
+const OLDEST_GIT: (u32, u32) = (2, 31);
+
+#[derive(Debug, Args)]
+pub(super) struct DoctorArgs {
+    /// The project whose burnish.toml and Maven wrapper to look at
+    #[arg(default_value = ".")]
+    path: PathBuf,
+
+    /// Print one JSON document on standard output
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Row {
+    name: &'static str,
+    status: Health,
+    detail: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Health {
+    Ok,
+    /// Not there, and `run` works without it.
+    Absent,
+    Missing,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    schema: u32,
+    checks: &'a [Row],
+}
+
+type Found = Result<String, String>;
+
+pub(super) fn run(args: &DoctorArgs) -> Result<Exit, Failure> {
+    let folder = Folder::open(&args.path)?;
+    let row = |name, found: Found, otherwise| match found {
+        Ok(detail) => Row { name, status: Health::Ok, detail },
+        Err(detail) => Row { name, status: otherwise, detail },
+    };
+    let config = Shared::default().config_of(&folder).map(|_| "valid, or not needed".to_owned());
+    let rows = [
+        row("git", git(), Health::Missing),
+        row("jdk", jdk(), Health::Missing),
+        row("maven", maven(folder.root()), Health::Missing),
+        row("data-folder", data_folder(), Health::Missing),
+        row("jacoco", jacoco(), Health::Missing),
+        row("semgrep", semgrep(), Health::Missing),
+        row("config", config.map_err(|failure| failure.to_string()), Health::Missing),
+        row("github", github(), Health::Absent),
+    ];
+    if args.json {
+        output::json(&Document { schema: output::SCHEMA, checks: &rows })?;
+    } else {
+        output::text(&rows.iter().map(line).collect::<Vec<_>>().join("\n"))?;
+    }
+    let ready = rows.iter().all(|row| row.status != Health::Missing);
+    Ok(if ready { Exit::Done } else { Exit::CouldNotRun })
+}
+
+fn line(row: &Row) -> String {
+    let status = match row.status {
+        Health::Ok => "ok",
+        Health::Absent => "absent",
+        Health::Missing => "MISSING",
+    };
+    format!("{status:<8}{:<13}{}", row.name, row.detail.replace('\n', " "))
+}
+
+/// The line in which `program` gives its version.
+fn version(program: impl AsRef<OsStr>, flags: &[&str]) -> Option<String> {
+    let mut command = Command::new(program);
+    // Away from the project, whose `.mvn` could make Maven run its code.
+    command.args(flags).current_dir("/");
+    let output =
+        process::run(&mut command, Duration::from_mins(1)).ok().filter(|it| it.status.success())?;
+    let mut lines = output.stdout.lines().chain(output.stderr.lines());
+    let line = lines.find(|line| !line.contains("Picked up "))?;
+    Some(line.replace("\u{1b}[1m", "").replace("\u{1b}[m", ""))
+}
+
+fn git() -> Found {
+    let (major, minor) = OLDEST_GIT;
+    let remedy = format!("Install git {major}.{minor} or later (`apt install git`).");
+    let line = version("git", &["--version"]).ok_or(&remedy)?;
+    let mut numbers = line.split([' ', '.']).filter_map(|part| part.parse::<u32>().ok());
+    if numbers.next().zip(numbers.next()) < Some(OLDEST_GIT) {
+        return Err(format!("{line} is too old. {remedy}"));
+    }
+    Ok(line)
+}
+
+fn jdk() -> Found {
+    version(jacoco::java().with_file_name("javac"), &["-version"]).ok_or_else(|| {
+        "Install a JDK, not only a JRE (`apt install default-jdk-headless`), or point JAVA_HOME at one.".to_owned()
+    })
+}
+
+fn maven(project: &Path) -> Found {
+    let wrapper = || project.join("mvnw").is_file().then(|| "the project's mvnw".to_owned());
+    version("mvn", &["-B", "--version"]).or_else(wrapper).ok_or_else(|| {
+        "Install Maven (`apt install maven`) and check JAVA_HOME, or add its wrapper to the project.".to_owned()
+    })
+}
+
+fn data_folder() -> Found {
+    let folder = data_dir();
+    let nearest = folder.ancestors().find(|at| at.exists()).unwrap_or(&folder);
+    match tempfile::tempfile_in(nearest) {
+        Ok(_) => Ok(folder.display().to_string()),
+        Err(cause) => {
+            Err(format!("{} can't be written: {cause}. Set BURNISH_DATA_DIR.", folder.display()))
+        }
+    }
+}
+
+fn jacoco() -> Found {
+    let found = Jacoco::find(&data_dir()).map(|_| jacoco::VERSION.to_owned());
+    found.ok_or_else(|| "Run `burnish setup`. Without it, coverage is unknown.".to_owned())
+}
+
+fn semgrep() -> Found {
+    let remedy = "Run `burnish setup`, which needs Python 3.10 or later with venv (`apt install python3-venv`).";
+    match Semgrep::find(&data_dir()).map(|semgrep| semgrep.version()) {
+        Some(Ok(found)) if found == semgrep::VERSION => Ok(found),
+        Some(Ok(found)) => {
+            Ok(format!("{found}. `burnish setup` fetches the tested {}.", semgrep::VERSION))
+        }
+        Some(Err(cause)) => Err(cause.to_string()),
+        None => Err(remedy.to_owned()),
+    }
+}
+
+fn github() -> Found {
+    match credentials().map_err(|failure| failure.to_string())? {
+        Some(Credentials::Token(_)) => Ok("a token is set".to_owned()),
+        Some(Credentials::App { id, .. }) => Ok(format!("App {id} is set")),
+        None => Err("Only `run --pr` needs it: set GITHUB_TOKEN.".to_owned()),
+    }
+}

@@ -1,0 +1,101 @@
+//! What only the operator chooses, by flag or variable: credentials, limits, what a build sees.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use clap::Args;
+
+use super::Failure;
+use crate::config::Overrides;
+use crate::host::Credentials;
+use crate::pipeline::Operator;
+use crate::toolchain::project_code::Door;
+
+/// A year, which keeps the deadline within what a clock can hold.
+const LONGEST_MINUTES: f64 = 525_600.0;
+
+#[derive(Debug, Clone, Args)]
+pub(super) struct OperatorArgs {
+    /// Try no patch after this many minutes, and publish what is proven [env: BURNISH_TIME_LIMIT]
+    #[arg(long, value_name = "MINUTES", value_parser = minutes)]
+    time_limit: Option<Duration>,
+
+    /// Further variables that the build may see, separated by commas [env: BURNISH_PASS_ENV]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pass_env: Option<Vec<String>>,
+
+    /// Further certificate authorities to trust, as PEM [env: BURNISH_CA_FILE]
+    #[arg(long, value_name = "FILE")]
+    ca_file: Option<PathBuf>,
+}
+
+impl OperatorArgs {
+    pub(super) fn operator(
+        &self,
+        overrides: Overrides,
+        default_limit: Option<Duration>,
+    ) -> Result<Operator, Failure> {
+        let limit = self.time_limit.or(parsed("BURNISH_TIME_LIMIT", minutes)?).or(default_limit);
+        Ok(Operator {
+            overrides,
+            door: door(self.pass_env.clone())?,
+            deadline: limit.map(|limit| Instant::now() + limit),
+        })
+    }
+
+    pub(super) fn ca_file(&self) -> Option<PathBuf> {
+        self.ca_file.clone().or_else(|| variable("BURNISH_CA_FILE").map(PathBuf::from))
+    }
+}
+
+/// Lets through the variables that `flag` names, or else those that `BURNISH_PASS_ENV` does.
+pub(super) fn door(flag: Option<Vec<String>>) -> Result<Door, Failure> {
+    let named = variable("BURNISH_PASS_ENV").unwrap_or_default();
+    Door::new(flag.unwrap_or_else(|| list(&named).map(str::to_owned).collect()))
+        .map_err(Failure::usage)
+}
+
+/// An empty variable is unset, since that is how a workflow passes an input that was left out.
+pub(super) fn variable(name: &str) -> Option<String> {
+    let value = env::var_os(name)?.to_string_lossy().trim().to_owned();
+    (!value.is_empty()).then_some(value)
+}
+
+pub(super) fn parsed<T, E: Display>(
+    name: &str,
+    parse: impl Fn(&str) -> Result<T, E>,
+) -> Result<Option<T>, Failure> {
+    let value = variable(name).map(|value| parse(&value)).transpose();
+    value.map_err(|problem| Failure::usage(format!("{name}: {problem}")))
+}
+
+pub(super) fn list(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', ' ', '\n', '\r']).filter(|item| !item.is_empty())
+}
+
+/// An App wins over a token, since a workflow always has a token.
+pub(super) fn credentials() -> Result<Option<Credentials>, Failure> {
+    let from_file = |path: &str| {
+        // The value is not repeated: it may be the key itself, put in the wrong variable.
+        fs::read_to_string(path).map_err(|cause| {
+            format!("the file could not be read: {cause}. Give the path of the App's PEM file.")
+        })
+    };
+    let key = variable("BURNISH_APP_KEY").or(parsed("BURNISH_APP_KEY_FILE", from_file)?);
+    match (variable("BURNISH_APP_ID"), key) {
+        (Some(id), Some(key)) => Ok(Some(Credentials::App { id, key: key.into() })),
+        (None, None) => Ok(variable("GITHUB_TOKEN").map(|token| Credentials::Token(token.into()))),
+        _ => Err(Failure::usage(
+            "A GitHub App needs both its ID and its key.\nSet BURNISH_APP_ID, and BURNISH_APP_KEY \
+             or BURNISH_APP_KEY_FILE (the Action's `app-id`, and `app-key` or `app-key-file`).",
+        )),
+    }
+}
+
+fn minutes(text: &str) -> Result<Duration, String> {
+    let minutes = text.parse::<f64>().ok().filter(|it| *it > 0.0 && *it <= LONGEST_MINUTES);
+    let minutes = minutes.ok_or("give a number of minutes above 0, such as 50")?;
+    Ok(Duration::from_secs_f64(minutes * 60.0))
+}

@@ -1,0 +1,129 @@
+//! A run's results, for people and as JSON.
+
+use serde::Serialize;
+
+use crate::cli::{Failure, output};
+use crate::finding::{Outcome, Unread};
+use crate::host::Side;
+use crate::pipeline::{BranchReport, Report};
+use crate::telemetry::text::{count, percent};
+use crate::toolchain::jacoco::Coverage;
+
+#[derive(Default, Serialize)]
+struct Document<'a> {
+    schema: u32,
+    branches: Vec<&'a str>,
+    pull_requests: Vec<PullRequest<'a>>,
+    coverage: CoverageRow<'a>,
+    build_launches: usize,
+    model_calls: usize,
+    findings: &'a [Outcome],
+    unread: &'a [Unread],
+    warnings: &'a [String],
+    out_of_time: bool,
+}
+
+#[derive(Serialize)]
+struct PullRequest<'a> {
+    branch: &'a str,
+    number: Option<u64>,
+    url: Option<&'a str>,
+    title: &'a str,
+}
+
+#[derive(Default, Serialize)]
+struct CoverageRow<'a> {
+    before: Option<f64>,
+    after: Option<f64>,
+    unknown_because: Option<&'a String>,
+    #[serde(flatten)]
+    detail: Option<&'a Coverage>,
+}
+
+/// `None` for an event that was skipped.
+pub(in crate::cli) fn print_json(report: Option<&Report>) -> Result<(), Failure> {
+    let document = report.map(|report| Document {
+        branches: report.branches.iter().map(|branch| branch.name.as_str()).collect(),
+        pull_requests: report.branches.iter().map(pull_request).collect(),
+        coverage: CoverageRow {
+            before: report.ratio_before(),
+            after: report.coverage_after,
+            unknown_because: report.coverage_before.as_ref().err(),
+            detail: report.coverage_before.as_ref().ok(),
+        },
+        build_launches: report.build_launches,
+        findings: &report.outcomes,
+        unread: &report.unread,
+        warnings: &report.warnings,
+        out_of_time: report.out_of_time,
+        ..Document::default()
+    });
+    output::json(&Document { schema: output::SCHEMA, ..document.unwrap_or_default() })
+}
+
+fn pull_request(branch: &BranchReport) -> PullRequest<'_> {
+    let opened = branch.pull_request.as_ref();
+    PullRequest {
+        branch: &branch.name,
+        number: opened.map(|pull| pull.number),
+        url: opened.map(|pull| pull.url.as_str()),
+        title: &branch.draft.title,
+    }
+}
+
+pub(in crate::cli) fn results(report: &Report, dry_run: bool) -> String {
+    let mut lines = Vec::new();
+    if dry_run {
+        lines.extend(report.branches.iter().map(draft));
+    }
+    lines.push(String::new());
+    lines.extend(report.outcomes.iter().map(finding));
+    lines.extend(
+        report.unread.iter().map(|file| format!("not read  {}: {}", file.path, file.reason)),
+    );
+    lines.push(format!("\nFindings: {}.", report.tally()));
+    lines.push(match (report.ratio_before(), report.coverage_after) {
+        (Some(before), Some(after)) => {
+            format!("Line coverage: {} before, {} after.", percent(before), percent(after))
+        }
+        (Some(before), None) => format!("Line coverage: {}.", percent(before)),
+        (None, _) => "Line coverage: unknown.".to_owned(),
+    });
+    lines.extend(report.branches.iter().map(|branch| {
+        let (name, findings) = (&branch.name, count(branch.draft.comments.len(), "finding"));
+        match &branch.pull_request {
+            _ if dry_run => format!("{name} would hold {findings}. Nothing was written."),
+            Some(pull) => format!("{name} holds {findings}: {}", pull.url),
+            None => format!("{name} holds {findings}. See them with `git log -p ..{name}`."),
+        }
+    }));
+    lines.join("\n")
+}
+
+fn finding(outcome: &Outcome) -> String {
+    let Outcome { finding, status, proof, reason } = outcome;
+    let mut text = format!("{:<9} {} [{}]", status.name(), finding.title, finding.rule);
+    text.extend(proof.map(|proof| format!(", proof: {}", proof.name())));
+    text.extend(
+        finding.sites.first().map(|site| format!("\n          {}:{}", site.path, site.line)),
+    );
+    if finding.sites.len() > 1 {
+        text += &format!(" and {} more", finding.sites.len() - 1);
+    }
+    text.extend(reason.iter().map(|reason| format!("\n          {reason}")));
+    text
+}
+
+fn draft(branch: &BranchReport) -> String {
+    let draft = &branch.draft;
+    let body = draft.body.split_once("\n\n").map_or("", |(_marker, rest)| rest);
+    let mut text = format!("\n==== Pull request from {}: {}\n\n{body}", branch.name, draft.title);
+    for comment in &draft.comments {
+        let place = comment.anchor.as_ref().map_or("the review".to_owned(), |anchor| {
+            let removed = if anchor.side == Side::Old { " (removed line)" } else { "" };
+            format!("{}:{}{removed}", anchor.path, anchor.line)
+        });
+        text += &format!("\n\n---- Comment on {place}\n\n{}", comment.body);
+    }
+    text
+}

@@ -1,0 +1,83 @@
+//! Asks the stages what they would change, and sets aside what must not be tried.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::plan::Plan;
+use super::{Report, Run};
+use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Site, Snapshot, Status};
+
+/// A patch that failed in this many runs is not worth another build.
+const ATTEMPTS: u32 = 3;
+
+pub(super) struct Candidates<'a> {
+    run: &'a Run<'a>,
+    plan: &'a Plan,
+    committed: BTreeSet<&'a Fingerprint>,
+    /// As they are before any patch.
+    found: Vec<Finding>,
+}
+
+impl<'a> Candidates<'a> {
+    pub(super) fn new(run: &'a Run<'a>, plan: &'a Plan) -> Self {
+        let committed = plan.kept.iter().flat_map(|finding| &finding.sites).collect();
+        Self { run, plan, committed, found: Vec::new() }
+    }
+
+    pub(super) fn in_scope(&self, path: &str) -> bool {
+        self.run.config.paths.allow(path)
+            && (self.run.job.scope.contains(path) || self.plan.redo.contains(path))
+    }
+
+    pub(super) fn wants(&self, site: &Site) -> bool {
+        self.in_scope(&site.path) && self.held_back(site).is_none()
+    }
+
+    /// Reports the sites that are held back, with the reason for each.
+    pub(super) fn survey(
+        &mut self,
+        proposers: &[&dyn Proposer],
+        tree: &Snapshot,
+        report: &mut Report,
+    ) {
+        let in_scope = |site: &Site| self.in_scope(&site.path);
+        let proposals = proposers.iter().filter_map(|proposer| proposer.propose(tree, &in_scope));
+        self.found = proposals.map(|proposal| proposal.finding).collect();
+        for finding in &self.found {
+            let mut held = BTreeMap::<&str, Vec<Site>>::new();
+            for site in &finding.sites {
+                if let Some(reason) = self.held_back(site) {
+                    held.entry(reason).or_default().push(site.clone());
+                }
+            }
+            report.outcomes.extend(held.into_iter().map(|(reason, sites)| {
+                Outcome::not_applied(Finding { sites, ..finding.clone() }, Status::Skipped, reason)
+            }));
+        }
+    }
+
+    /// Every name of `finding`'s sites. One that an earlier patch has reworded has another
+    /// fingerprint without that patch, and a decision on it must hold for both.
+    pub(super) fn fingerprints(&self, finding: &Finding) -> BTreeSet<Fingerprint> {
+        let places: BTreeSet<_> =
+            finding.sites.iter().map(|site| (&site.path, site.line)).collect();
+        let unpatched = self.found.iter().filter(|found| found.rule == finding.rule);
+        let unpatched = unpatched.flat_map(|found| &found.sites);
+        let same = unpatched.filter(|site| places.contains(&(&site.path, site.line)));
+        finding.sites.iter().chain(same).map(|site| site.fingerprint.clone()).collect()
+    }
+
+    fn held_back(&self, site: &Site) -> Option<&str> {
+        let (state, print) = (&self.run.state, &site.fingerprint);
+        if state.declined.contains(print) || self.plan.declined.contains(print) {
+            Some("A maintainer declined it.")
+        } else if self.committed.contains(print) {
+            Some("It was undone on the branch.")
+        } else if state.failures.get(print).is_some_and(|failures| *failures >= ATTEMPTS) {
+            Some("Its patch has failed in three runs.")
+        } else if !self.run.suite.compiles(&site.path) {
+            Some("The build doesn't compile this file, so no change to it can be proven.")
+        } else {
+            self.plan.blocked.as_deref()
+        }
+    }
+}

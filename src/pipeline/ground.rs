@@ -1,0 +1,29 @@
+//! A commit as the ground on which patches are tried.
+
+use std::path::Path;
+
+use crate::finding::{Patch, Snapshot};
+use crate::git::{CommitId, GitError, Repo};
+use crate::verify::Ground;
+
+pub(super) struct CommitGround<'a> {
+    repo: &'a Repo,
+    commit: CommitId,
+    sources: Snapshot,
+}
+
+impl<'a> CommitGround<'a> {
+    pub(super) fn new(repo: &'a Repo, commit: CommitId) -> Result<Self, GitError> {
+        Ok(Self { repo, commit, sources: repo.sources(commit)? })
+    }
+}
+
+impl Ground for CommitGround<'_> {
+    fn sources(&self) -> &Snapshot {
+        &self.sources
+    }
+
+    fn lay_out(&self, patch: &Patch, folder: &Path) -> Result<(), String> {
+        self.repo.check_out(self.commit, patch, folder).map_err(|cause| cause.to_string())
+    }
+}

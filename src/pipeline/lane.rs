@@ -1,0 +1,181 @@
+//! One branch's share of a run: propose, prove, commit and publish.
+
+use std::collections::BTreeSet;
+
+use super::candidates::Candidates;
+use super::ground::CommitGround;
+use super::plan::{self, Plan};
+use super::publish::Publication;
+use super::{Report, Run, RunError};
+use crate::finding::{Fingerprint, Outcome, Proposer, Site, Status};
+use crate::git::CommitId;
+use crate::review::{Facts, Lane, Note};
+use crate::rules::Engine;
+use crate::scan::{self, Scanner};
+use crate::store::state::{BranchRecord, FindingRecord, State};
+use crate::telemetry::text::count;
+use crate::telemetry::{Step, note};
+use crate::verify::{CheckError, Ground, Sifted, Trial, Validation};
+
+/// What proposes a lane's findings.
+pub(super) enum Stages<'a> {
+    Rules(&'a Engine),
+    Scan(&'a Scanner),
+}
+
+pub(super) fn work(
+    run: &Run<'_>,
+    stages: &Stages<'_>,
+    report: &mut Report,
+) -> Result<(), RunError> {
+    let job = run.job;
+    let lane = match stages {
+        Stages::Rules(_) => Lane::Refactor,
+        Stages::Scan(_) => Lane::Fixes,
+    };
+    let branch = job.ledger.branch(&job.family.branch(lane))?;
+    let pull = job.host.map(|host| host.pull_request_from(&branch.name)).transpose()?.flatten();
+    let plan = plan::choose(job, &branch, pull.as_ref(), &run.state.declined)?;
+    plan.blocked.iter().for_each(|reason| report.warn(reason.clone()));
+
+    let ground = CommitGround::new(job.repo, plan.start)?;
+    let trial = run.suite.trial(&ground, lane == Lane::Refactor);
+    let mut candidates = Candidates::new(run, &plan);
+    let first_outcome = report.outcomes.len();
+    let sifted = match prove(run, stages, &ground, &trial, &mut candidates, report) {
+        Err(RunError::Check(CheckError::FailsUnpatched(reason))) if plan.continues.is_some() => {
+            report.warn(format!("`{}` is red, so nothing was added to it. {reason}", branch.name));
+            return Ok(());
+        }
+        sifted => sifted?,
+    };
+    report.out_of_time |= sifted.out_of_time;
+
+    let publication = Publication { job, branch: &branch, pull: pull.as_ref() };
+    let holds_changes = !job.repo.same_files(plan.start, job.base.commit)?;
+    let is_due = !sifted.accepted.is_empty() || (holds_changes && publication.is_behind(&plan));
+    let validation = is_due.then(|| trial.validate(&sifted.tree)).transpose()?.transpose();
+    let validation = validation.unwrap_or_else(|reason| {
+        report.warn(format!("`{}` is red, so it was not published. {reason}", branch.name));
+        None
+    });
+    let record =
+        validation.as_ref().map(|it| commit(run, &plan, &sifted, &candidates, it)).transpose()?;
+    if lane == Lane::Refactor && (holds_changes || validation.is_some()) {
+        let measured = validation.as_ref().map(|_| trial.coverage(&sifted.tree)).transpose()?;
+        report.coverage_after = measured.and_then(|coverage| coverage.ok()?.ratio());
+    }
+
+    let accepted = sifted.accepted.iter().filter(|_| record.is_some());
+    report
+        .outcomes
+        .extend(accepted.map(|it| Outcome::accepted(it.finding().clone(), Some(it.proof()))));
+    report.outcomes.extend(sifted.dropped.iter().cloned());
+    let rejected = sifted.dropped.iter().filter(|outcome| outcome.status == Status::Rejected);
+    let failed = rejected.flat_map(|outcome| candidates.fingerprints(&outcome.finding)).collect();
+    let change = |state: &mut State| remember(state, &branch.name, &plan, record.as_ref(), &failed);
+
+    let unmoved = plan.continues.filter(|_| holds_changes && !is_due);
+    let Some(tip) = record.as_ref().map(|record| record.pushed).or(unmoved) else {
+        return Ok(job.ledger.record(&change)?);
+    };
+    let facts = Facts {
+        lane,
+        base: job.base.commit,
+        tip,
+        validation: validation.as_ref(),
+        coverage: (report.ratio_before(), report.coverage_after.filter(|_| lane == Lane::Refactor)),
+        left_out: &report.outcomes[first_outcome..],
+    };
+    report.branches.push(publication.publish(&facts, &change)?);
+    Ok(())
+}
+
+fn prove(
+    run: &Run<'_>,
+    stages: &Stages<'_>,
+    ground: &dyn Ground,
+    trial: &Trial<'_>,
+    candidates: &mut Candidates<'_>,
+    report: &mut Report,
+) -> Result<Sifted, RunError> {
+    let (tree, deadline) = (ground.sources(), run.job.operator.deadline);
+    match stages {
+        Stages::Rules(engine) => {
+            let unread = engine.unread(tree).into_iter();
+            report.unread.extend(unread.filter(|file| candidates.in_scope(&file.path)));
+            let proposers = engine.proposers();
+            candidates.survey(&proposers, tree, report);
+            let files = tree.paths().filter(|path| candidates.in_scope(path)).count();
+            note(
+                "rules",
+                &format!("Ran {} on {}", count(proposers.len(), "rule"), count(files, "file")),
+            );
+            Ok(trial.prove(&proposers, &|site: &Site| candidates.wants(site), None, deadline)?)
+        }
+        Stages::Scan(scanner) => {
+            let step = Step::start("scan", "Running Semgrep");
+            let scanned = scanner.scan(tree, &|path| candidates.in_scope(path))?;
+            step.finish(&count(scanned.findings.len(), "finding"));
+            report.unread.extend(scanned.unread);
+            let mut fixers = Vec::new();
+            for finding in scanned.findings {
+                match scan::fixer(tree, &finding) {
+                    Some(fixer) => fixers.push(fixer),
+                    None => {
+                        let reason = scan::why_unfixed(tree, &finding);
+                        report.outcomes.push(Outcome::not_applied(
+                            finding,
+                            Status::Reported,
+                            reason,
+                        ));
+                    }
+                }
+            }
+            let proposers: Vec<&dyn Proposer> = fixers.iter().map(AsRef::as_ref).collect();
+            candidates.survey(&proposers, tree, report);
+            let mut rescan = scanner.rescan(tree);
+            let wanted = |site: &Site| candidates.wants(site);
+            Ok(trial.prove(&proposers, &wanted, Some(&mut rescan), deadline)?)
+        }
+    }
+}
+
+/// One commit for each verified patch, made from blobs and never from a build's files.
+fn commit(
+    run: &Run<'_>,
+    plan: &Plan,
+    sifted: &Sifted,
+    candidates: &Candidates<'_>,
+    validation: &Validation,
+) -> Result<BranchRecord, RunError> {
+    let mut findings = plan.kept.clone();
+    let mut tip: CommitId = plan.start;
+    for verified in &sifted.accepted {
+        let note = Note::of(verified, validation);
+        tip = run.job.repo.commit(Some(tip), verified.patch(), &note.commit_message())?;
+        let sites = candidates.fingerprints(verified.finding());
+        findings.push(FindingRecord { id: note.id, commit: tip, sites });
+    }
+    Ok(BranchRecord { pushed: tip, base: run.job.base.commit, shared: plan.shared, findings })
+}
+
+fn remember(
+    state: &mut State,
+    branch: &str,
+    plan: &Plan,
+    record: Option<&BranchRecord>,
+    failed: &BTreeSet<Fingerprint>,
+) {
+    state.declined.extend(plan.declined.iter().cloned());
+    if let Some(record) = record {
+        for site in record.sites() {
+            state.failures.remove(site);
+        }
+        state.branches.insert(branch.to_owned(), record.clone());
+    }
+    for site in failed {
+        let failures = state.failures.entry(site.clone()).or_default();
+        *failures = failures.saturating_add(1);
+    }
+}

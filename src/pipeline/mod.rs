@@ -1,0 +1,108 @@
+//! Orders the stages, and commits and publishes what the verifier accepts.
+
+mod candidates;
+mod ground;
+mod job;
+mod lane;
+mod plan;
+mod prepare;
+mod publish;
+mod report;
+pub(crate) mod tools;
+
+pub(crate) use job::{Base, Family, Job, Operator, Scope, is_own_branch};
+pub(crate) use prepare::configure;
+pub(crate) use report::{BranchReport, Report};
+
+use crate::config::{Config, ConfigError};
+use crate::finding::Stage;
+use crate::git::GitError;
+use crate::host::HostError;
+use crate::rules::Engine;
+use crate::scan::Scanner;
+use crate::store::ledger::LedgerError;
+use crate::store::state::State;
+use crate::telemetry::interrupt::{self, Interrupted};
+use crate::toolchain::maven::Maven;
+use crate::toolchain::semgrep::SemgrepError;
+use crate::verify::{Builder, CheckError, Ground, Suite};
+use ground::CommitGround;
+use lane::Stages;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum RunError {
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    #[error(transparent)]
+    Git(#[from] GitError),
+    #[error(transparent)]
+    Ledger(#[from] LedgerError),
+    #[error(transparent)]
+    Host(#[from] HostError),
+    #[error(transparent)]
+    Check(#[from] CheckError),
+    #[error(transparent)]
+    Scan(#[from] SemgrepError),
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+    /// With its cause and remedy.
+    #[error("{0}")]
+    Unable(String),
+}
+
+/// What both branches of a run share.
+struct Run<'a> {
+    job: &'a Job<'a>,
+    config: &'a Config,
+    state: State,
+    suite: Suite,
+}
+
+pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
+    let config = &prepare::with_java_level(job, config)?;
+    let base = CommitGround::new(job.repo, job.base.commit)?;
+    let roots = prepare::build_roots(job, config, base.sources())?;
+    prepare::check_access(job)?;
+    let state = job.ledger.state()?;
+    let semgrep = config.stages.contains(&Stage::Scan).then(tools::ensure_semgrep);
+    interrupt::check()?;
+    let scan_was_named = job.operator.overrides.stages.is_some();
+    if let Some(Err(cause)) = semgrep.as_ref().filter(|_| scan_was_named) {
+        return Err(RunError::Unable(cause.clone()));
+    }
+
+    let builder = Builder::new(Maven::new(job.operator.door.clone()), roots)?;
+    let suite = Suite::establish(builder, &base, &config.build, true)?;
+    let mut report = Report {
+        branches: Vec::new(),
+        outcomes: Vec::new(),
+        unread: Vec::new(),
+        coverage_after: suite.coverage().as_ref().ok().and_then(|coverage| coverage.ratio()),
+        coverage_before: suite.coverage().clone(),
+        build_launches: 0,
+        warnings: Vec::new(),
+        out_of_time: false,
+    };
+    let run = Run { job, config, state, suite };
+
+    // Fixes go first, so that the time limit falls on matters of style.
+    match semgrep {
+        Some(Ok(semgrep)) => {
+            lane::work(&run, &Stages::Scan(&Scanner::new(semgrep, config)), &mut report)?
+        }
+        Some(Err(cause)) => report.warn(format!("`scan` was skipped. {cause}")),
+        None => {}
+    }
+    if config.stages.iter().any(|stage| *stage != Stage::Scan) {
+        lane::work(&run, &Stages::Rules(&Engine::new(config)), &mut report)?;
+    }
+
+    if report.out_of_time {
+        report
+            .warn("The time limit was reached. What was not tried waits for the next run.".into());
+    }
+    report.unread.sort_by(|a, b| a.path.cmp(&b.path));
+    report.unread.dedup_by(|a, b| a.path == b.path);
+    report.build_launches = run.suite.launches();
+    Ok(report)
+}

@@ -1,0 +1,156 @@
+//! Decides whether a branch is continued, started again or left alone.
+//!
+//! A branch that holds a person's commit is never started again, unless that commit was merged.
+
+use std::collections::BTreeSet;
+
+use super::Job;
+use crate::finding::Fingerprint;
+use crate::git::{CommitId, GitError, Repo};
+use crate::host::{PullRequest, PullRequestState};
+use crate::review::Note;
+use crate::store::ledger::{Branch, Standing};
+use crate::store::state::{BranchRecord, FindingRecord};
+
+#[derive(Debug, Clone)]
+pub(super) struct Plan {
+    /// What new findings are committed on. It holds the base.
+    pub start: CommitId,
+    /// The tip that is continued, before the base was merged into it.
+    pub continues: Option<CommitId>,
+    pub kept: Vec<FindingRecord>,
+    pub shared: bool,
+    /// Sites that the end of the last pull request has turned down.
+    pub declined: BTreeSet<Fingerprint>,
+    /// The files of findings that must be derived again, whatever the run's scope.
+    pub redo: BTreeSet<String>,
+    /// Why nothing may be put on the branch.
+    pub blocked: Option<String>,
+}
+
+/// `pull` is the branch's open or latest pull request.
+pub(super) fn choose(
+    job: &Job<'_>,
+    branch: &Branch,
+    pull: Option<&PullRequest>,
+    declined: &BTreeSet<Fingerprint>,
+) -> Result<Plan, GitError> {
+    let planner = Planner { repo: job.repo, base: job.base.commit, name: &branch.name };
+    let Some(remote) = &branch.remote else { return planner.by_history(&branch.local) };
+    let published = match pull.filter(|pull| has_ended(job, remote, pull)) {
+        Some(pull) => planner.after(pull, remote),
+        None => planner.by_history(remote)?,
+    };
+
+    // A local run's branch, perhaps with the user's own commits, is what they mean to publish.
+    let Some(tip) = branch.local.tip.filter(|_| published.blocked.is_none()) else {
+        return Ok(published);
+    };
+    let is_news = match published.continues {
+        Some(theirs) => tip != theirs && job.repo.contains(tip, theirs),
+        None => branch.local.record.as_ref().is_some_and(|record| {
+            let old: BTreeSet<_> = remote.record.iter().flat_map(BranchRecord::sites).collect();
+            !record.sites().any(|site| old.contains(site) || declined.contains(site))
+        }),
+    };
+    let mut local = planner.by_history(&branch.local)?;
+    if !is_news || local.continues.is_none() {
+        return Ok(published);
+    }
+    local.kept.retain(|ours| published.kept.iter().all(|theirs| theirs.id != ours.id));
+    Ok(Plan {
+        kept: [published.kept, local.kept].concat(),
+        shared: local.shared || published.shared,
+        declined: published.declined,
+        ..local
+    })
+}
+
+/// Whether `pull` is over, and was about what the branch holds now and not an earlier batch.
+fn has_ended(job: &Job<'_>, standing: &Standing, pull: &PullRequest) -> bool {
+    let head = CommitId::parse(&pull.head_commit);
+    let Some(head) = head.filter(|_| pull.state != PullRequestState::Open) else { return false };
+    let holds = |record: &BranchRecord| {
+        let _may_be_gone = job.ledger.remote().map(|remote| remote.fetch(head));
+        // By trailer, since a person may have rebased the branch.
+        let log = job.repo.log(record.base, head).unwrap_or_default();
+        let mut notes = log.iter().filter_map(|(_, message)| Note::parse(message));
+        notes.any(|note| record.findings.iter().any(|finding| finding.id == note.id))
+    };
+    standing.tip == Some(head)
+        || standing.record.as_ref().is_some_and(|it| it.pushed == head || holds(it))
+}
+
+struct Planner<'a> {
+    repo: &'a Repo,
+    base: CommitId,
+    name: &'a str,
+}
+
+impl Planner<'_> {
+    fn after(&self, pull: &PullRequest, standing: &Standing) -> Plan {
+        let head = CommitId::parse(&pull.head_commit);
+        let merged = pull.state == PullRequestState::Merged;
+        // If people worked on the branch before it was merged, what is still unfixed they undid.
+        let taken_whole =
+            |record: &&BranchRecord| merged && head == Some(record.pushed) && !record.shared;
+        let refused = standing.record.iter().filter(|record| !taken_whole(record));
+        let declined = refused.flat_map(BranchRecord::sites).cloned().collect();
+        let nothing_to_lose = standing.is_only_ours()
+            || (merged && standing.tip == head)
+            || standing.tip.is_some_and(|tip| self.repo.contains(self.base, tip));
+        let plan =
+            if nothing_to_lose { self.fresh() } else { self.blocked("its pull request has ended") };
+        Plan { declined, ..plan }
+    }
+
+    fn by_history(&self, standing: &Standing) -> Result<Plan, GitError> {
+        let Some(tip) = standing.tip.filter(|tip| !self.repo.contains(self.base, *tip)) else {
+            return Ok(self.fresh());
+        };
+        let record = standing.record.as_ref();
+        let only_ours = standing.is_only_ours();
+        let rebuild_or_leave = |why: &str| match record.filter(|_| only_ours) {
+            Some(record) => {
+                Ok(Plan { redo: self.repo.changed_paths(record.base, tip)?, ..self.fresh() })
+            }
+            None => Ok(self.blocked(why)),
+        };
+        // Continuing would bring back commits that the base has lost, or never had.
+        if record.is_some_and(|it| {
+            self.repo.contains(tip, it.base) && !self.repo.contains(self.base, it.base)
+        }) {
+            return rebuild_or_leave("it was made for another base");
+        }
+        let message = format!("Merge the base branch into {}\n", self.name);
+        let Some(start) = self.repo.merge(tip, self.base, &message)? else {
+            return rebuild_or_leave("it conflicts with the base branch");
+        };
+        if only_ours && self.repo.same_files(start, self.base)? {
+            return Ok(self.fresh());
+        }
+        let kept = record.map(|record| record.findings.clone()).unwrap_or_default();
+        Ok(Plan { start, continues: Some(tip), kept, shared: !only_ours, ..self.fresh() })
+    }
+
+    fn fresh(&self) -> Plan {
+        Plan {
+            start: self.base,
+            continues: None,
+            kept: Vec::new(),
+            shared: false,
+            declined: BTreeSet::new(),
+            redo: BTreeSet::new(),
+            blocked: None,
+        }
+    }
+
+    fn blocked(&self, why: &str) -> Plan {
+        let reason = format!(
+            "`{}` was left alone: {why}, and it holds commits that are not Burnish's. Bring it up \
+             to date or delete it.",
+            self.name
+        );
+        Plan { blocked: Some(reason), ..self.fresh() }
+    }
+}

@@ -1,0 +1,73 @@
+//! Everything that can stop a run before its first build.
+
+use std::path::Path;
+
+use super::{Job, RunError, Scope};
+use crate::config::{self, Config, ConfigError, Overrides};
+use crate::finding::Snapshot;
+use crate::git::branch_ref;
+use crate::review::Lane;
+use crate::store::ledger::Delivery;
+use crate::toolchain::{java_level, maven};
+
+/// Reads a `burnish.toml`, which may name any rule.
+pub(crate) fn configure(file: Option<&[u8]>, overrides: &Overrides) -> Result<Config, ConfigError> {
+    Config::load(file, overrides, &[crate::rules::names(), crate::scan::names()].concat())
+}
+
+pub(super) fn with_java_level(job: &Job<'_>, config: &Config) -> Result<Config, RunError> {
+    let build_files = job.repo.files(job.base.commit, java_level::is_build_file)?;
+    let java = config.java.or_else(|| java_level::from_build_files(&build_files));
+    Ok(Config { java, ..config.clone() })
+}
+
+/// The folders of the poms that build the code that the run may change.
+pub(super) fn build_roots(
+    job: &Job<'_>,
+    config: &Config,
+    sources: &Snapshot,
+) -> Result<Vec<String>, RunError> {
+    let paths = job.repo.paths(job.base.commit)?;
+    let mut roots = maven::roots(&paths);
+    if roots.is_empty() {
+        return Err(RunError::Unable(format!(
+            "Commit {} has no {}, and patches are proven with Maven.\nIf it is a Maven project, \
+             commit the pom. `burnish check` and `burnish fix` work without a build.",
+            job.base.commit.short(),
+            maven::POM
+        )));
+    }
+    // A push's few files don't narrow the build: the pull request holds earlier pushes' too.
+    let named = |path: &str| matches!(job.scope, Scope::Files(_)) || job.scope.contains(path);
+    let ours: Vec<&str> =
+        sources.paths().filter(|path| config.paths.allow(path) && named(path)).collect();
+    roots.retain(|root| ours.iter().any(|path| Path::new(path).starts_with(root)));
+    if roots.is_empty() {
+        return Err(RunError::Unable(format!(
+            "No committed Java file under a {} is in scope.\nCheck the path, and `paths` in {}.",
+            maven::POM,
+            config::FILE_NAME
+        )));
+    }
+    Ok(roots)
+}
+
+/// Finds out now what would otherwise refuse the results after an hour of builds.
+pub(super) fn check_access(job: &Job<'_>) -> Result<(), RunError> {
+    let branches = [Lane::Refactor, Lane::Fixes].map(|lane| job.family.branch(lane));
+    if job.ledger.delivery() == Delivery::Local
+        && let Some(branch) = branches.iter().find(|branch| job.repo.is_checked_out(branch))
+    {
+        return Err(RunError::Unable(format!(
+            "{branch} is checked out in a working tree, and Burnish never changes a checkout.\n\
+             Switch that working tree to another branch, or use --dry-run."
+        )));
+    }
+    if let Some(remote) = job.ledger.destination() {
+        remote.check_push_access(job.base.commit, &branch_ref(&branches[0]))?;
+    }
+    if let Some((host, _)) = job.pull_request_target() {
+        host.check_pull_request_access(&host.repository()?.default_branch)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,52 @@
+//! The record of a run, from which every figure that is shown comes.
+
+use crate::finding::{Outcome, Status, Unread};
+use crate::host::PullRequest;
+use crate::review::Draft;
+use crate::toolchain::jacoco::Measured;
+
+pub(crate) struct Report {
+    /// Those that hold findings for review, whether or not this run added any.
+    pub branches: Vec<BranchReport>,
+    pub outcomes: Vec<Outcome>,
+    pub unread: Vec<Unread>,
+    pub coverage_before: Measured,
+    /// Of lines, with `refactor`'s findings applied.
+    pub coverage_after: Option<f64>,
+    pub build_launches: usize,
+    /// What the run could not do, each in a line of plain text.
+    pub warnings: Vec<String>,
+    pub out_of_time: bool,
+}
+
+pub(crate) struct BranchReport {
+    pub name: String,
+    pub draft: Draft,
+    pub pull_request: Option<PullRequest>,
+    /// Whether this run moved it, or opened or commented on its pull request.
+    pub changed: bool,
+}
+
+impl Report {
+    pub(crate) fn count(&self, status: Status) -> usize {
+        self.outcomes.iter().filter(|outcome| outcome.status == status).count()
+    }
+
+    /// "3 accepted, 1 rejected".
+    pub(crate) fn tally(&self) -> String {
+        let statuses = [Status::Accepted, Status::Rejected, Status::Reported, Status::Skipped];
+        let counts = statuses.into_iter().filter(|status| self.count(*status) > 0);
+        let counts: Vec<String> =
+            counts.map(|it| format!("{} {}", self.count(it), it.name())).collect();
+        if counts.is_empty() { "none that are new".to_owned() } else { counts.join(", ") }
+    }
+
+    pub(crate) fn ratio_before(&self) -> Option<f64> {
+        self.coverage_before.as_ref().ok()?.ratio()
+    }
+
+    pub(super) fn warn(&mut self, warning: String) {
+        crate::telemetry::warn(&warning);
+        self.warnings.push(warning);
+    }
+}

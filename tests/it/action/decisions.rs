@@ -1,0 +1,62 @@
+//! What maintainers do with a pull request holds in later runs.
+
+use super::{STOCK, act, shop};
+use crate::support::github::{Fault, Merge, Options, StandIn};
+use crate::support::project::untidy;
+
+fn with_pull_request() -> StandIn {
+    let github = shop(&[], Options::default());
+    act(&github, &github.schedule_event()).gives("published");
+    github
+}
+
+#[track_caller]
+fn assert_next_pull_request_is_only_about_new_code(github: &StandIn) {
+    github.push("main", &[(STOCK, &untidy("Stock", "Map"))]);
+    act(github, &github.schedule_event()).gives("published");
+    assert_eq!(github.git(&["diff", "--name-only", "main", "burnish/refactor"]), STOCK);
+    assert_eq!(github.git(&["rev-list", "--count", "main..burnish/refactor"]), "1");
+    assert_eq!(github.pull_request(2).inline_comments().len(), 1);
+}
+
+#[test]
+fn closing_declines_its_findings_even_once_the_branch_is_gone() {
+    let github = with_pull_request();
+    github.close(1);
+    github.delete_branch("burnish/refactor");
+
+    let step = act(&github, &github.schedule_event()).gives("nothing-to-do");
+
+    assert!(step.job.summary().contains("A maintainer declined it."));
+    assert_next_pull_request_is_only_about_new_code(&github);
+}
+
+#[test]
+fn after_a_squash_merge_the_branch_starts_again() {
+    let github = with_pull_request();
+    github.merge(1, Merge::Squash);
+    assert_next_pull_request_is_only_about_new_code(&github);
+}
+
+#[test]
+fn a_finding_that_was_undone_before_the_merge_stays_undone() {
+    let github = with_pull_request();
+    let original = github.git(&["show", &format!("main:{}", crate::support::project::CART)]) + "\n";
+    github.push("burnish/refactor", &[(crate::support::project::CART, &original)]);
+    github.merge(1, Merge::Commit);
+    assert_next_pull_request_is_only_about_new_code(&github);
+}
+
+#[test]
+fn comments_that_could_not_be_posted_come_with_the_next_run() {
+    let github = shop(&[], Options::default());
+    let refusal = Fault::Answer { status: 403, headers: Vec::new(), body: "{}".to_owned() };
+    github.inject("pulls/create-review", 1, &refusal);
+    act(&github, &github.schedule_event()).ran.exits(3);
+    let pushed = github.head("burnish/refactor");
+
+    act(&github, &github.schedule_event()).gives("published");
+
+    assert_eq!(github.pull_request(1).inline_comments().len(), 1);
+    assert_eq!(github.head("burnish/refactor"), pushed);
+}

@@ -1,0 +1,8 @@
+//! `burnish run`, with real git, Maven and Semgrep.
+
+mod audit;
+mod branches;
+mod checkout;
+mod health;
+mod proof;
+mod remote;
