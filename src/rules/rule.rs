@@ -8,6 +8,7 @@ use tree_sitter::Node;
 
 use crate::config::Profile;
 use crate::finding::Stage;
+use crate::java::syntax::{modifiers, path_to};
 use crate::java::{Edit, File, Project, Source, Unit, layout};
 use crate::telemetry::text::shorten;
 
@@ -70,6 +71,19 @@ impl<'a> Context<'a> {
     /// Whether one of `edits` would erase a comment.
     pub(super) fn erases_comment(&self, edits: &[Edit]) -> bool {
         edits.iter().any(|edit| !self.unit().comments_in(edit.range.clone()).is_empty())
+    }
+
+    /// Whether a `@SuppressWarnings` on or around `node` says that it is unused on purpose.
+    pub(super) fn is_meant_to_be_unused(&self, node: Node<'a>) -> bool {
+        if self.unit().mentions("SuppressWarnings").is_empty() {
+            return false;
+        }
+        let declarations = path_to(self.source(), node).chain([node]);
+        let declarations = declarations.filter(|around| around.kind().ends_with("_declaration"));
+        declarations.flat_map(modifiers).map(|modifier| self.text(modifier)).any(|text| {
+            let names = ["unused", "Unused", "\"all\"", "S1144", "S1481"];
+            text.contains("SuppressWarnings") && names.iter().any(|name| text.contains(name))
+        })
     }
 
     /// Deletes `node`, unless a comment stands in or beside it.

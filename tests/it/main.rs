@@ -3,4 +3,6 @@
 mod action;
 mod doctor;
 mod run;
+mod check;
+mod fix;
 mod support;

@@ -1,12 +1,11 @@
 use tree_sitter::Node;
 
-use super::rule::quote;
-use super::{Change, Context, Rule};
 use crate::finding::Stage;
 use crate::java::syntax::{ancestors, is_annotation};
 use crate::java::{Edit, Import, Type, Unit, jdk, layout};
+use crate::rules::{Change, Context, Rule, quote};
 
-pub(super) const RULE: Rule = Rule {
+pub(in crate::rules) const RULE: Rule = Rule {
     name: "unused-import",
     stage: Stage::CleanImports,
     title: "Remove unused imports",
@@ -54,7 +53,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
 }
 
 /// Removes the single imports that were in use `before` a rewrite, and are not `after` it.
-pub(super) fn orphans(before: &Unit, after: &Unit) -> Vec<Edit> {
+pub(in crate::rules) fn orphans(before: &Unit, after: &Unit) -> Vec<Edit> {
     let is_orphan = |import: &Import| {
         import.single().is_some_and(|(_, name)| is_used(before, name) && !is_used(after, name))
     };
@@ -118,4 +117,67 @@ fn may_be_imported_type<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
 fn is_package_name(name: Node<'_>) -> bool {
     let owner = ancestors(name).find(|n| n.kind() != "scoped_identifier");
     owner.is_some_and(|owner| owner.kind() == "package_declaration")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{assert_rule, leaves, rewrites};
+
+    #[test]
+    fn removes_single_imports_that_nothing_names() {
+        let with_set = |rest: &str| format!("import java.util.Set;\n{rest}");
+        let drops = |rest| rewrites(&with_set(rest), rest);
+        let keeps = |rest| leaves(&with_set(rest));
+        assert_rule(
+            &super::RULE,
+            &[
+                drops(
+                    "/** Set of things. */ class A { String s = \"Set\"; java.util.Set<A> all; }",
+                ),
+                drops("/** {@link java.util.Set the Set}, {@code Set} */ class A {}"),
+                rewrites(
+                    "import static java.lang.Math.max;\nclass A { int n = Math.max(1, 2); }",
+                    "class A { int n = Math.max(1, 2); }",
+                ),
+                leaves("import static java.lang.Math.max;\nclass A { int n = max(1, 2); }"),
+                leaves("import java.util.Set; // NOPMD\nclass A {}"),
+                leaves("// burnish:ignore\nimport java.util.Set;\nclass A {}"),
+                keeps("/** {@link\n * Set#size()} */ class A {}"),
+                keeps("/** @see #f(int, Set) */ class A {}"),
+                keeps("/** {@snippet : x // @link substring=\"x\" target=\"Set\"\n} */ class A {}"),
+                keeps("/// Like a [Set].\nclass A {}"),
+                keeps("class A { \\u0053et<A> all; }"),
+                keeps("class A { // \\u000a Set<A> all;\n}"),
+                keeps("class A { Object o = (Runnable) Set::of; }"),
+            ],
+        );
+    }
+
+    #[test]
+    fn removes_a_wildcard_only_when_every_name_is_accounted_for() {
+        let both = "import java.io.*;\nimport java.util.*;\n";
+        let library = |rest: &str| leaves(&format!("import java.util.zip.*;\n{rest}"));
+        assert_rule(
+            &super::RULE,
+            &[
+                rewrites(
+                    &format!("{both}class A<T> {{ List<T> all; String s = all.toString(); }}"),
+                    "import java.util.*;\nclass A<T> { List<T> all; String s = all.toString(); }",
+                ),
+                rewrites("import java.util.zip.*;\nclass A { String s; }", "class A { String s; }"),
+                leaves(&format!("{both}/** {{@link File}} */ class A {{ Object o = Set.of(); }}")),
+                library("class A { CRC32 sum; }"),
+                library("class A { int n = Deflater.BEST_SPEED; }"),
+                leaves("import java.util.Map.*;\nclass A { Entry<A, A> e; }"),
+                leaves("import static java.lang.Math.*;\nclass A {}"),
+                // A class of the tests can't be what main code means.
+                library("class A { CRC32 sum; }")
+                    .beside("src/test/java/CRC32.java", "class CRC32 {}"),
+                // `java.lang.Record` came later.
+                leaves("import db.*;\nclass A { Record row; }")
+                    .beside("lib/db/Record.java", "package db; public class Record {}")
+                    .at_level(11),
+            ],
+        );
+    }
 }

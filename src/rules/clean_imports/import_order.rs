@@ -2,13 +2,12 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::rule::{is_habit, quote};
-use super::{Change, Context, Rule};
 use crate::config::Profile;
 use crate::finding::Stage;
 use crate::java::{Edit, Import, Project, Unit, layout};
+use crate::rules::{Change, Context, Rule, is_habit, quote};
 
-pub(super) const RULE: Rule = Rule {
+pub(in crate::rules) const RULE: Rule = Rule {
     name: "import-order",
     stage: Stage::CleanImports,
     title: "Sort imports",
@@ -148,5 +147,43 @@ impl Convention {
         let top = scores.iter().map(|(_, fitting)| *fitting).max().unwrap_or(0);
         let best = scores.into_iter().filter(|(_, fitting)| *fitting == top);
         Self { best: best.map(|(order, _)| order).collect(), is_habit: is_habit(top, blocks.len()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{Case, assert_rule, leaves, rewrites};
+
+    /// A file that imports `names`, where an empty one is a blank line.
+    fn file(names: &[&str]) -> String {
+        let line = |name: &&str| match *name {
+            "" => "\n".to_owned(),
+            name => format!("import {name};\n"),
+        };
+        names.iter().map(line).collect()
+    }
+
+    fn among(case: Case, count: usize, names: &[&str]) -> Case {
+        (0..count).fold(case, |case, n| case.beside(&format!("B{n}.java"), &file(names)))
+    }
+
+    #[test]
+    fn follows_the_order_of_the_other_files() {
+        let (list, set, name) = ("java.util.List", "java.util.Set", "javax.naming.Name");
+        let stray = || rewrites(&file(&[list, name]), &file(&[name, list]));
+        assert_rule(
+            &super::RULE,
+            &[
+                rewrites(&file(&[name, set, "", list]), &file(&[set, name, "", list]))
+                    .beside("B.java", &file(&[list, name]))
+                    .beside("C.java", &file(&[list, name])),
+                among(stray(), 2, &[name, set]),
+                among(stray(), 9, &[name, set]).considerate(),
+                among(leaves(&file(&[list, name])), 2, &[name, set]).considerate(),
+                leaves(&file(&["java.util.Map", "java.util.Map.Entry"])),
+                leaves("import java.util.Set; // sic\nimport java.util.List;\n"),
+                leaves("// Sets first.\nimport java.util.Set;\nimport java.util.List;\n"),
+            ],
+        );
     }
 }

@@ -1,11 +1,10 @@
 use tree_sitter::Node;
 
-use super::rule::quote;
-use super::{Change, Context, Rule};
 use crate::finding::Stage;
 use crate::java::{Import, jdk};
+use crate::rules::{Change, Context, Rule, quote};
 
-pub(super) const RULE: Rule = Rule {
+pub(in crate::rules) const RULE: Rule = Rule {
     name: "redundant-import",
     stage: Stage::CleanImports,
     title: "Remove imports of types that are in scope anyway",
@@ -63,4 +62,29 @@ fn has_no_rival(cx: &Context<'_>, name: &str) -> bool {
             other.name == "java.lang"
                 || (!other.is_module && jdk::declares(&other.name, name, cx.level()) == Some(false))
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{assert_rule, leaves, rewrites};
+
+    #[test]
+    fn keeps_an_import_that_decides_what_a_name_means() {
+        assert_rule(
+            &super::RULE,
+            &[
+                rewrites(
+                    "package a; import a.B; import a.*; import java.lang.*; class A { B b; }",
+                    "package a; class A { B b; }",
+                )
+                .beside("a/B.java", "package a; class B {}"),
+                leaves("package a; import a.A.B; class A { class B {} } class C { B b; }"),
+                leaves("import java.lang.reflect.Method; import java.lang.Thread.State;"),
+                leaves("import java.lang.Process; class A { Process p; }")
+                    .beside("Process.java", "class Process {}"),
+                leaves("import os.*; import java.lang.Process; class A { Process p; }")
+                    .beside("os/Process.java", "package os; public class Process {}"),
+            ],
+        );
+    }
 }

@@ -1,11 +1,10 @@
 use tree_sitter::Node;
 
-use super::rule::quote;
-use super::{Change, Context, Rule};
 use crate::finding::Stage;
 use crate::java::Import;
+use crate::rules::{Change, Context, Rule, quote};
 
-pub(super) const RULE: Rule = Rule {
+pub(in crate::rules) const RULE: Rule = Rule {
     name: "duplicate-import",
     stage: Stage::CleanImports,
     title: "Remove duplicate imports",
@@ -45,4 +44,26 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
     }
     let message = format!("{} is already imported above", quote(&import.to_string()));
     Some(Change { at: declaration.byte_range(), message, edits: vec![cx.removal(declaration)?] })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{assert_rule, leaves, rewrites};
+
+    #[test]
+    fn removes_exact_repeats_only() {
+        assert_rule(
+            &super::RULE,
+            &[
+                rewrites(
+                    "import java.io.*; import java . io.*; import java.io.*; class A {}",
+                    "import java.io.*; class A {}",
+                ),
+                leaves("import java.util.*; import java.util.List; class A {}"),
+                leaves(
+                    "import java.util.Map; import java.util.Map.*; import static java.util.Map.*;",
+                ),
+            ],
+        );
+    }
 }
