@@ -105,3 +105,12 @@ pub(super) fn end_of_own_line(source: &Source, node: Node<'_>) -> Option<usize> 
     (rest.trim().is_empty() || rest.trim_start().starts_with("//"))
         .then_some(node.end_byte() + rest.len())
 }
+
+/// A name that the surrounding member doesn't mention, so that it hides nothing.
+pub(super) fn unused_name(source: &Source, near: Node<'_>, choices: [&str; 2]) -> String {
+    let member = ancestors(near).filter(|around| is_block(*around)).last();
+    let member = member.and_then(|body| body.parent()).unwrap_or(source.root());
+    let taken = |name: &str| descendants(member).any(|node| source.text_of(node) == name);
+    let numbered = (2_usize..).map(|number| format!("{}{number}", choices[1]));
+    choices.map(String::from).into_iter().chain(numbered).find(|name| !taken(name)).unwrap_or_default()
+}

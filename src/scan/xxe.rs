@@ -12,7 +12,7 @@ use tree_sitter::Node;
 
 use super::catalogue::Declined;
 use super::code::{self, CROWDED, Call, Local, field, simple_name};
-use crate::java::syntax::{ancestors, descendants, parts};
+use crate::java::syntax::{ancestors, parts};
 use crate::java::{Edit, Source};
 
 const SAX_SETTINGS: &[&str] = &[
@@ -110,7 +110,7 @@ pub(super) fn fix<'a>(source: &'a Source, factory: Node<'a>) -> Result<Vec<Edit>
     let settings = match simple_name(class) {
         "DocumentBuilderFactory" | "SAXParserFactory" | "XMLReaderFactory" => SAX_SETTINGS,
         "XMLInputFactory" => STAX_SETTINGS,
-        "TransformerFactory" => {
+        _ if class.contains("TransformerFactory") => {
             return Err(Declined("The right settings depend on which XSLT library is in use."));
         }
         _ => return Err(NOT_LOCAL),
@@ -123,8 +123,9 @@ pub(super) fn fix<'a>(source: &'a Source, factory: Node<'a>) -> Result<Vec<Edit>
     let Some(local) = Local::holding(source, factory) else {
         Call::on(source, factory)
             .filter(|call| STARTS.contains(&call.name) && call.name != "parse")
+            .filter(|_| code::arguments(factory).is_empty())
             .ok_or(NOT_LOCAL)?;
-        let name = unused_name(source, factory);
+        let name = code::unused_name(source, factory, ["factory", "xmlFactory"]);
         let mut lines = vec![format!("{class} {name} = {};", source.text_of(factory))];
         lines.extend(statements(&name));
         return Ok(vec![
@@ -177,18 +178,4 @@ fn before(source: &Source, expression: Node<'_>, lines: &[String]) -> Result<Edi
     let (newline, indent) = (source.newline_at(at), source.indent_at(statement.start_byte()));
     let text: String = lines.iter().map(|line| format!("{indent}{line}{newline}")).collect();
     Ok(Edit::insert(at - source.indent_at(at).len(), text))
-}
-
-/// A name that the surrounding member doesn't mention, so that it hides nothing.
-fn unused_name(source: &Source, near: Node<'_>) -> String {
-    let member = ancestors(near).filter(|around| code::is_block(*around)).last();
-    let member = member.and_then(|body| body.parent()).unwrap_or(source.root());
-    let taken = |name: &str| descendants(member).any(|node| source.text_of(node) == name);
-    let mut name = "factory".to_owned();
-    let mut number = 1;
-    while taken(&name) {
-        name = if number == 1 { "xmlFactory".to_owned() } else { format!("xmlFactory{number}") };
-        number += 1;
-    }
-    name
 }

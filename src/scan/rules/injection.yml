@@ -45,11 +45,18 @@ rules:
           - pattern: $FORMAT.formatted(...)
           - pattern: (StringBuilder $BUILDER).toString()
           - pattern: (StringBuffer $BUILDER).toString()
+      # A propagator can't reach back along a chain of appends to the builder at its start.
+      - &chained
+        label: JOINED
+        by-side-effect: true
+        patterns:
+          - pattern-inside: public $RESULT $METHOD(..., String $TEXT, ...) { ... }
+          - pattern-either:
+              - pattern: (StringBuilder $BUILDER). ... .append($TEXT)
+              - pattern: (StringBuffer $BUILDER). ... .append($TEXT)
+          - focus-metavariable: $BUILDER
     pattern-propagators: &through-text
-      - pattern: (StringBuilder $TO). ... .append($FROM)
-        from: $FROM
-        to: $TO
-      - pattern: (StringBuffer $TO). ... .append($FROM)
+      - pattern: $TO.append($FROM)
         from: $FROM
         to: $TO
     pattern-sanitizers: &not-text
@@ -80,7 +87,7 @@ rules:
     severity: ERROR
     mode: taint
     options: *text-only
-    pattern-sources: [*request, *caller, *joined]
+    pattern-sources: [*request, *caller, *joined, *chained]
     pattern-propagators: *through-text
     pattern-sanitizers: *not-text
     pattern-sinks:

@@ -18,7 +18,7 @@ pub(super) const WRAPPERS: &str = "BufferedInputStream BufferedOutputStream Buff
 const DETACHED: &str = "allMatch anyMatch available checkError collect count findAny findFirst \
     getFilePointer getLineNumber length max min noneMatch ready reduce size sum toArray toList \
     transferTo";
-const DETACHED_VERBS: [&str; 5] = ["read", "next", "hasNext", "skip", "getNext"];
+const DETACHED_VERBS: [&str; 4] = ["read", "next", "hasNext", "getNext"];
 
 /// Types, and their methods that finish with a stream before they return and leave it open.
 const BORROWERS: [(&str, &str); 7] = [
@@ -75,7 +75,7 @@ pub(super) fn listed(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|entry| entry == word)
 }
 
-fn outermost_wrapper<'a>(source: &Source, stream: Node<'a>) -> Node<'a> {
+pub(super) fn outermost_wrapper<'a>(source: &Source, stream: Node<'a>) -> Node<'a> {
     let wrapper = |inner: &Node<'a>| {
         code::taker_of(*inner).filter(|taker| taker.kind() == "object_creation_expression").filter(
             |new| {
@@ -98,7 +98,10 @@ fn is_cleanup<'a>(source: &'a Source, used: Node<'a>, holder: &Local<'a>) -> boo
 /// Whether this use of a stream is over when its statement is.
 fn is_borrowed<'a>(source: &'a Source, used: Node<'a>) -> bool {
     if let Some(first) = Call::on(source, used) {
-        // `getChannel` and the like give the stream a second handle, which may be what is closed.
+        // A channel is a second handle: it may be what is closed, or hold a lock on purpose.
+        if first.name == "getChannel" {
+            return false;
+        }
         let mut chain = std::iter::successors(Some(first), |call| Call::on(source, call.node));
         return chain.any(|call| {
             listed(DETACHED, call.name)

@@ -17,13 +17,18 @@ const CLOSEABLE: &str = "DirectoryStream FileInputStream FileOutputStream FileRe
 /// Those whose `close` throws no checked exception.
 const CLOSES_QUIETLY: &str = "PrintStream PrintWriter Scanner Stream";
 
+const UNNAMED: Declined = Declined("The stream has no variable of its own to close.");
+const UNHANDLED: Declined =
+    Declined("Closing it can throw an `IOException`, which nothing here handles.");
+
 pub(in crate::scan) fn fix<'a>(
     source: &'a Source,
     opening: Node<'a>,
 ) -> Result<Vec<Edit>, Declined> {
-    const UNNAMED: Declined = Declined("The stream has no variable of its own to close.");
     let leak = ownership::leak(source, opening).ok_or(UNNAMED)?;
-    let holder = leak.holder.ok_or(UNNAMED)?;
+    let Some(holder) = leak.holder else {
+        return name_and_wrap(source, ownership::outermost_wrapper(source, opening));
+    };
     let declaration = holder.declaration;
     let class = field(source, declaration, "type").map(simple_name).ok_or(UNNAMED)?;
     if parts(declaration).iter().filter(|part| part.kind() == "variable_declarator").count() > 1 {
@@ -33,13 +38,51 @@ pub(in crate::scan) fn fix<'a>(
         return Err(Declined("The variable's type has no `close` method that Burnish knows."));
     }
     if !listed(CLOSES_QUIETLY, class) && !handles_io_exception(source, declaration) {
-        return Err(Declined("Closing it can throw an `IOException`, which nothing here handles."));
+        return Err(UNHANDLED);
     }
     let last_use = leak.uses.iter().map(Node::end_byte).max();
     let last_use =
         last_use.ok_or(Declined("The stream is never used, and may be open on purpose."))?;
     let body = statements_to_wrap(source, &holder, last_use);
     layout(source, &holder, &body).ok_or(CROWDED)
+}
+
+/// For a stream that is made in the middle of a call, as in `settings.load(new FileReader(file))`.
+fn name_and_wrap(source: &Source, stream: Node<'_>) -> Result<Vec<Edit>, Declined> {
+    let statement = ancestors(stream)
+        .find(|around| !matches!(around.kind(), "method_invocation" | "argument_list"))
+        .filter(|around| matches!(around.kind(), "expression_statement" | "return_statement"))
+        .ok_or(UNNAMED)?;
+    let block = statement.parent().filter(|around| code::is_block(*around)).ok_or(UNNAMED)?;
+    // The stream will be opened first, so nothing that can have an effect may precede it.
+    let mut earlier = descendants(statement).filter(|node| node.end_byte() <= stream.start_byte());
+    if earlier.any(|node| node.kind().ends_with("_expression") || node.kind() == "method_invocation") {
+        return Err(UNNAMED);
+    }
+    let class = match field(source, stream, "name") {
+        None => field(source, stream, "type").ok_or(UNNAMED)?,
+        Some("getResourceAsStream" | "newInputStream" | "openStream") => input_stream(source),
+        Some(_) => return Err(UNNAMED),
+    };
+    if !listed(CLOSES_QUIETLY, simple_name(class)) && !handles_io_exception(source, statement) {
+        return Err(UNHANDLED);
+    }
+    let one_line = statement.start_position().row == statement.end_position().row;
+    let frame = Frame::around(source, statement, block).filter(|_| one_line).ok_or(CROWDED)?;
+    let end = code::end_of_own_line(source, statement).ok_or(CROWDED)?;
+    let name = code::unused_name(source, stream, ["stream", "resource"]);
+    let head = format!("try ({class} {name} = {}{}", source.text_of(stream), frame.opening);
+    Ok(vec![
+        Edit::insert(statement.start_byte(), format!("{head}{}{}", frame.new_line, frame.step)),
+        Edit::replace(stream.byte_range(), name),
+        Edit::insert(end, format!("{}}}", frame.new_line)),
+    ])
+}
+
+fn input_stream(source: &Source) -> &'static str {
+    let mut imports = parts(source.root()).into_iter().map(|import| source.text_of(import));
+    let imported = imports.any(|text| matches!(text, "import java.io.InputStream;" | "import java.io.*;"));
+    if imported { "InputStream" } else { "java.io.InputStream" }
 }
 
 fn handles_io_exception(source: &Source, statement: Node<'_>) -> bool {
@@ -103,26 +146,37 @@ fn declares<'a>(source: &'a Source, statement: Node<'_>) -> Vec<&'a str> {
         .collect()
 }
 
+/// How the block around a statement is laid out, for a new block to match.
+struct Frame<'a> {
+    /// From the `)` of the resource to the `{`.
+    opening: String,
+    /// A line break and the statement's indentation.
+    new_line: String,
+    /// One more level of indentation.
+    step: &'a str,
+}
+
+impl<'a> Frame<'a> {
+    fn around(source: &'a Source, statement: Node<'_>, block: Node<'_>) -> Option<Self> {
+        let indent = source.indent_at(statement.start_byte());
+        let step = indent.strip_prefix(source.indent_at(block.end_byte() - 1))?;
+        let new_line = format!("{}{indent}", source.newline_at(statement.start_byte()));
+        let gap = if code::starts_its_line(source, block) { &new_line } else { " " };
+        let opening = format!("){gap}{{");
+        (!step.is_empty() && code::starts_its_line(source, statement)).then_some(Self { opening, new_line, step })
+    }
+}
+
 fn layout<'a>(source: &'a Source, holder: &Local<'a>, body: &[Node<'a>]) -> Option<Vec<Edit>> {
-    let (declaration, start) = (holder.declaration, holder.declaration.start_byte());
-    let (newline, indent) = (source.newline_at(start), source.indent_at(start));
-    let outer = source.indent_at(holder.block.end_byte() - 1);
-    let step = indent.strip_prefix(outer).filter(|step| !step.is_empty())?;
+    let declaration = holder.declaration;
+    let Frame { opening, new_line, step } = Frame::around(source, declaration, holder.block)?;
+    let indent = source.indent_at(declaration.start_byte());
     let head_end = code::end_of_own_line(source, declaration)?;
     let end = code::end_of_own_line(source, *body.last()?)?;
-    if !code::starts_its_line(source, declaration) {
-        return None;
-    }
-
-    let brace = if code::starts_its_line(source, holder.block) {
-        format!("){newline}{indent}{{")
-    } else {
-        ") {".to_owned()
-    };
     let mut edits = vec![
-        Edit::insert(start, "try ("),
-        Edit::replace(declaration.end_byte() - 1..declaration.end_byte(), brace),
-        Edit::insert(end, format!("{newline}{indent}}}")),
+        Edit::insert(declaration.start_byte(), "try ("),
+        Edit::replace(declaration.end_byte() - 1..declaration.end_byte(), opening),
+        Edit::insert(end, format!("{new_line}}}")),
     ];
     let dropped = redundant_close(source, holder, body).unwrap_or_default();
     // The spaces in a text block are part of its value.

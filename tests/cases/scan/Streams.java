@@ -55,7 +55,16 @@ class Streams {
     }
 
     void nameless(Properties settings, File file) throws IOException {
-        settings.load(new FileInputStream(file)); // finding: unclosed-stream
+        settings.load(new FileInputStream(file)); // fixed: unclosed-stream
+        settings.load(getClass().getResourceAsStream("defaults")); // fixed: unclosed-stream
+    }
+
+    String firstLine(File file) throws FileNotFoundException {
+        return new Scanner(file).nextLine(); // fixed: unclosed-stream
+    }
+
+    void openedAfterAnEffect(Path path, File file) throws IOException {
+        Files.copy(Files.createFile(path), new FileOutputStream(file)); // finding: unclosed-stream
     }
 
     long namelessLines(Path path) throws IOException {
@@ -102,6 +111,16 @@ class Streams {
     Stream<String> returnedAsView(File file) throws IOException {
         BufferedReader reader = new BufferedReader(new FileReader(file));
         return reader.lines().map(String::trim);
+    }
+
+    Stream<String> withoutHeader(Path path) throws IOException {
+        Stream<String> lines = Files.lines(path);
+        return lines.skip(1);
+    }
+
+    void lockedUntilExit(File file) throws IOException {
+        RandomAccessFile lock = new RandomAccessFile(file, "rw");
+        lock.getChannel().lock();
     }
 
     void stored(File file) throws IOException {

@@ -1,0 +1,220 @@
+//! `burnish scan`, with real Semgrep and a real JDK. Each test scans many files in one launch.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::tempdir;
+
+use crate::support::command::{Ran, burnish, ensure_tools, write};
+
+const LEAK: &str = "import java.io.*;
+
+class NAME {
+    // TEXT
+    int first(File file) throws IOException {
+        InputStream in = new FileInputStream(file);
+        return in.read();
+    }
+}
+";
+const CLOSED: &str = "import java.io.*;
+
+class NAME {
+    // TEXT
+    int first(File file) throws IOException {
+        try (InputStream in = new FileInputStream(file)) {
+            return in.read();
+        }
+    }
+}
+";
+
+fn scan(project: &Path, flags: &[&str]) -> Ran {
+    ensure_tools();
+    Ran::of(burnish().arg("scan").arg(project).args(flags))
+}
+
+fn cases(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name)
+}
+
+fn read(file: impl AsRef<Path>) -> String {
+    fs::read_to_string(file).unwrap()
+}
+
+/// Each entry of a list, as the values of `keys` joined by spaces.
+fn rows(list: &Value, keys: &[&str]) -> Vec<String> {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let row = |entry: &Value| keys.iter().map(|key| text(&entry[key])).collect::<Vec<_>>().join(" ");
+    list.as_array().unwrap().iter().map(row).collect()
+}
+
+/// Copies samples into `project`, and gives the rows that their comments expect.
+fn samples(project: &Path, names: &[&str]) -> Vec<String> {
+    let mut expected = Vec::new();
+    for name in names {
+        let text = read(cases("scan").join(name));
+        write(project, name, &text);
+        for (line, number) in text.lines().zip(1..) {
+            for (mark, status) in [("// finding: ", "reported"), ("// fixed: ", "accepted")] {
+                let rule = line.split_once(mark).map(|(_, rule)| rule);
+                expected.extend(rule.map(|rule| format!("{name} {number} {rule} {status}")));
+            }
+        }
+    }
+    expected
+}
+
+#[test]
+fn reports_each_flaw_once_and_no_near_miss() {
+    let project = tempdir().unwrap();
+    let expected = samples(project.path(), &["Crypto.java", "Injection.java"]);
+    let report = scan(project.path(), &["--json"]).exits(1).json();
+    assert_eq!(rows(&report["findings"], &["path", "line", "rule", "status"]), expected);
+    assert_eq!(report["unread"], Value::Array(vec![]));
+}
+
+#[test]
+fn fixes_what_it_is_sure_of_and_explains_the_rest() {
+    let project = tempdir().unwrap();
+    let names = ["Streams.java", "Xml.java"];
+    let expected = samples(project.path(), &names);
+    let patched = || names.map(|name| read(project.path().join(name))).concat();
+
+    let first = scan(project.path(), &["--fix", "--json"]).exits(1).json();
+    assert_eq!(rows(&first["findings"], &["path", "line", "rule", "status"]), expected);
+    let once = patched();
+    insta::assert_snapshot!(once);
+
+    // What is left keeps its id and its reason, though its lines have moved.
+    let second = scan(project.path(), &["--fix", "--json"]).exits(1).json();
+    let mut left = rows(&first["findings"], &["id", "status", "reason"]);
+    left.retain(|row| !row.ends_with("accepted null"));
+    assert_eq!(rows(&second["findings"], &["id", "status", "reason"]), left);
+    assert_eq!(patched(), once);
+}
+
+#[test]
+fn flawed_programs_still_work_and_the_patched_ones_are_safe() {
+    let (project, work) = (tempdir().unwrap(), tempdir().unwrap());
+    let mut programs = Vec::new();
+    for case in fs::read_dir(cases("security")).unwrap().map(|entry| entry.unwrap().path()) {
+        if case.is_dir() {
+            let package = case.file_name().unwrap().to_str().unwrap().replace('-', "_");
+            for (file, root) in [("App.java", &project), ("Check.java", &work)] {
+                let text = read(case.join(file)).replace("package demo;", &format!("package {package};"));
+                write(root.path(), &format!("{package}/{file}"), text);
+            }
+            let app = project.path().join(&package).join("App.java");
+            programs.push((read(&app), app, package));
+        }
+    }
+    scan(project.path(), &["--fix", "--no-model"]).exits(1);
+
+    programs.retain(|(before, app, _)| *before != read(app));
+    let patched: BTreeSet<&str> = programs.iter().map(|(.., package)| package.as_str()).collect();
+    let expected = ["resource_reader_early_return", "xxe_dom", "xxe_dom_own_doctype", "xxe_sax"];
+    assert_eq!(patched, expected.into());
+
+    let mut javac = Command::new("javac");
+    javac.current_dir(work.path()).args(["-encoding", "UTF-8", "-d", "."]);
+    for (_, app, package) in &programs {
+        javac.arg(app).arg(format!("{package}/Check.java"));
+    }
+    Ran::of(&mut javac).exits(0);
+    for package in patched {
+        let mut java = Command::new("java");
+        java.current_dir(work.path()).args(["-cp", ".", &format!("{package}.Check")]);
+        assert_eq!(Ran::of(&mut java).exits(0).stdout, "works=true\nsafe=true\n", "{package}");
+    }
+}
+
+#[test]
+fn a_fix_follows_how_the_file_was_saved() {
+    type Save = fn(String) -> Vec<u8>;
+    let forms: [(&str, Save); 6] = [
+        ("Wide", |text| text.replace("TEXT", "你好 😀").into()),
+        ("Marked", |text| format!("\u{feff}{text}").into()),
+        ("Latin", |text| text.replace("TEXT", "Ação élève").chars().map(|c| c as u8).collect()),
+        ("Windows", |text| text.replace('\n', "\r\n").into()),
+        ("Tabs", |text| text.replace("    ", "\t").trim_end().into()),
+        ("Allman", |text| {
+            let text = text.replace("IOException {", "IOException\n    {");
+            text.replace(")) {", "))\n        {").into()
+        }),
+    ];
+    let project = tempdir().unwrap();
+    for (name, save) in forms {
+        write(project.path(), &format!("a b/{name}.java"), save(LEAK.replace("NAME", name)));
+    }
+    scan(project.path(), &["--fix"]).exits(0);
+    for (name, save) in forms {
+        let saved = fs::read(project.path().join(format!("a b/{name}.java"))).unwrap();
+        assert_eq!(saved, save(CLOSED.replace("NAME", name)), "{}", String::from_utf8_lossy(&saved));
+    }
+}
+
+#[test]
+fn only_our_own_configuration_hides_a_file() {
+    let project = tempdir().unwrap();
+    let root = project.path();
+    let hidden_by_default = ["src/a/build/A.java", "src/a/test/A.java", "src/a/vendor/A.java"];
+    for path in hidden_by_default.iter().chain(&["generated/A.java"]) {
+        write(root, path, LEAK);
+    }
+    write(root, "src/big/A.java", LEAK.to_owned() + &format!("// {}\n", "x".repeat(96)).repeat(11_000));
+    write(root, "src/Broken.java", "class Broken { void f( }");
+    write(root, "src/Crypto.java", "class C { Object o = java.security.MessageDigest.getInstance(\"MD5\"); }");
+    write(root, "src/Half.java", "class H { boolean f(Object o) { return o instanceof final @A String s; } }");
+    write(root, ".semgrepignore", "*.java\n");
+    write(root, "burnish.toml", "paths.exclude = ['generated']\nrules.disable = ['weak-hash']");
+
+    let report = scan(root, &["--json"]).exits(1).json();
+    let expected = [&hidden_by_default[..], &["src/big/A.java"]].concat();
+    assert_eq!(rows(&report["findings"], &["path"]), expected);
+    assert_eq!(rows(&report["unread"], &["path"]), ["src/Broken.java", "src/Half.java"]);
+}
+
+#[test]
+fn a_patch_that_does_not_compile_is_dropped_alone() {
+    let project = tempdir().unwrap();
+    // This `Reader` only looks like the JDK's, and can't be a resource.
+    let lookalike = "package odd;\n\nclass Odd {\n    interface Reader { int read(); }\n    \
+        static class BufferedReader implements Reader {\n        BufferedReader(Object in) {}\n        \
+        public int read() { return 0; }\n    }\n    int first() throws Exception {\n        \
+        Reader in = new BufferedReader(new java.io.FileReader(\"a\"));\n        \
+        return in.read();\n    }\n}\n";
+    write(project.path(), "odd/Odd.java", lookalike);
+    write(project.path(), "Plain.java", LEAK);
+
+    let report = scan(project.path(), &["--fix", "--json"]).exits(1).json();
+    let found = rows(&report["findings"], &["path", "status", "proof", "reason"]);
+    assert_eq!(found[0], "Plain.java accepted compiled null");
+    assert!(found[1].starts_with("odd/Odd.java rejected null It doesn't compile: odd/Odd.java:10:"));
+    assert_eq!(read(project.path().join("odd/Odd.java")), lookalike);
+    assert_eq!(read(project.path().join("Plain.java")), CLOSED);
+}
+
+#[test]
+fn nothing_is_written_where_nothing_can_be_proven() {
+    let project = tempdir().unwrap();
+    write(project.path(), "Plain.java", LEAK);
+    write(project.path(), "Needy.java", "class Needy extends org.example.Absent {}");
+
+    let ran = scan(project.path(), &["--fix", "--json"]).exits(3);
+    assert!(ran.stderr.contains("Needy.java:1: error: package org.example does not exist"));
+    assert_eq!(rows(&ran.json()["findings"], &["status"]), ["skipped"]);
+    assert_eq!(read(project.path().join("Plain.java")), LEAK);
+}
+
+#[test]
+fn without_semgrep_it_says_how_to_get_it() {
+    let empty = tempdir().unwrap();
+    let mut command = burnish();
+    command.arg("scan").arg(empty.path());
+    command.env("BURNISH_DATA_DIR", empty.path()).env("PATH", empty.path());
+    assert!(Ran::of(&mut command).exits(3).stderr.contains("Run `burnish setup`"));
+}
