@@ -5,4 +5,5 @@ mod doctor;
 mod run;
 mod check;
 mod fix;
+mod scan;
 mod support;

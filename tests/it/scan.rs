@@ -168,7 +168,7 @@ fn only_our_own_configuration_hides_a_file() {
     write(root, "src/big/A.java", LEAK.to_owned() + &format!("// {}\n", "x".repeat(96)).repeat(11_000));
     write(root, "src/Broken.java", "class Broken { void f( }");
     write(root, "src/Crypto.java", "class C { Object o = java.security.MessageDigest.getInstance(\"MD5\"); }");
-    write(root, "src/Half.java", "class H { boolean f(Object o) { return o instanceof final @A String s; } }");
+    write(root, "src/Half.java", "class H { int f(Object o) { return switch (o) { case final String s -> 1; default -> 0; }; } }");
     write(root, ".semgrepignore", "*.java\n");
     write(root, "burnish.toml", "paths.exclude = ['generated']\nrules.disable = ['weak-hash']");
 

@@ -9,6 +9,16 @@ rules:
           metavariable: $NAME
           regex: (?i)(MD[245]|SHA(-?1)?)$
 
+  - id: weak-hash.helper
+    message: A broken hash function, through Spring or Commons Codec.
+    languages: [java]
+    severity: WARNING
+    patterns:
+      - pattern: DigestUtils.$HASH(...)
+      - metavariable-regex:
+          metavariable: $HASH
+          regex: (md[25]|sha1?)(Hex|Digest|DigestAsHex)?$
+
   - id: weak-cipher
     message: A broken cipher, or ECB.
     languages: [java]

@@ -142,7 +142,7 @@ rules:
           - pattern: $OWNER.$CLEAN(...)
           - metavariable-regex:
               metavariable: $CLEAN
-              regex: (getOrDefault|getFileName|getBaseName|parse\w+|fromString|sanitize\w*)$
+              regex: (getOrDefault|getFileName|getBaseName|getParent(File)?|parse\w+|fromString|sanitize\w*)$
       - pattern: (Map $NAMES).get(...)
       - pattern: FilenameUtils.getName(...)
     pattern-sinks:

@@ -4,6 +4,7 @@ import java.security.MessageDigest;
 import java.security.cert.X509Certificate;
 import javax.crypto.Cipher;
 import javax.net.ssl.*;
+import org.apache.commons.codec.digest.DigestUtils;
 
 class Crypto {
     private static final String OLD = "SHA-1";
@@ -12,6 +13,8 @@ class Crypto {
         MessageDigest.getInstance("md5"); // finding: weak-hash
         MessageDigest.getInstance(OLD); // finding: weak-hash
         MessageDigest.getInstance("SHA-256");
+        DigestUtils.md5Hex("a"); // finding: weak-hash
+        DigestUtils.sha256Hex("a");
         MessageDigest.getInstance("MD5"); // nosemgrep
         Cipher.getInstance("DES/CBC/PKCS5Padding"); // finding: weak-cipher
         Cipher.getInstance("AES"); // finding: weak-cipher

@@ -123,6 +123,11 @@ class Streams {
         lock.getChannel().lock();
     }
 
+    void standardOutput() throws IOException {
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
+        out.write('a');
+    }
+
     void stored(File file) throws IOException {
         InputStream in = new FileInputStream(file);
         kept = in;
