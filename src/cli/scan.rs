@@ -43,6 +43,9 @@ pub(super) fn run(args: &ScanArgs) -> Result<Exit, Failure> {
     unread.retain(|file| {
         file.path == "." || (folder.is_target(&file.path) && config.paths.allow(&file.path))
     });
+    if unread.is_empty() && !tree.paths().any(|path| folder.is_target(path)) {
+        telemetry::warn(&format!("Found no Java file at {}.", args.path.display()));
+    }
     let step = Step::start("scan", "Running Semgrep");
     let Scan { findings, unread: unscanned } =
         scanner.scan(&tree, &|path| folder.is_target(path)).map_err(Failure::could_not_run)?;
@@ -59,7 +62,7 @@ pub(super) fn run(args: &ScanArgs) -> Result<Exit, Failure> {
     if args.shared.json {
         output::findings_json(&outcomes, &unread)?;
     } else {
-        print(&outcomes, &unread)?;
+        print(&folder, &outcomes, &unread)?;
     }
     fixed.transpose()?;
     let remain = outcomes.iter().any(|outcome| outcome.status != Status::Accepted);
@@ -128,15 +131,20 @@ fn outcome_of(finding: Finding, tree: &Snapshot, sifted: Option<&Sifted>) -> Out
     Outcome::not_applied(finding, Status::Reported, reason)
 }
 
-fn print(outcomes: &[Outcome], unread: &[Unread]) -> Result<(), Failure> {
+fn print(folder: &Folder, outcomes: &[Outcome], unread: &[Unread]) -> Result<(), Failure> {
     for file in unread {
-        telemetry::warn(&format!("{} was not fully scanned: {}.", file.path, file.reason));
+        telemetry::warn(&format!(
+            "{} was not fully scanned: {}.",
+            folder.shown(&file.path),
+            file.reason
+        ));
     }
     let mut lines = Vec::new();
     for outcome in outcomes {
         let finding = &outcome.finding;
         for site in &finding.sites {
-            lines.push(format!("{}:{}: {}: {}", site.path, site.line, finding.rule, site.message));
+            let path = folder.shown(&site.path);
+            lines.push(format!("{path}:{}: {} [{}]", site.line, site.message, finding.rule));
         }
         lines.push(match (&outcome.reason, outcome.proof) {
             (_, Some(proof)) => format!("    Fixed ({}, rescanned).", proof.name()),

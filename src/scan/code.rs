@@ -95,13 +95,13 @@ pub(super) fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
 
 pub(super) fn starts_its_line(source: &Source, node: Node<'_>) -> bool {
     let before = source.text()[..node.start_byte()].trim_end_matches([' ', '\t']);
-    before.ends_with('\n')
+    before.ends_with(['\n', '\r'])
 }
 
 /// Where the line of `node` ends, before the line break, if at most a comment follows `node`.
 pub(super) fn end_of_own_line(source: &Source, node: Node<'_>) -> Option<usize> {
     let rest = &source.text()[node.end_byte()..];
-    let rest = rest[..rest.find('\n')?].trim_end_matches('\r');
+    let rest = &rest[..rest.find(['\n', '\r'])?];
     (rest.trim().is_empty() || rest.trim_start().starts_with("//"))
         .then_some(node.end_byte() + rest.len())
 }
@@ -112,5 +112,10 @@ pub(super) fn unused_name(source: &Source, near: Node<'_>, choices: [&str; 2]) -
     let member = member.and_then(|body| body.parent()).unwrap_or(source.root());
     let taken = |name: &str| descendants(member).any(|node| source.text_of(node) == name);
     let numbered = (2_usize..).map(|number| format!("{}{number}", choices[1]));
-    choices.map(String::from).into_iter().chain(numbered).find(|name| !taken(name)).unwrap_or_default()
+    choices
+        .map(String::from)
+        .into_iter()
+        .chain(numbered)
+        .find(|name| !taken(name))
+        .unwrap_or_default()
 }

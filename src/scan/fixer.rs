@@ -3,8 +3,8 @@
 use super::anchor::Anchor;
 use super::catalogue::{self, Declined, Fix};
 use crate::finding::{Finding, Patch, Proposal, Proposer, Site, Snapshot};
-use crate::java::Source;
 use crate::java::syntax::descendants;
+use crate::java::{File, Project, Source, Unit};
 
 const NO_FIX: Declined = Declined("Burnish has no automatic fix for this rule.");
 const MOVED: Declined = Declined("Another patch changed this code. Scan again.");
@@ -33,10 +33,13 @@ impl Fixer {
         let site = finding.sites.first().ok_or(MOVED)?;
         let source = parse(scanned, site)?;
         let anchor = descendants(source.root())
-            .filter(|node| node.is_named() && node.start_position().row + 1 == site.line)
+            .filter(|node| node.is_named() && source.line_of(node.start_byte()) == site.line)
             .map(|node| Anchor::of(rule.name, &source, node))
             .find(|anchor| anchor.places(&site.path, &source).any(|at| at.1 == site.fingerprint))
             .ok_or(MOVED)?;
+        if is_generated(&site.path, source) {
+            return Err(Declined("A tool wrote this file, and would undo the patch."));
+        }
         let fixer = Self { finding: finding.clone(), site: site.clone(), anchor, fix };
         fixer.derive(scanned)?;
         Ok(fixer)
@@ -63,4 +66,10 @@ impl Proposer for Fixer {
 
 fn parse(tree: &Snapshot, site: &Site) -> Result<Source, Declined> {
     Source::parse(tree.get(&site.path).ok_or(MOVED)?).map_err(|_| MOVED)
+}
+
+fn is_generated(path: &str, source: Source) -> bool {
+    const ANY_LEVEL: u16 = 8;
+    let unit = Unit::new(source);
+    Project::new(ANY_LEVEL, [(path, Some(&unit))].into_iter()).files().any(File::is_generated)
 }

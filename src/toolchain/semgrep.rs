@@ -151,11 +151,21 @@ fn python_command(program: &Path, folder: &Path) -> Command {
 fn write_numbered(folder: &Path, extension: &str, texts: &[&str]) -> io::Result<()> {
     fs::create_dir(folder)?;
     texts.iter().enumerate().try_for_each(|(number, text)| {
-        // Spaces in place of a byte order mark keep every offset.
-        let text =
-            text.strip_prefix('\u{feff}').map_or((*text).into(), |rest| format!("   {rest}"));
-        fs::write(folder.join(format!("{number}.{extension}")), text)
+        fs::write(folder.join(format!("{number}.{extension}")), plain(text))
     })
+}
+
+/// The same text at the same offsets, with no byte order mark, and with LF for a CR that ends a
+/// line alone. After such a CR, Semgrep would take the rest of the file for a comment.
+fn plain(text: &str) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    if text.starts_with('\u{feff}') {
+        bytes[..'\u{feff}'.len_utf8()].fill(b' ');
+    }
+    for (at, _) in text.match_indices('\r').filter(|(at, _)| !text[*at..].starts_with("\r\n")) {
+        bytes[at] = b'\n';
+    }
+    bytes
 }
 
 /// The end of what a failed program said.

@@ -48,7 +48,8 @@ fn read(file: impl AsRef<Path>) -> String {
 /// Each entry of a list, as the values of `keys` joined by spaces.
 fn rows(list: &Value, keys: &[&str]) -> Vec<String> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let row = |entry: &Value| keys.iter().map(|key| text(&entry[key])).collect::<Vec<_>>().join(" ");
+    let row =
+        |entry: &Value| keys.iter().map(|key| text(&entry[key])).collect::<Vec<_>>().join(" ");
     list.as_array().unwrap().iter().map(row).collect()
 }
 
@@ -105,7 +106,8 @@ fn flawed_programs_still_work_and_the_patched_ones_are_safe() {
         if case.is_dir() {
             let package = case.file_name().unwrap().to_str().unwrap().replace('-', "_");
             for (file, root) in [("App.java", &project), ("Check.java", &work)] {
-                let text = read(case.join(file)).replace("package demo;", &format!("package {package};"));
+                let text =
+                    read(case.join(file)).replace("package demo;", &format!("package {package};"));
                 write(root.path(), &format!("{package}/{file}"), text);
             }
             let app = project.path().join(&package).join("App.java");
@@ -135,11 +137,13 @@ fn flawed_programs_still_work_and_the_patched_ones_are_safe() {
 #[test]
 fn a_fix_follows_how_the_file_was_saved() {
     type Save = fn(String) -> Vec<u8>;
-    let forms: [(&str, Save); 6] = [
+    let forms: [(&str, Save); 8] = [
         ("Wide", |text| text.replace("TEXT", "你好 😀").into()),
         ("Marked", |text| format!("\u{feff}{text}").into()),
         ("Latin", |text| text.replace("TEXT", "Ação élève").chars().map(|c| c as u8).collect()),
         ("Windows", |text| text.replace('\n', "\r\n").into()),
+        ("OldMac", |text| text.replace('\n', "\r").into()),
+        ("Escaped", |text| text.replace("TEXT", r"\u00e9").into()),
         ("Tabs", |text| text.replace("    ", "\t").trim_end().into()),
         ("Allman", |text| {
             let text = text.replace("IOException {", "IOException\n    {");
@@ -153,7 +157,12 @@ fn a_fix_follows_how_the_file_was_saved() {
     scan(project.path(), &["--fix"]).exits(0);
     for (name, save) in forms {
         let saved = fs::read(project.path().join(format!("a b/{name}.java"))).unwrap();
-        assert_eq!(saved, save(CLOSED.replace("NAME", name)), "{}", String::from_utf8_lossy(&saved));
+        assert_eq!(
+            saved,
+            save(CLOSED.replace("NAME", name)),
+            "{}",
+            String::from_utf8_lossy(&saved)
+        );
     }
 }
 
@@ -165,10 +174,22 @@ fn only_our_own_configuration_hides_a_file() {
     for path in hidden_by_default.iter().chain(&["generated/A.java"]) {
         write(root, path, LEAK);
     }
-    write(root, "src/big/A.java", LEAK.to_owned() + &format!("// {}\n", "x".repeat(96)).repeat(11_000));
+    write(
+        root,
+        "src/big/A.java",
+        LEAK.to_owned() + &format!("// {}\n", "x".repeat(96)).repeat(11_000),
+    );
     write(root, "src/Broken.java", "class Broken { void f( }");
-    write(root, "src/Crypto.java", "class C { Object o = java.security.MessageDigest.getInstance(\"MD5\"); }");
-    write(root, "src/Half.java", "class H { int f(Object o) { return switch (o) { case final String s -> 1; default -> 0; }; } }");
+    write(
+        root,
+        "src/Crypto.java",
+        "class C { Object o = java.security.MessageDigest.getInstance(\"MD5\"); }",
+    );
+    write(
+        root,
+        "src/Half.java",
+        "class H { int f(Object o) { return switch (o) { case final String s -> 1; default -> 0; }; } }",
+    );
     write(root, ".semgrepignore", "*.java\n");
     write(root, "burnish.toml", "paths.exclude = ['generated']\nrules.disable = ['weak-hash']");
 
@@ -179,7 +200,7 @@ fn only_our_own_configuration_hides_a_file() {
 }
 
 #[test]
-fn a_patch_that_does_not_compile_is_dropped_alone() {
+fn a_broken_patch_and_a_generated_file_do_not_hold_up_the_rest() {
     let project = tempdir().unwrap();
     // This `Reader` only looks like the JDK's, and can't be a resource.
     let lookalike = "package odd;\n\nclass Odd {\n    interface Reader { int read(); }\n    \
@@ -189,12 +210,18 @@ fn a_patch_that_does_not_compile_is_dropped_alone() {
         return in.read();\n    }\n}\n";
     write(project.path(), "odd/Odd.java", lookalike);
     write(project.path(), "Plain.java", LEAK);
+    let generated = "// Do not edit.\npackage tool;\n".to_owned() + LEAK;
+    write(project.path(), "tool/Made.java", &generated);
 
     let report = scan(project.path(), &["--fix", "--json"]).exits(1).json();
     let found = rows(&report["findings"], &["path", "status", "proof", "reason"]);
     assert_eq!(found[0], "Plain.java accepted compiled null");
-    assert!(found[1].starts_with("odd/Odd.java rejected null It doesn't compile: odd/Odd.java:10:"));
+    assert!(
+        found[1].starts_with("odd/Odd.java rejected null It doesn't compile: odd/Odd.java:10:")
+    );
+    assert!(found[2].starts_with("tool/Made.java reported null A tool wrote this file"));
     assert_eq!(read(project.path().join("odd/Odd.java")), lookalike);
+    assert_eq!(read(project.path().join("tool/Made.java")), generated);
     assert_eq!(read(project.path().join("Plain.java")), CLOSED);
 }
 

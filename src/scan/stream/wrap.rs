@@ -56,7 +56,9 @@ fn name_and_wrap(source: &Source, stream: Node<'_>) -> Result<Vec<Edit>, Decline
     let block = statement.parent().filter(|around| code::is_block(*around)).ok_or(UNNAMED)?;
     // The stream will be opened first, so nothing that can have an effect may precede it.
     let mut earlier = descendants(statement).filter(|node| node.end_byte() <= stream.start_byte());
-    if earlier.any(|node| node.kind().ends_with("_expression") || node.kind() == "method_invocation") {
+    if earlier
+        .any(|node| node.kind().ends_with("_expression") || node.kind() == "method_invocation")
+    {
         return Err(UNNAMED);
     }
     let class = match field(source, stream, "name") {
@@ -81,7 +83,8 @@ fn name_and_wrap(source: &Source, stream: Node<'_>) -> Result<Vec<Edit>, Decline
 
 fn input_stream(source: &Source) -> &'static str {
     let mut imports = parts(source.root()).into_iter().map(|import| source.text_of(import));
-    let imported = imports.any(|text| matches!(text, "import java.io.InputStream;" | "import java.io.*;"));
+    let imported =
+        imports.any(|text| matches!(text, "import java.io.InputStream;" | "import java.io.*;"));
     if imported { "InputStream" } else { "java.io.InputStream" }
 }
 
@@ -163,7 +166,11 @@ impl<'a> Frame<'a> {
         let new_line = format!("{}{indent}", source.newline_at(statement.start_byte()));
         let gap = if code::starts_its_line(source, block) { &new_line } else { " " };
         let opening = format!("){gap}{{");
-        (!step.is_empty() && code::starts_its_line(source, statement)).then_some(Self { opening, new_line, step })
+        (!step.is_empty() && code::starts_its_line(source, statement)).then_some(Self {
+            opening,
+            new_line,
+            step,
+        })
     }
 }
 
@@ -184,9 +191,11 @@ fn layout<'a>(source: &'a Source, holder: &Local<'a>, body: &[Node<'a>]) -> Opti
         .filter(|node| node.kind() == "string_literal")
         .map(|node| node.byte_range())
         .collect();
-    for (offset, _) in source.text()[head_end..end].match_indices('\n') {
-        let line = head_end + offset + 1;
-        let text = source.text()[line..end].lines().next().unwrap_or_default();
+    let mut next = source.line_at(head_end).end;
+    while next < end {
+        let line = next;
+        next = source.line_at(line).end;
+        let text = &source.text()[line..next];
         let in_literal = literals.iter().any(|literal| literal.start < line && line < literal.end);
         if !text.trim().is_empty()
             && !in_literal
