@@ -42,7 +42,7 @@ fn cases(name: &str) -> PathBuf {
 }
 
 fn read(file: impl AsRef<Path>) -> String {
-    fs::read_to_string(file).unwrap()
+    fs::read_to_string(file).expect("the file is text")
 }
 
 /// Each entry of a list, as the values of `keys` joined by spaces.
@@ -50,7 +50,7 @@ fn rows(list: &Value, keys: &[&str]) -> Vec<String> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let row =
         |entry: &Value| keys.iter().map(|key| text(&entry[key])).collect::<Vec<_>>().join(" ");
-    list.as_array().unwrap().iter().map(row).collect()
+    list.as_array().expect("it is a list").iter().map(row).collect()
 }
 
 /// Copies samples into `project`, and gives the rows that their comments expect.
