@@ -25,8 +25,9 @@ impl Semgrep {
         if let Some(semgrep) = installed(data_dir) {
             return Ok(semgrep);
         }
-        let (tools, venv) = (data_dir.join("tools"), venv(data_dir));
+        let tools = data_dir.join("tools");
         fs::create_dir_all(&tools).map_err(unwritable(&tools))?;
+        let venv = venv(data_dir);
         let _held = lock(&tools.join("semgrep.lock"))?;
         if let Some(semgrep) = installed(data_dir) {
             return Ok(semgrep);
@@ -62,9 +63,10 @@ pub(super) fn installed(data_dir: &Path) -> Option<Semgrep> {
     (whole && made_at == venv.as_os_str().as_encoded_bytes()).then_some(Semgrep { program })
 }
 
+/// With links resolved, so that data folders which share their tools agree on the path.
 fn venv(data_dir: &Path) -> PathBuf {
-    let data_dir = data_dir.canonicalize().unwrap_or_else(|_| data_dir.to_owned());
-    data_dir.join("tools").join(format!("semgrep-{VERSION}"))
+    let resolved = |path: PathBuf| path.canonicalize().unwrap_or(path);
+    resolved(resolved(data_dir.join("tools")).join(format!("semgrep-{VERSION}")))
 }
 
 /// The system releases the lock when its holder ends, however that happens.
@@ -120,7 +122,7 @@ mod tests {
     fn only_a_finished_install_in_its_first_place_counts() {
         let scratch = tempfile::tempdir().unwrap();
         let data = scratch.path().join("data");
-        fs::create_dir(&data).unwrap();
+        fs::create_dir_all(data.join("tools")).unwrap();
         let venv = venv(&data);
         fs::create_dir_all(venv.join("bin")).unwrap();
         for program in ["bin/python", "bin/semgrep"] {
@@ -130,6 +132,9 @@ mod tests {
 
         fs::write(venv.join(COMPLETE), venv.to_str().unwrap()).unwrap();
         assert!(installed(&data).is_some());
+
+        std::os::unix::fs::symlink(data.join("tools"), scratch.path().join("tools")).unwrap();
+        assert!(installed(scratch.path()).is_some());
 
         let moved = scratch.path().join("moved");
         fs::rename(&data, &moved).unwrap();
