@@ -1,3 +1,4 @@
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -8,11 +9,13 @@ import com.sun.source.util.JavacTask;
 
 /**
  * Lists the public types of the JDK's common packages, each with the release that added it.
+ * A type that was removed again, such as {@code java.lang.Compiler}, gets a release that never comes.
  *
  * <p>With the newest JDK: {@code java scripts/JdkTypes.java > src/java/jdk_types.txt}
  */
 class JdkTypes {
     static final int OLDEST = 8;
+    static final int NEVER = 999;
     static final List<String> PACKAGES = List.of(
             "java.io", "java.lang", "java.lang.annotation", "java.lang.reflect", "java.math",
             "java.net", "java.nio", "java.nio.charset", "java.nio.file", "java.security",
@@ -30,10 +33,15 @@ class JdkTypes {
             task.getElements().getTypeElement("java.lang.Object");
             for (String name : PACKAGES) {
                 var types = packages.computeIfAbsent(name, unused -> new TreeMap<>());
+                var present = new HashSet<String>();
                 for (var type : task.getElements().getPackageElement(name).getEnclosedElements()) {
                     if (type.getModifiers().contains(Modifier.PUBLIC)) {
-                        types.putIfAbsent(type.getSimpleName().toString(), release);
+                        present.add(type.getSimpleName().toString());
                     }
+                }
+                types.replaceAll((type, since) -> present.contains(type) ? since : NEVER);
+                for (String type : present) {
+                    types.putIfAbsent(type, release);
                 }
             }
         }

@@ -55,7 +55,9 @@ impl Plan {
         let (before, mut unread) = folder.sources();
         let engine = Engine::new(&config);
         unread.extend(engine.unread(&before));
-        unread.retain(|file| folder.is_target(&file.path) && config.paths.allow(&file.path));
+        unread.retain(|file| {
+            file.path == "." || (folder.is_target(&file.path) && config.paths.allow(&file.path))
+        });
         for file in &unread {
             warn(&format!("{} was left alone: {}.", folder.shown(&file.path), file.reason));
         }

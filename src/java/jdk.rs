@@ -30,7 +30,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 });
 
 /// Whether `package` has a type called `name`, for code at `level`. That code may be built by a
-/// newer JDK, so a type which came later may or may not be there.
+/// newer JDK, so a type which came later, or has gone since, may or may not be there.
 pub(crate) fn declares(package: &str, name: &str, level: u16) -> Option<bool> {
     match TABLE.packages.get(package)?.get(name) {
         Some(since) => (*since <= level.max(OLDEST_LISTED)).then_some(true),
@@ -122,5 +122,19 @@ pub(super) fn result_of(owner: &str, method: &str) -> Option<Type> {
         "hasNext" if owner == "java.util.Iterator" => Some(Type::BOOLEAN),
         "exists" | "isFile" | "isDirectory" if owner == "java.io.File" => Some(Type::BOOLEAN),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::declares;
+
+    #[test]
+    fn is_unsure_of_types_that_only_some_releases_have() {
+        assert_eq!(declares("java.lang", "Record", 17), Some(true));
+        assert_eq!(declares("java.lang", "Record", 11), None);
+        assert_eq!(declares("java.lang", "Compiler", 17), None);
+        assert_eq!(declares("java.lang", "Order", 17), Some(false));
+        assert_eq!(declares("java.lang", "Order", 99), None);
     }
 }

@@ -41,7 +41,7 @@ mod static_analysis {
 
 use clean_imports::unused_import;
 pub(crate) use engine::Engine;
-use rule::{Change, Context, Rule, is_habit, quote};
+use rule::{Change, Context, Rule, is_habit, is_ignored, quote};
 
 /// In the order in which they run.
 const ALL: &[&Rule] = &[

@@ -8,12 +8,10 @@ use rayon::prelude::*;
 
 use super::engine::Shared;
 use super::rule::Survey;
-use super::{Change, Context, Rule, unused_import};
+use super::{Change, Context, Rule, is_ignored, unused_import};
 use crate::finding::{Effect, Finding, Fingerprinter, Site, Snapshot};
 use crate::java::syntax::enclosing_symbol;
-use crate::java::{Edit, File, Project, Source, Unit, layout};
-
-const IGNORE_MARKER: &str = "burnish:ignore";
+use crate::java::{Edit, File, Project, Source, layout};
 
 pub(super) struct Pass {
     pub rule: &'static Rule,
@@ -72,7 +70,7 @@ impl Pass {
         let source = cx.source();
         let mut changes: Vec<_> = (file.unit.nodes(self.rule.looks_at))
             .filter_map(|node| Some((node, (self.rule.check)(&cx, node)?)))
-            .filter(|(_, change)| !is_ignored(file.unit, change))
+            .filter(|(_, change)| !is_ignored(file.unit, change.at.clone()))
             .collect();
         changes.sort_by_key(|(_, change)| change.at.start);
 
@@ -111,12 +109,6 @@ impl Pass {
         }
         Some(Rewrite { path: file.path.to_owned(), bytes, sites, removed_lines })
     }
-}
-
-fn is_ignored(unit: &Unit, change: &Change) -> bool {
-    let beside = layout::comments_beside(unit, change.at.clone()).iter().cloned();
-    let mut comments = beside.chain(layout::comment_above(unit, change.at.start));
-    comments.any(|comment| unit.source.text()[comment].contains(IGNORE_MARKER))
 }
 
 /// A site whose edits meet those of an earlier one waits for the next pass.

@@ -103,3 +103,10 @@ pub(super) fn quote(code: &str) -> String {
 pub(super) fn is_habit(following: usize, all: usize) -> bool {
     following * 10 >= all * 9
 }
+
+/// Whether a comment beside or above `code` tells Burnish to keep away.
+pub(super) fn is_ignored(unit: &Unit, code: Range<usize>) -> bool {
+    let beside = layout::comments_beside(unit, code.clone()).iter().cloned();
+    let mut comments = beside.chain(layout::comment_above(unit, code.start));
+    comments.any(|comment| unit.source.text()[comment].contains("burnish:ignore"))
+}

@@ -14,6 +14,8 @@ pub(crate) struct Folder {
     root: PathBuf,
     /// The file or folder that the user named, from `root`. Empty for all of it.
     target: PathBuf,
+    /// A file outside any project has only the files beside it for neighbours.
+    is_lone_file: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -32,9 +34,11 @@ impl Folder {
         let unreadable = |cause| FolderError::Unreadable { path: path.to_owned(), cause };
         let named = path.canonicalize().map_err(unreadable)?;
         let nearest = if named.is_dir() { &named } else { named.parent().unwrap_or(&named) };
-        let root = project_root(nearest).to_owned();
+        let project = project_root(nearest);
+        let is_lone_file = project.is_none() && !named.is_dir();
+        let root = project.unwrap_or(nearest).to_owned();
         let target = named.strip_prefix(&root).unwrap_or(Path::new("")).to_owned();
-        Ok(Self { root, target })
+        Ok(Self { root, target, is_lone_file })
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -56,7 +60,12 @@ impl Folder {
     /// The bytes of a file, or `None` if there is no such file.
     pub(crate) fn read(&self, path: &str) -> Result<Option<Vec<u8>>, FolderError> {
         let path = self.root.join(path);
-        match fs::read(&path) {
+        // A link to a pipe or a device would never end.
+        let read = fs::metadata(&path).and_then(|found| match found.is_file() {
+            true => fs::read(&path),
+            false => Err(io::Error::other("it is not a regular file")),
+        });
+        match read {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             read => read.map(Some).map_err(|cause| FolderError::Unreadable { path, cause }),
         }
@@ -65,6 +74,7 @@ impl Folder {
     /// Every regular file, but for ignored ones, hidden folders and build output.
     pub(crate) fn paths(&self) -> impl Iterator<Item = Result<String, Unread>> {
         let walk = ignore::WalkBuilder::new(&self.root)
+            .max_depth(self.is_lone_file.then_some(1))
             .parents(false)
             .require_git(false)
             .git_global(false)
@@ -119,7 +129,7 @@ impl Folder {
 }
 
 /// The nearest folder with a `burnish.toml`, or else the top of the nearest build.
-fn project_root(start: &Path) -> &Path {
+fn project_root(start: &Path) -> Option<&Path> {
     let mut within_repository = Vec::new();
     for folder in start.ancestors() {
         within_repository.push(folder);
@@ -129,7 +139,7 @@ fn project_root(start: &Path) -> &Path {
     }
     let configured = within_repository.iter().find(|at| at.join(config::FILE_NAME).is_file());
     let builds = within_repository.iter().skip_while(|at| !has_build_file(at));
-    configured.or(builds.take_while(|at| has_build_file(at)).last()).unwrap_or(&start)
+    configured.or(builds.take_while(|at| has_build_file(at)).last()).copied()
 }
 
 fn has_build_file(folder: &Path) -> bool {
@@ -152,4 +162,59 @@ fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
     let _not_allowed = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
     new.as_file().set_permissions(old.permissions())?;
     new.persist(file).map(drop).map_err(|failed| failed.error)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::{Folder, FolderError};
+    use crate::finding::Patch;
+
+    fn folder_with(paths: &[&str]) -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        for path in paths.iter().map(|path| folder.path().join(path)) {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, "").unwrap();
+        }
+        folder
+    }
+
+    fn sources_seen_from(paths: &[&str], named: &str) -> Vec<String> {
+        let folder = folder_with(paths);
+        let (tree, _) = Folder::open(&folder.path().join(named)).unwrap().sources();
+        tree.paths().map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn a_module_belongs_to_its_parent_build_but_not_across_repositories() {
+        let modules = ["pom.xml", "a/pom.xml", "a/A.java", "b/B.java"];
+        assert_eq!(sources_seen_from(&modules, "a"), ["a/A.java", "b/B.java"]);
+        assert_eq!(sources_seen_from(&[&modules[..], &["a/.git"]].concat(), "a"), ["A.java"]);
+    }
+
+    #[test]
+    fn a_lone_file_does_not_drag_in_every_folder_beside_it() {
+        let files = [".git", "A.java", "B.java", "downloads/C.java"];
+        assert_eq!(sources_seen_from(&files, "A.java"), ["A.java", "B.java"]);
+    }
+
+    #[test]
+    fn an_edit_made_meanwhile_is_not_overwritten() {
+        let scratch = folder_with(&["A.java"]);
+        let folder = Folder::open(scratch.path()).unwrap();
+        let (before, _) = folder.sources();
+        fs::write(scratch.path().join("A.java"), "theirs").unwrap();
+
+        let patch = Patch::from([("A.java".to_owned(), b"ours".as_slice().into())]);
+        assert!(matches!(folder.write(&before, &patch), Err(FolderError::ChangedMeanwhile { .. })));
+        assert_eq!(folder.read("A.java").unwrap().unwrap(), b"theirs");
+    }
+
+    #[test]
+    fn reads_regular_files_only() {
+        let scratch = folder_with(&["burnish.toml/inside"]);
+        let error = Folder::open(scratch.path()).unwrap().read("burnish.toml").unwrap_err();
+        assert!(error.to_string().contains("not a regular file"));
+    }
 }

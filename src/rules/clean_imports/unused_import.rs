@@ -3,7 +3,7 @@ use tree_sitter::Node;
 use crate::finding::Stage;
 use crate::java::syntax::{ancestors, is_annotation};
 use crate::java::{Edit, Import, Type, Unit, jdk, layout};
-use crate::rules::{Change, Context, Rule, quote};
+use crate::rules::{Change, Context, Rule, is_ignored, quote};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "unused-import",
@@ -61,6 +61,7 @@ pub(in crate::rules) fn orphans(before: &Unit, after: &Unit) -> Vec<Edit> {
         .filter(|(_, (_, import))| is_orphan(import))
         .map(|(declaration, _)| declaration.byte_range())
         .filter(|range| layout::comments_beside(after, range.clone()).is_empty())
+        .filter(|range| !is_ignored(after, range.clone()))
         .map(|range| layout::remove(&after.source, range))
         .collect()
 }
@@ -79,9 +80,11 @@ fn supplies_nothing(cx: &Context<'_>, package: &str) -> bool {
         Some(_) => true,
         None => false,
     };
-    let is_absent = |name: &str| {
-        matches!(name, "var" | "java" | "javax" | "jakarta" | "org" | "com") && package != "lombok"
-            || jdk::declares(package, name, cx.level()) == Some(false)
+    let is_absent = |name: &str| match name {
+        "var" => !package.starts_with("lombok"),
+        // The start of a qualified name, which looks like a type with members.
+        "java" | "javax" | "jakarta" | "org" | "com" => true,
+        _ => jdk::declares(package, name, cx.level()) == Some(false),
     };
     let unit = cx.unit();
     let mut names = unit.nodes("type_identifier").chain(unit.nodes("identifier"));
