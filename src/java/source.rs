@@ -107,7 +107,7 @@ impl Source {
         let mut open_until: Vec<usize> = Vec::new();
         for node in descendants(self.root()) {
             let line = || self.line_of(node.start_byte());
-            if node.is_error() || node.is_missing() || self.is_unclosed_string(node) {
+            if node.is_error() || node.is_missing() || self.is_misread(node) {
                 return Err(SourceError::Syntax { line: line() });
             }
             while open_until.pop_if(|end| *end <= node.start_byte()).is_some() {}
@@ -120,8 +120,17 @@ impl Source {
     }
 
     /// The grammar lets a string run on over line ends, and so swallow the code that follows.
-    fn is_unclosed_string(&self, node: Node<'_>) -> bool {
-        node.kind() == "string_fragment" && self.text_of(node).contains(['\n', '\r'])
+    /// And it keeps invisible characters in a name, where the compiler drops them.
+    fn is_misread(&self, node: Node<'_>) -> bool {
+        let is_invisible = |c: char| {
+            c.is_control()
+                || matches!(c, '\u{ad}' | '\u{feff}' | '\u{200b}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
+        };
+        match node.kind() {
+            "string_fragment" => self.text_of(node).contains(['\n', '\r']),
+            "identifier" | "type_identifier" => self.text_of(node).contains(is_invisible),
+            _ => false,
+        }
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -179,14 +188,17 @@ impl Source {
     }
 }
 
-/// The same text at the same offsets, without two things that Java allows and the grammar
-/// doesn't: CR alone as a line end, and Ctrl-Z at the end of the file.
+/// The same text at the same offsets, without three things that Java allows and the grammar
+/// doesn't: CR alone as a line end, NUL in a literal or comment, and Ctrl-Z at the end of the file.
 fn for_the_grammar(text: &str) -> Vec<u8> {
     let mut plain = text.as_bytes().to_vec();
     for (at, _) in text.match_indices('\r') {
         if plain.get(at + 1) != Some(&b'\n') {
             plain[at] = b'\n';
         }
+    }
+    for (at, _) in text.match_indices('\0') {
+        plain[at] = 1;
     }
     if let Some(last @ 0x1a) = plain.last_mut() {
         *last = b' ';

@@ -17,8 +17,8 @@ fn check(folder: &Path, arguments: &[&str]) -> Ran {
 
 fn column(ran: &Ran, key: &str) -> Vec<String> {
     let document = ran.json();
-    let rows = document["findings"].as_array().unwrap();
-    rows.iter().map(|row| row[key].as_str().unwrap().to_owned()).collect()
+    let rows = document["findings"].as_array().expect("findings are a list");
+    rows.iter().map(|row| row[key].as_str().expect("the value is text").to_owned()).collect()
 }
 
 #[test]

@@ -50,6 +50,7 @@ fn forms(code: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("mixed-line-ends", code.replace("*/\n", "*/\r\n").replace("List;\n", "List;\r").into()),
         ("tabs", code.replace("    ", "\t").into()),
         ("no-final-newline", code.trim_end().into()),
+        ("nul", code.replace("TEXT", "a\0b").into()),
         ("ctrl-z", format!("{code}\u{1a}").into()),
     ]
 }
@@ -63,7 +64,7 @@ fn write_forms(project: &Path) {
 #[track_caller]
 fn assert_forms(project: &Path, code: &str) {
     for (name, bytes) in forms(code) {
-        let found = fs::read(project.join(name).join("Greeting.java")).unwrap();
+        let found = fs::read(project.join(name).join("Greeting.java")).expect("it is still there");
         assert!(found == bytes, "{name}: {}", found.escape_ascii());
     }
 }
@@ -109,7 +110,7 @@ fn keeps_the_mode_and_touches_only_what_was_named() {
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+    fs::read_dir(folder).expect("the folder exists").flatten().map(|entry| entry.path())
 }
 
 /// Each case is a program that a careless rewrite breaks. `INDEX.tsv` says how.

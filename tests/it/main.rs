@@ -1,9 +1,9 @@
 //! Tests of the `burnish` binary, in one crate so that they link once.
 
 mod action;
-mod doctor;
-mod run;
 mod check;
+mod doctor;
 mod fix;
+mod run;
 mod scan;
 mod support;

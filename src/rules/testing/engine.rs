@@ -115,3 +115,9 @@ proptest! {
         prop_assert_eq!(fixed(&once), once);
     }
 }
+
+#[test]
+fn a_name_with_an_invisible_character_keeps_its_import() {
+    let code = "import java.util.Set;\nclass A { S\u{200b}et<A> all; }";
+    assert_eq!(fixed(code), code);
+}
