@@ -37,10 +37,10 @@ outputs:
     description: One of published, nothing-to-do and skipped.
     value: ${{ steps.run.outputs.result }}
   pull-requests:
-    description: The pull requests that were opened or updated.
+    description: A JSON list of the numbers of the pull requests that were opened or updated.
     value: ${{ steps.run.outputs.pull-requests }}
   branches:
-    description: The branches that were pushed.
+    description: A JSON list of their branches.
     value: ${{ steps.run.outputs.branches }}
   accepted:
     description: The number of findings whose patch was proven.
@@ -52,7 +52,7 @@ outputs:
     description: The number of findings that have no patch.
     value: ${{ steps.run.outputs.reported }}
   coverage:
-    description: The project's test coverage, where it could be measured.
+    description: The share of lines that tests run, from 0 to 1. Empty when unknown.
     value: ${{ steps.run.outputs.coverage }}
 
 runs:

@@ -7,3 +7,4 @@ mod fix;
 mod run;
 mod scan;
 mod support;
+mod docs;
