@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::Shared;
-use super::{Exit, Failure, output};
+use super::{Exit, Failure, operator, output};
 use crate::config::Config;
 use crate::finding::{Finding, Outcome, Proposer, Snapshot, Status, Unread};
+use crate::pipeline::MavenFolder;
 use crate::scan::{self, Scan, Scanner};
 use crate::store::folder::Folder;
 use crate::telemetry::text::count;
@@ -81,18 +82,21 @@ fn fix(
         return Ok(Sifted::default());
     }
     let proposers: Vec<&dyn Proposer> = fixers.iter().map(AsRef::as_ref).collect();
-    let step = Step::start("verify", &format!("Proving {}", count(fixers.len(), "patch")));
-    let (mut build, mut rescan) = (build_check(folder, config)?, scanner.rescan(tree));
-    let sifted = verify::sift(tree, &proposers, &|_| true, &mut Both(&mut *build, &mut rescan))?;
-    step.finish(&format!("{} of {} proven", sifted.accepted.len(), fixers.len()));
+    let mut rescan = scanner.rescan(tree);
+    let sifted = match MavenFolder::of(folder, tree) {
+        Some(project) => project.prove(config, operator::door(None)?, &proposers, &mut rescan)?,
+        None => {
+            let step = Step::start("verify", &format!("Proving {}", count(fixers.len(), "patch")));
+            let mut javac = Compiles(Javac::find(config.java).map_err(Failure::could_not_run)?);
+            let sifted =
+                verify::sift(tree, &proposers, &|_| true, &mut Both(&mut javac, &mut rescan))?;
+            step.finish(&format!("{} of {} proven", sifted.accepted.len(), fixers.len()));
+            sifted
+        }
+    };
     interrupt::check()?;
     folder.write(tree, &sifted.tree.changes_since(tree))?;
     Ok(sifted)
-}
-
-/// What a patched tree must pass, besides the rescan.
-fn build_check(_folder: &Folder, config: &Config) -> Result<Box<dyn Check>, Failure> {
-    Ok(Box::new(Compiles(Javac::find(config.java).map_err(Failure::could_not_run)?)))
 }
 
 struct Compiles(Javac);
@@ -104,8 +108,7 @@ impl Check for Compiles {
             Ok(Some(error)) if findings.is_empty() => Err(CheckError::Broken(format!(
                 "Nothing was changed, because the sources don't compile with the JDK alone, \
                  so no patch can be proven: {error}\n\
-                 Correct that error. If the code needs libraries, declare them in a pom.xml \
-                 and use `burnish run`."
+                 Correct that error. If the code needs libraries, declare them in a pom.xml."
             ))),
             Ok(Some(error)) => Ok(Verdict::Fail(format!("It doesn't compile: {error}"))),
             Err(JavacError::Process(error)) => Err(error.into()),

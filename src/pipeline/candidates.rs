@@ -8,6 +8,8 @@ use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Site, Snapshot, St
 
 /// A patch that failed in this many runs is not worth another build.
 const ATTEMPTS: u32 = 3;
+pub(super) const NOT_COMPILED: &str =
+    "The build doesn't compile this file, so no change to it can be proven.";
 
 pub(super) struct Candidates<'a> {
     run: &'a Run<'a>,
@@ -75,7 +77,7 @@ impl<'a> Candidates<'a> {
         } else if state.failures.get(print).is_some_and(|failures| *failures >= ATTEMPTS) {
             Some("Its patch has failed in three runs.")
         } else if !self.run.suite.compiles(&site.path) {
-            Some("The build doesn't compile this file, so no change to it can be proven.")
+            Some(NOT_COMPILED)
         } else {
             self.plan.blocked.as_deref()
         }

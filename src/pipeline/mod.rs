@@ -2,6 +2,7 @@
 
 mod candidates;
 mod ground;
+mod in_place;
 mod job;
 mod lane;
 mod plan;
@@ -10,6 +11,7 @@ mod publish;
 mod report;
 pub(crate) mod tools;
 
+pub(crate) use in_place::MavenFolder;
 pub(crate) use job::{Base, Family, Job, Operator, Scope, is_own_branch};
 pub(crate) use prepare::configure;
 pub(crate) use report::{BranchReport, Report};

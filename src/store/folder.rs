@@ -115,6 +115,27 @@ impl Folder {
         (files.into_iter().collect(), unread)
     }
 
+    /// Copies all but git's data and build output. A build may need hidden and ignored files.
+    pub(crate) fn copy_to(&self, copy: &Path) -> io::Result<()> {
+        let mut walk = ignore::WalkBuilder::new(&self.root);
+        walk.standard_filters(false)
+            .filter_entry(|entry| entry.file_name() != ".git" && !is_build_output(entry.path()));
+        for entry in walk.build().skip(1) {
+            let entry = entry.map_err(io::Error::other)?;
+            let from = entry.path();
+            let to = copy.join(from.strip_prefix(&self.root).map_err(io::Error::other)?);
+            match entry.file_type() {
+                Some(kind) if kind.is_dir() => fs::create_dir(to)?,
+                Some(kind) if kind.is_file() => drop(fs::copy(from, to)?),
+                Some(kind) if kind.is_symlink() => {
+                    std::os::unix::fs::symlink(fs::read_link(from)?, to)?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     /// Saves `patch`, which was derived from `before`. Each file is replaced whole or not at all.
     pub(crate) fn write(&self, before: &Snapshot, patch: &Patch) -> Result<(), FolderError> {
         for (path, bytes) in patch {

@@ -19,7 +19,9 @@ fn documented_layers() -> BTreeMap<String, usize> {
     let page = read("docs/architecture.md");
     let rows = page.lines().skip_while(|line| !line.starts_with("| Layer")).skip(2);
     let cells = rows.map_while(|row| row.split('|').nth(2)).enumerate();
-    let modules = cells.flat_map(|(row, cell)| cell.split('`').skip(1).step_by(2).map(move |it| (it.to_owned(), row)));
+    let modules = cells.flat_map(|(row, cell)| {
+        cell.split('`').skip(1).step_by(2).map(move |it| (it.to_owned(), row))
+    });
     modules.collect()
 }
 
@@ -32,10 +34,14 @@ fn imports() -> BTreeMap<String, BTreeSet<String>> {
         if path.extension().is_none_or(|extension| extension != "rs") {
             continue;
         }
-        let (name, text) = (path.to_string_lossy(), fs::read_to_string(entry.path()).expect("it is text"));
+        let (name, text) =
+            (path.to_string_lossy(), fs::read_to_string(entry.path()).expect("it is text"));
         let escape = "super::".repeat(entry.depth() - usize::from(path.ends_with("mod.rs")));
         let outside_tests = text.split("#[cfg(test)]").next().unwrap_or_default();
-        assert!(!text.contains("crate::{") && !outside_tests.contains(&escape), "{name} hides an import");
+        assert!(
+            !text.contains("crate::{") && !outside_tests.contains(&escape),
+            "{name} hides an import"
+        );
         let module = first_word(&name);
         let named = text.split("crate::").skip(1).map(first_word).filter(|other| *other != module);
         imports.entry(module.to_owned()).or_default().extend(named.map(str::to_owned));
@@ -54,7 +60,9 @@ fn modules_import_only_from_their_layer_and_below_without_cycles() {
     }
     assert!(!imports["review"].contains("pipeline"));
     for pure in ["java", "rules"] {
-        assert!(["toolchain", "git", "host", "store"].iter().all(|door| !imports[pure].contains(*door)));
+        assert!(
+            ["toolchain", "git", "host", "store"].iter().all(|door| !imports[pure].contains(*door))
+        );
     }
     while !imports.is_empty() {
         let left: BTreeSet<String> = imports.keys().cloned().collect();
@@ -82,25 +90,35 @@ fn the_example_configuration_is_valid_and_every_key_is_documented() {
     let example: toml::Table = example.parse().unwrap();
     for key in choices("0 = 0") {
         let keys = match example.get(&key) {
-            Some(toml::Value::Table(_)) => choices(&format!("{key}.0 = 0")).iter().map(|it| format!("{key}.{it}")).collect(),
+            Some(toml::Value::Table(_)) => {
+                choices(&format!("{key}.0 = 0")).iter().map(|it| format!("{key}.{it}")).collect()
+            }
             _ => vec![key],
         };
         keys.iter().for_each(|key| assert!(page.contains(&format!("| `{key}` |")), "{key}"));
     }
-    choices("stages = ['0']").iter().for_each(|stage| assert!(page.contains(&format!("`{stage}`")), "{stage}"));
+    choices("stages = ['0']")
+        .iter()
+        .for_each(|stage| assert!(page.contains(&format!("`{stage}`")), "{stage}"));
 }
 
 #[test]
 fn every_command_and_flag_is_documented() {
     let page = read("docs/commands.md");
-    let help = |arguments: &[&str]| Ran::of(burnish().args(arguments).arg("-h").env("COLUMNS", "500")).exits(0).stdout;
+    let help = |arguments: &[&str]| {
+        Ran::of(burnish().args(arguments).arg("-h").env("COLUMNS", "500")).exits(0).stdout
+    };
     let top = help(&[]);
     let listed = top.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let commands: Vec<&str> = listed.map_while(|line| line.split_whitespace().next()).filter(|it| *it != "help").collect();
+    let commands: Vec<&str> = listed
+        .map_while(|line| line.split_whitespace().next())
+        .filter(|it| *it != "help")
+        .collect();
     assert!(commands.contains(&"run"));
     for command in commands {
         assert!(page.contains(&format!("| `burnish {command}")), "{command}");
-        for flag in help(&[command]).split(" --").skip(1).map(first_word).filter(|it| *it != "help") {
+        for flag in help(&[command]).split(" --").skip(1).map(first_word).filter(|it| *it != "help")
+        {
             assert!(page.contains(&format!("| `--{flag}")), "{command} --{flag}");
         }
     }
@@ -109,8 +127,13 @@ fn every_command_and_flag_is_documented() {
 #[test]
 fn every_input_and_output_of_the_action_is_documented() {
     let (page, action) = (read("docs/action.md"), read("action.yml"));
-    let declared = action.lines().skip_while(|line| *line != "inputs:").take_while(|line| *line != "runs:");
-    let names: Vec<&str> = declared.filter_map(|line| line.strip_prefix("  ")).map(first_word).filter(|it| !it.is_empty()).collect();
+    let declared =
+        action.lines().skip_while(|line| *line != "inputs:").take_while(|line| *line != "runs:");
+    let names: Vec<&str> = declared
+        .filter_map(|line| line.strip_prefix("  "))
+        .map(first_word)
+        .filter(|it| !it.is_empty())
+        .collect();
     assert!(names.contains(&"github-token") && names.contains(&"result"));
     names.iter().for_each(|name| assert!(page.contains(&format!("`{name}`")), "{name}"));
 }

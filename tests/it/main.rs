@@ -2,9 +2,9 @@
 
 mod action;
 mod check;
+mod docs;
 mod doctor;
 mod fix;
 mod run;
 mod scan;
 mod support;
-mod docs;

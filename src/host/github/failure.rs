@@ -79,8 +79,8 @@ impl Failure {
             ),
             Self::Untrusted(cause) => (
                 format!("{api_url} has a certificate that is not trusted ({cause})"),
-                "If a private certificate authority signed it, give Burnish that authority's \
-                 certificate or add it to the system's."
+                "If a private certificate authority signed it, name its PEM file in \
+                 BURNISH_CA_FILE (the Action's `ca-file`)."
                     .to_owned(),
             ),
             Self::Unreadable => (

@@ -66,6 +66,15 @@ fn a_fix_that_breaks_a_test_is_dropped_and_its_neighbour_is_kept() {
 }
 
 #[test]
+fn scan_fixes_a_maven_project_in_place_by_building_a_copy() {
+    let feed = "src/main/java/shop/Feed.java";
+    let project = Project::with(&[(feed, &xml_reader("Feed"))]);
+    let ran = Ran::of(burnish().args(["scan", "--fix"]).arg(project.path())).exits(0);
+    assert!(ran.stderr.contains("1 test passed"), "{}", ran.stderr);
+    assert_eq!(project.git(&["status", "--porcelain"]), format!("M {feed}"));
+}
+
+#[test]
 fn a_site_that_the_full_build_refuses_is_dropped_from_its_finding() {
     let pinned = untidy("Pinned", "Set");
     let project = Project::with(&[

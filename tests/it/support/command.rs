@@ -46,6 +46,10 @@ pub fn burnish() -> Command {
             command.env_remove(name);
         }
     }
+    // Short-lived JVMs spend most of their time in the optimising compiler.
+    let own = env::var("JAVA_TOOL_OPTIONS").unwrap_or_default();
+    command
+        .env("JAVA_TOOL_OPTIONS", format!("{own} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC").trim());
     command.env("BURNISH_DATA_DIR", data_dir());
     command
 }

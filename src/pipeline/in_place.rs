@@ -1,0 +1,67 @@
+//! Proves patches to a plain folder with its Maven build, which runs on a copy.
+
+use std::fs;
+use std::path::Path;
+
+use super::candidates::NOT_COMPILED;
+use crate::config::Config;
+use crate::finding::{Outcome, Patch, Proposer, Site, Snapshot, Status};
+use crate::store::folder::Folder;
+use crate::toolchain::maven::{self, Maven};
+use crate::toolchain::project_code::Door;
+use crate::verify::{Builder, Check, CheckError, Ground, Sifted, Suite};
+
+pub(crate) struct MavenFolder<'a> {
+    folder: &'a Folder,
+    sources: &'a Snapshot,
+    roots: Vec<String>,
+}
+
+impl<'a> MavenFolder<'a> {
+    /// `None` if `folder` has no pom.
+    pub(crate) fn of(folder: &'a Folder, sources: &'a Snapshot) -> Option<Self> {
+        let roots = maven::roots(&folder.paths().flatten().collect::<Vec<_>>());
+        (!roots.is_empty()).then_some(Self { folder, sources, roots })
+    }
+
+    pub(crate) fn prove(
+        &self,
+        config: &Config,
+        door: Door,
+        proposers: &[&dyn Proposer],
+        also: &mut dyn Check,
+    ) -> Result<Sifted, CheckError> {
+        let builder = Builder::new(Maven::new(door), self.roots.clone())?;
+        let suite = Suite::establish(builder, self, &config.build, false)?;
+        let compiled = |site: &Site| suite.compiles(&site.path);
+        let mut sifted = suite.trial(self, false).prove(proposers, &compiled, Some(also), None)?;
+        let unbuilt =
+            proposers.iter().filter_map(|it| it.propose(self.sources, &|site| !compiled(site)));
+        sifted.dropped.extend(
+            unbuilt.map(|it| Outcome::not_applied(it.finding, Status::Skipped, NOT_COMPILED)),
+        );
+        Ok(sifted)
+    }
+}
+
+impl Ground for MavenFolder<'_> {
+    fn sources(&self) -> &Snapshot {
+        self.sources
+    }
+
+    fn lay_out(&self, patch: &Patch, copy: &Path) -> Result<(), String> {
+        let patched = || {
+            self.folder.copy_to(copy)?;
+            patch.iter().try_for_each(|(path, bytes)| {
+                // Removed first, since the copy may be read-only.
+                fs::remove_file(copy.join(path)).and_then(|()| fs::write(copy.join(path), bytes))
+            })
+        };
+        patched().map_err(|cause| {
+            format!(
+                "The project could not be copied for its build: {cause}.\n\
+                 Make its files readable, or set TMPDIR to a folder with room."
+            )
+        })
+    }
+}
