@@ -148,11 +148,17 @@ impl Session<'_> {
         if files.is_empty() {
             return skipped("No Java file that Burnish looks at has changed since its last run.");
         }
+        let mark = |commit| {
+            self.ledger.record(&|state| {
+                state.seen.insert(branch.to_owned(), commit);
+            })
+        };
+        // Marked first, so that the next push makes up for a run that fails.
+        mark(since)?;
         let report = self.run(branch, after, Family::of(branch, &self.default_branch), files)?;
-        let seen = if report.out_of_time { since } else { after };
-        self.ledger.record(&|state| {
-            state.seen.insert(branch.to_owned(), seen);
-        })?;
+        if !report.incomplete {
+            mark(after)?;
+        }
         Ok(Handled::Ran(report))
     }
 

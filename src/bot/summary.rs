@@ -1,7 +1,6 @@
 //! A run's result in Markdown, for the step summary and for the reply to a command.
 
 use super::Handled;
-use crate::finding::Status;
 use crate::pipeline::Report;
 use crate::review::markdown::{self, code, inline};
 use crate::telemetry::text::{count, percent, shorten};
@@ -55,9 +54,8 @@ fn of_report(report: &Report) -> String {
     paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
-/// Flaws without a patch are only counted: in a public repository everyone can read this.
 fn findings(report: &Report) -> Option<String> {
-    let shown: Vec<_> = report.outcomes.iter().filter(|it| it.status != Status::Reported).collect();
+    let shown: Vec<_> = report.outcomes.iter().filter(|it| !it.is_open_flaw()).collect();
     let rows = shown.iter().take(LISTED_FINDINGS).map(|outcome| {
         let (finding, reason) = (&outcome.finding, outcome.reason.as_deref().map(inline));
         let detail = reason.or(outcome.proof.map(|proof| format!("Proof: {}", code(proof.name()))));

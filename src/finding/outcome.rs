@@ -47,6 +47,11 @@ impl Outcome {
         Self { finding, status, proof: None, reason: Some(reason.into()) }
     }
 
+    /// Such a finding is only counted on the host, where everyone may be able to read.
+    pub(crate) fn is_open_flaw(&self) -> bool {
+        self.finding.stage == Stage::Scan && self.status != Status::Accepted
+    }
+
     /// One outcome for each site, as the commands that make no commits list them.
     pub(crate) fn by_site(&self) -> impl Iterator<Item = Self> {
         self.finding.sites.iter().map(|site| Self {

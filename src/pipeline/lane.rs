@@ -23,61 +23,100 @@ pub(super) enum Stages<'a> {
     Scan(&'a Scanner),
 }
 
+/// How an attempt on one plan ended.
+enum Attempt {
+    Done,
+    /// The branch fails without any new patch, for this reason.
+    Red(String),
+}
+
+impl Stages<'_> {
+    fn lane(&self) -> Lane {
+        match self {
+            Self::Rules(_) => Lane::Refactor,
+            Self::Scan(_) => Lane::Fixes,
+        }
+    }
+}
+
 pub(super) fn work(
     run: &Run<'_>,
     stages: &Stages<'_>,
     report: &mut Report,
 ) -> Result<(), RunError> {
     let job = run.job;
-    let lane = match stages {
-        Stages::Rules(_) => Lane::Refactor,
-        Stages::Scan(_) => Lane::Fixes,
-    };
-    let branch = job.ledger.branch(&job.family.branch(lane))?;
+    let branch = job.ledger.branch(&job.family.branch(stages.lane()))?;
     let pull = job.host.map(|host| host.pull_request_from(&branch.name)).transpose()?.flatten();
-    let plan = plan::choose(job, &branch, pull.as_ref(), &run.state.declined)?;
-    plan.blocked.iter().for_each(|reason| report.warn(reason.clone()));
+    let publication = Publication { job, branch: &branch, pull: pull.as_ref() };
+    let mut plan = plan::choose(job, &branch, pull.as_ref(), &run.state.declined)?;
+    let earlier_outcomes = report.outcomes.len();
+    while let Attempt::Red(reason) = attempt(run, stages, &publication, &plan, report)? {
+        let Some(instead) = plan.if_red.take() else {
+            return Err(CheckError::FailsUnpatched(reason).into());
+        };
+        note("branch", &format!("{} is red. {reason}", branch.name));
+        report.outcomes.truncate(earlier_outcomes);
+        plan = Plan { declined: plan.declined, ..*instead };
+    }
+    if let Some(reason) = plan.blocked {
+        report.incomplete = true;
+        report.warn(reason);
+    }
+    Ok(())
+}
 
+fn attempt(
+    run: &Run<'_>,
+    stages: &Stages<'_>,
+    publication: &Publication<'_>,
+    plan: &Plan,
+    report: &mut Report,
+) -> Result<Attempt, RunError> {
+    let (job, lane) = (run.job, stages.lane());
     let ground = CommitGround::new(job.repo, plan.start)?;
     let trial = run.suite.trial(&ground, lane == Lane::Refactor);
-    let mut candidates = Candidates::new(run, &plan);
+    let mut candidates = Candidates::new(run, plan);
     let first_outcome = report.outcomes.len();
     let sifted = match prove(run, stages, &ground, &trial, &mut candidates, report) {
-        Err(RunError::Check(CheckError::FailsUnpatched(reason))) if plan.continues.is_some() => {
-            report.warn(format!("`{}` is red, so nothing was added to it. {reason}", branch.name));
-            return Ok(());
+        Err(RunError::Check(CheckError::FailsUnpatched(reason))) => {
+            return Ok(Attempt::Red(reason));
         }
         sifted => sifted?,
     };
     report.out_of_time |= sifted.out_of_time;
 
-    let publication = Publication { job, branch: &branch, pull: pull.as_ref() };
     let holds_changes = !job.repo.same_files(plan.start, job.base.commit)?;
-    let is_due = !sifted.accepted.is_empty() || (holds_changes && publication.is_behind(&plan));
-    let validation = is_due.then(|| trial.validate(&sifted.tree)).transpose()?.transpose();
-    let validation = validation.unwrap_or_else(|reason| {
-        report.warn(format!("`{}` is red, so it was not published. {reason}", branch.name));
-        None
-    });
+    let is_due = !sifted.accepted.is_empty() || (holds_changes && publication.is_behind(plan));
+    let validation =
+        match (is_due || plan.overlaps).then(|| trial.validate(&sifted.tree)).transpose()? {
+            Some(Err(reason)) => return Ok(Attempt::Red(reason)),
+            passed => passed.and_then(Result::ok).filter(|_| is_due),
+        };
     let record =
-        validation.as_ref().map(|it| commit(run, &plan, &sifted, &candidates, it)).transpose()?;
-    if lane == Lane::Refactor && (holds_changes || validation.is_some()) {
-        let measured = validation.as_ref().map(|_| trial.coverage(&sifted.tree)).transpose()?;
+        validation.as_ref().map(|it| commit(run, plan, &sifted, &candidates, it)).transpose()?;
+    if lane == Lane::Refactor && (holds_changes || is_due) {
+        let measured = is_due.then(|| trial.coverage(&sifted.tree)).transpose()?;
         report.coverage_after = measured.and_then(|coverage| coverage.ok()?.ratio());
     }
 
-    let accepted = sifted.accepted.iter().filter(|_| record.is_some());
+    let accepted = sifted.accepted.iter();
     report
         .outcomes
         .extend(accepted.map(|it| Outcome::accepted(it.finding().clone(), Some(it.proof()))));
     report.outcomes.extend(sifted.dropped.iter().cloned());
     let rejected = sifted.dropped.iter().filter(|outcome| outcome.status == Status::Rejected);
     let failed = rejected.flat_map(|outcome| candidates.fingerprints(&outcome.finding)).collect();
-    let change = |state: &mut State| remember(state, &branch.name, &plan, record.as_ref(), &failed);
+    let change = |state: &mut State| {
+        remember(state, &publication.branch.name, plan, record.as_ref(), &failed)
+    };
 
-    let unmoved = plan.continues.filter(|_| holds_changes && !is_due);
+    let unmoved = plan.continues.filter(|_| holds_changes);
     let Some(tip) = record.as_ref().map(|record| record.pushed).or(unmoved) else {
-        return Ok(job.ledger.record(&change)?);
+        job.ledger.record(&change)?;
+        if !plan.redo.is_empty() && !sifted.out_of_time {
+            report.warn(publication.give_up()?);
+        }
+        return Ok(Attempt::Done);
     };
     let facts = Facts {
         lane,
@@ -88,7 +127,7 @@ pub(super) fn work(
         left_out: &report.outcomes[first_outcome..],
     };
     report.branches.push(publication.publish(&facts, &change)?);
-    Ok(())
+    Ok(Attempt::Done)
 }
 
 fn prove(

@@ -9,6 +9,7 @@ mod plan;
 mod prepare;
 mod publish;
 mod report;
+mod settle;
 pub(crate) mod tools;
 
 pub(crate) use in_place::MavenFolder;
@@ -65,7 +66,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     let base = CommitGround::new(job.repo, job.base.commit)?;
     let roots = prepare::build_roots(job, config, base.sources())?;
     prepare::check_access(job)?;
-    let state = job.ledger.state()?;
+    let state = settle::settled_state(job)?;
     let semgrep = config.stages.contains(&Stage::Scan).then(tools::ensure_semgrep);
     interrupt::check()?;
     let scan_was_named = job.operator.overrides.stages.is_some();
@@ -84,6 +85,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         build_launches: 0,
         warnings: Vec::new(),
         out_of_time: false,
+        incomplete: matches!(semgrep, Some(Err(_))),
     };
     let run = Run { job, config, state, suite };
 
@@ -100,6 +102,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     }
 
     if report.out_of_time {
+        report.incomplete = true;
         report
             .warn("The time limit was reached. What was not tried waits for the next run.".into());
     }

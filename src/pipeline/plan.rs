@@ -26,6 +26,11 @@ pub(super) struct Plan {
     pub redo: BTreeSet<String>,
     /// Why nothing may be put on the branch.
     pub blocked: Option<String>,
+    /// Whether the base has changed a file that the branch changes too. Git may merge the two
+    /// cleanly into code that doesn't build.
+    pub overlaps: bool,
+    /// What to do instead, if `start` turns out to be red.
+    pub if_red: Option<Box<Plan>>,
 }
 
 /// `pull` is the branch's open or latest pull request.
@@ -47,7 +52,11 @@ pub(super) fn choose(
         return Ok(published);
     };
     let is_news = match published.continues {
-        Some(theirs) => tip != theirs && job.repo.contains(tip, theirs),
+        Some(theirs) => {
+            let rewound =
+                remote.record.as_ref().is_some_and(|it| !job.repo.contains(theirs, it.pushed));
+            tip != theirs && job.repo.contains(tip, theirs) && !rewound
+        }
         None => branch.local.record.as_ref().is_some_and(|record| {
             let old: BTreeSet<_> = remote.record.iter().flat_map(BranchRecord::sites).collect();
             !record.sites().any(|site| old.contains(site) || declined.contains(site))
@@ -62,12 +71,14 @@ pub(super) fn choose(
         kept: [published.kept, local.kept].concat(),
         shared: local.shared || published.shared,
         declined: published.declined,
+        // Only what is ours in both places may be made again.
+        if_red: local.if_red.filter(|_| !published.shared),
         ..local
     })
 }
 
 /// Whether `pull` is over, and was about what the branch holds now and not an earlier batch.
-fn has_ended(job: &Job<'_>, standing: &Standing, pull: &PullRequest) -> bool {
+pub(super) fn has_ended(job: &Job<'_>, standing: &Standing, pull: &PullRequest) -> bool {
     let head = CommitId::parse(&pull.head_commit);
     let Some(head) = head.filter(|_| pull.state != PullRequestState::Open) else { return false };
     let holds = |record: &BranchRecord| {
@@ -81,6 +92,16 @@ fn has_ended(job: &Job<'_>, standing: &Standing, pull: &PullRequest) -> bool {
         || standing.record.as_ref().is_some_and(|it| it.pushed == head || holds(it))
 }
 
+/// The sites that the end of `pull` turns down. If people worked on the branch before it was
+/// merged, then what is still unfixed they undid.
+pub(super) fn declined_by(pull: &PullRequest, standing: &Standing) -> BTreeSet<Fingerprint> {
+    let merged =
+        CommitId::parse(&pull.head_commit).filter(|_| pull.state == PullRequestState::Merged);
+    let refused =
+        standing.record.iter().filter(|record| record.shared || merged != Some(record.pushed));
+    refused.flat_map(BranchRecord::sites).cloned().collect()
+}
+
 struct Planner<'a> {
     repo: &'a Repo,
     base: CommitId,
@@ -91,17 +112,12 @@ impl Planner<'_> {
     fn after(&self, pull: &PullRequest, standing: &Standing) -> Plan {
         let head = CommitId::parse(&pull.head_commit);
         let merged = pull.state == PullRequestState::Merged;
-        // If people worked on the branch before it was merged, what is still unfixed they undid.
-        let taken_whole =
-            |record: &&BranchRecord| merged && head == Some(record.pushed) && !record.shared;
-        let refused = standing.record.iter().filter(|record| !taken_whole(record));
-        let declined = refused.flat_map(BranchRecord::sites).cloned().collect();
         let nothing_to_lose = standing.is_only_ours()
             || (merged && standing.tip == head)
             || standing.tip.is_some_and(|tip| self.repo.contains(self.base, tip));
         let plan =
             if nothing_to_lose { self.fresh() } else { self.blocked("its pull request has ended") };
-        Plan { declined, ..plan }
+        Plan { declined: declined_by(pull, standing), ..plan }
     }
 
     fn by_history(&self, standing: &Standing) -> Result<Plan, GitError> {
@@ -130,7 +146,17 @@ impl Planner<'_> {
             return Ok(self.fresh());
         }
         let kept = record.map(|record| record.findings.clone()).unwrap_or_default();
-        Ok(Plan { start, continues: Some(tip), kept, shared: !only_ours, ..self.fresh() })
+        let forked_at = self.repo.merge_base(tip, self.base).unwrap_or(self.base);
+        let ours = self.repo.changed_paths(forked_at, tip)?;
+        Ok(Plan {
+            start,
+            continues: Some(tip),
+            kept,
+            shared: !only_ours,
+            overlaps: !ours.is_disjoint(&self.repo.changed_paths(forked_at, self.base)?),
+            if_red: Some(Box::new(rebuild_or_leave("it is red with the base branch merged in")?)),
+            ..self.fresh()
+        })
     }
 
     fn fresh(&self) -> Plan {
@@ -142,6 +168,8 @@ impl Planner<'_> {
             declined: BTreeSet::new(),
             redo: BTreeSet::new(),
             blocked: None,
+            overlaps: false,
+            if_red: None,
         }
     }
 

@@ -63,6 +63,17 @@ pub(super) fn check_access(job: &Job<'_>) -> Result<(), RunError> {
              Switch that working tree to another branch, or use --dry-run."
         )));
     }
+    // Git keeps a branch as a file, and ours need a folder of that name.
+    let obstacle = branch_ref("burnish");
+    let obstructed = match job.ledger.destination() {
+        Some(remote) => !remote.list(&[&obstacle])?.is_empty(),
+        None => job.ledger.delivery() == Delivery::Local && job.repo.reference(&obstacle).is_some(),
+    };
+    if obstructed {
+        return Err(RunError::Unable(
+            "Git can't keep branches under `burnish/` beside a branch named `burnish`.\nRename that branch.".to_owned(),
+        ));
+    }
     if let Some(remote) = job.ledger.destination() {
         remote.check_push_access(job.base.commit, &branch_ref(&branches[0]))?;
     }

@@ -3,7 +3,7 @@
 use super::plan::Plan;
 use super::{BranchReport, Job, RunError};
 use crate::host::{NewPullRequest, PullRequest, PullRequestState};
-use crate::review::{Draft, Facts};
+use crate::review::{Draft, Facts, marker};
 use crate::store::ledger::{Branch, Change, Delivery};
 use crate::telemetry::{interrupt, note};
 
@@ -63,6 +63,23 @@ impl Publication<'_> {
             pull_request,
             changed: delivers || posted > 0,
         })
+    }
+
+    /// Says that the branch no longer fits its base, and that nothing is left to put on it.
+    pub(super) fn give_up(&self) -> Result<String, RunError> {
+        let name = &self.branch.name;
+        // With no findings on record, closing its pull request declines none.
+        self.job.ledger.record(&|state| {
+            state.branches.get_mut(name).into_iter().for_each(|record| record.findings.clear());
+        })?;
+        if let Some(((host, _), pull)) = self.job.pull_request_target().zip(self.open_pull()) {
+            let advice = "The base branch has moved on, and none of these findings applies any \
+                          more. Close this pull request: that declines nothing.";
+            host.ensure_comment(pull.number, &marker("outdated", pull.number), advice)?;
+        }
+        Ok(format!(
+            "`{name}` is out of date, and none of its findings applies any more. Delete it."
+        ))
     }
 
     fn open_pull(&self) -> Option<&PullRequest> {

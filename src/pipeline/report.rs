@@ -17,6 +17,8 @@ pub(crate) struct Report {
     /// What the run could not do, each in a line of plain text.
     pub warnings: Vec<String>,
     pub out_of_time: bool,
+    /// Whether some of the scope must be looked at again.
+    pub incomplete: bool,
 }
 
 pub(crate) struct BranchReport {

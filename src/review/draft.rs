@@ -52,15 +52,19 @@ impl Draft {
 
     pub(crate) fn of(repo: &Repo, facts: &Facts<'_>) -> Result<Self, GitError> {
         let log = repo.log(facts.base, facts.tip)?;
-        let notes =
-            log.iter().filter_map(|(commit, message)| Some((*commit, Note::parse(message)?)));
-        let notes: Vec<(CommitId, Note)> = notes.collect();
         let fork_point = repo.merge_base(facts.base, facts.tip).unwrap_or(facts.base);
-        let comments = notes.iter().map(|(commit, note)| {
-            let anchor = anchor(repo, *commit, note, fork_point, facts.tip)?;
-            Ok(ReviewComment { marker: note.marker(), body: note.comment(&commit.short()), anchor })
-        });
-        let comments = comments.collect::<Result<_, GitError>>()?;
+        let only_findings = log.iter().all(|(_, message)| Note::parse(message).is_some());
+        let (mut notes, mut comments) = (Vec::new(), Vec::new());
+        for (commit, message) in &log {
+            let Some(note) = Note::parse(message) else { continue };
+            let anchor = anchor(repo, *commit, &note, fork_point, facts.tip)?;
+            // With no line left in the diff, it was reverted, or the base has made it too.
+            if anchor.is_some() || only_findings {
+                let body = note.comment(&commit.short());
+                comments.push(ReviewComment { marker: note.marker(), body, anchor });
+                notes.push((*commit, note));
+            }
+        }
         Ok(Self { title: title(facts.lane, &notes), body: body(facts, &notes), comments })
     }
 }
@@ -141,19 +145,18 @@ fn checks(facts: &Facts<'_>, validation: &Validation) -> String {
 }
 
 fn left_out(outcomes: &[Outcome]) -> Option<String> {
-    let with = |status| outcomes.iter().filter(move |outcome| outcome.status == status);
-    let rejected = with(Status::Rejected).filter_map(|outcome| {
+    let (flaws, others): (Vec<_>, Vec<_>) = outcomes.iter().partition(|it| it.is_open_flaw());
+    let rejected: Vec<_> = others.into_iter().filter(|it| it.status == Status::Rejected).collect();
+    let described = rejected.iter().filter_map(|outcome| {
         let site = outcome.finding.sites.first()?;
         let place = code(&format!("{}:{}", site.path, site.line));
         let reason = inline(outcome.reason.as_deref()?);
         Some(format!("Dropped at {place}: {}. {reason}", inline(&outcome.finding.title)))
     });
-    let mut lines =
-        vec![markdown::list(rejected, with(Status::Rejected).count(), LISTED_REJECTIONS)];
-    // An open flaw is not described where everyone can read it.
-    if let reported @ 1.. = with(Status::Reported).count() {
-        let findings = count(reported, "finding");
-        lines.push(format!("- No safe patch is known for {findings}. See `burnish scan`."));
+    let mut lines = vec![markdown::list(described, rejected.len(), LISTED_REJECTIONS)];
+    if !flaws.is_empty() {
+        let findings = count(flaws.len(), "scanner finding");
+        lines.push(format!("- {findings} with no proven patch. See `burnish scan`."));
     }
     lines.retain(|line| !line.is_empty());
     (!lines.is_empty()).then(|| format!("### Left out\n{}", lines.join("\n")))

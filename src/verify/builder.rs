@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use super::CheckError;
 use crate::finding::{Patch, Snapshot};
+use crate::telemetry::text::{duration, shorten};
 use crate::toolchain::maven::{Launch, Maven, Module, Products, TestResults, log};
 use crate::toolchain::process::ProcessError;
 
@@ -108,7 +109,11 @@ impl Builder {
         });
         let mut tests = TestResults::default();
         modules.iter().for_each(|module| tests.extend(&module.tests));
-        tests.failed = tests.failed.into_iter().map(|it| self.maven.door().redact(it)).collect();
+        // Redacted first, since a secret that was cut short would no longer be recognised.
+        for failure in &mut tests.failed {
+            let redacted = self.maven.door().redact(std::mem::take(failure));
+            *failure = shorten(&redacted.split_whitespace().collect::<Vec<_>>().join(" "), 300);
+        }
         let failure = if tests.failed.is_empty() { failure } else { Some(Failure::Tests) };
         Ok(Built { failure, tests, modules })
     }
@@ -128,7 +133,7 @@ impl Builder {
                 Ok((!ended.passed).then_some(Failure::Build(ended.log)))
             }
             Err(ProcessError::TimedOut { limit, .. }) => {
-                let limit = crate::telemetry::text::duration(limit);
+                let limit = duration(limit);
                 Ok(Some(Failure::NoResult(format!("it had not finished after {limit}"))))
             }
             Err(other) => Err(other.into()),

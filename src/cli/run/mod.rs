@@ -88,8 +88,12 @@ impl RunArgs {
 
     fn start(&self, operator: &Operator, at: Located<'_>) -> Result<Report, Failure> {
         let config = pipeline::configure(at.config_file.as_deref(), &operator.overrides)?;
-        let family = match at.hosting.zip(at.base.branch.as_deref()) {
-            Some((hosting, branch)) => Family::of(branch, hosting.default_branch()),
+        let default_branch = match (at.hosting, at.remote) {
+            (Some(hosting), _) => Some(hosting.default_branch().to_owned()),
+            (None, remote) => remote.map(Remote::default_branch).transpose()?.flatten(),
+        };
+        let family = match at.base.branch.as_deref().zip(default_branch) {
+            Some((branch, default_branch)) => Family::of(branch, &default_branch),
             None => Family::DefaultBranch,
         };
         let job = Job {

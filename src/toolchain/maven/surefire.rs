@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::telemetry::text::shorten;
 use crate::toolchain::xml;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct TestResults {
     /// Counted by class, since the names of parameterised tests may vary from run to run.
     passed: BTreeMap<String, usize>,
-    /// Each test's name, and its message if it has one.
+    /// Each test's name and its whole message.
     pub failed: Vec<String>,
 }
 
@@ -28,7 +27,6 @@ impl TestResults {
                 if said.trim().is_empty() {
                     said = element.text("type");
                 }
-                let said = shorten(&said.split_whitespace().collect::<Vec<_>>().join(" "), 200);
                 let test = format!("{class}.{name}");
                 self.failed.push(format!("`{}`: {said}", test.trim_matches('.')));
             }

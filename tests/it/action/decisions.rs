@@ -1,8 +1,8 @@
 //! What maintainers do with a pull request holds in later runs.
 
 use super::{STOCK, act, shop};
-use crate::support::github::{Fault, Merge, Options, StandIn};
-use crate::support::project::untidy;
+use crate::support::github::{Fault, MAINTAINER, Merge, Options, StandIn};
+use crate::support::project::{CART, untidy};
 
 fn with_pull_request() -> StandIn {
     let github = shop(&[], Options::default());
@@ -41,8 +41,8 @@ fn after_a_squash_merge_the_branch_starts_again() {
 #[test]
 fn a_finding_that_was_undone_before_the_merge_stays_undone() {
     let github = with_pull_request();
-    let original = github.git(&["show", &format!("main:{}", crate::support::project::CART)]) + "\n";
-    github.push("burnish/refactor", &[(crate::support::project::CART, &original)]);
+    let original = github.git(&["show", &format!("main:{}", CART)]) + "\n";
+    github.push("burnish/refactor", &[(CART, &original)]);
     github.merge(1, Merge::Commit);
     assert_next_pull_request_is_only_about_new_code(&github);
 }
@@ -59,4 +59,30 @@ fn comments_that_could_not_be_posted_come_with_the_next_run() {
 
     assert_eq!(github.pull_request(1).inline_comments().len(), 1);
     assert_eq!(github.head("burnish/refactor"), pushed);
+}
+
+#[test]
+fn what_was_declined_on_a_pull_request_stays_declined_once_that_is_merged() {
+    let github = shop(&[], Options::default());
+    github.push("topic", &[(STOCK, &untidy("Stock", "Map"))]);
+    let number = github.open_pull_request("topic");
+    act(&github, &github.comment(number, MAINTAINER, "/refactor")).gives("published");
+    github.close(number + 1);
+    github.delete_branch("burnish/pr-1/refactor");
+
+    act(&github, &github.merge(number, Merge::Squash)).gives("nothing-to-do");
+
+    assert!(!github.git(&["show", "refs/burnish/state:state.json"]).contains("pr-1"));
+}
+
+#[test]
+fn a_pull_request_whose_findings_were_overtaken_says_so() {
+    let github = with_pull_request();
+    let cart = github.git(&["show", &format!("main:{CART}")]);
+
+    let push =
+        github.push("main", &[(CART, &cart.replace("import java.util.Vector;", "// Gone."))]);
+    act(&github, &push).gives("nothing-to-do");
+
+    assert!(github.pull_request(1).conversation[0].body.contains("declines nothing"));
 }

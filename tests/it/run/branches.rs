@@ -7,7 +7,7 @@ use crate::support::project::{CART, Project, only_reason, untidy};
 const STOCK: &str = "src/main/java/shop/Stock.java";
 
 fn conflict_with_the_branch(project: &Project) {
-    let cart = fs::read_to_string(project.path().join(CART)).unwrap();
+    let cart = fs::read_to_string(project.path().join(CART)).expect("the file is text");
     project.commit(&[(CART, &cart.replace("Vector", "Stack"))]);
 }
 
@@ -61,4 +61,16 @@ fn a_branch_that_another_working_tree_is_on_is_not_moved() {
     let (project, other) = (Project::with(&[]), tempfile::tempdir().unwrap());
     project.git(&["worktree", "add", "-b", "burnish/refactor", other.path().to_str().unwrap()]);
     assert!(project.run(&[]).exits(3).stderr.contains("never changes a checkout"));
+}
+
+#[test]
+fn a_branch_that_merges_cleanly_into_broken_code_is_made_again() {
+    let project = Project::with(&[(STOCK, &untidy("Stock", "Map"))]);
+    project.run(&[]).exits(0);
+    let cart = fs::read_to_string(project.path().join(CART)).unwrap();
+    project.commit(&[(CART, &cart.replace("return 5;", "return new Vector<String>().size();"))]);
+
+    project.run(&[]).exits(0);
+
+    assert_eq!(project.refactored_files(), [STOCK]);
 }

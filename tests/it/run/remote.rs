@@ -49,7 +49,7 @@ fn push_works_with_any_remote_and_never_publishes_the_users_commits() {
     let (project, host) = (Project::with(&[]), tempfile::tempdir().unwrap());
     let host = host.path().to_str().unwrap();
     assert!(project.run(&["--push"]).exits(2).stderr.contains("no remote"));
-    project.git(&["init", "--bare", host]);
+    project.git(&["init", "--bare", "--initial-branch=main", host]);
     project.git(&["remote", "add", "origin", host]);
     assert!(project.run(&["--push"]).exits(2).stderr.contains("Push main first"));
     assert!(project.run(&["--pr"]).exits(2).stderr.contains("Use --push"));
@@ -61,6 +61,14 @@ fn push_works_with_any_remote_and_never_publishes_the_users_commits() {
     assert_eq!(refs, "refs/burnish/state\nrefs/heads/burnish/refactor\nrefs/heads/main");
     let state = project.git(&["--git-dir", host, "show", "refs/burnish/state:state.json"]);
     assert!(!state.contains("Vector") && !state.contains("import"), "{state}");
+
+    project.git(&["checkout", "-b", "topic"]);
+    project.commit(&[("notes.txt", "not for main")]);
+    project.git(&["push", "origin", "topic"]);
+    assert_eq!(
+        project.run(&["--push"]).exits(0).json()["branches"][0],
+        "burnish/on/topic/refactor"
+    );
 }
 
 #[test]
