@@ -9,6 +9,7 @@ mod finding;
 mod git;
 mod host;
 mod java;
+mod jvm;
 mod pipeline;
 mod review;
 mod rules;

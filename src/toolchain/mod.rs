@@ -1,5 +1,6 @@
 //! The outside programs that Burnish starts.
 
+pub(crate) mod build;
 pub(crate) mod jacoco;
 pub(crate) mod java_level;
 pub(crate) mod javac;

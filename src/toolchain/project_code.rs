@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -51,7 +51,36 @@ pub(crate) struct Door {
 )]
 pub(crate) struct OwnVariable(String);
 
+/// Whose code a process runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Trust {
+    /// The project's: it has the network, the dependency cache and what the operator passes in.
+    Project,
+    /// Generated: it may only read the dependency cache, and has a loopback of its own.
+    Generated,
+}
+
+/// What one process may touch, besides the system's programs. Paths mean the same inside.
+#[derive(Debug, Clone)]
+pub(crate) struct Access {
+    pub trust: Trust,
+    pub working_folder: PathBuf,
+    pub writable: Vec<PathBuf>,
+    /// Such as a JDK, or a tool of Burnish's.
+    pub readable: Vec<PathBuf>,
+}
+
 impl Door {
+    /// A command to which the caller adds arguments and variables, and which it then starts
+    /// with `process::run` or in a process group of its own.
+    pub(crate) fn command(&self, program: impl AsRef<OsStr>, access: &Access) -> Result<Command, ProcessError> {
+        hide_own_environment();
+        let mut command = Command::new(program);
+        let allowed = env::vars_os().filter(|(name, _)| self.allows(&name.to_string_lossy()));
+        command.current_dir(&access.working_folder).env_clear().envs(allowed);
+        Ok(command)
+    }
+
     /// `passed` names the variables that the operator lets the build see.
     pub(crate) fn new(passed: Vec<String>) -> Result<Self, OwnVariable> {
         match passed.iter().find(|name| *name == "GITHUB_TOKEN" || name.starts_with("BURNISH_")) {

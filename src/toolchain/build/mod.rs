@@ -1,0 +1,3 @@
+//! The project's build tool.
+
+pub(crate) mod model;
