@@ -27,6 +27,22 @@ inputs:
     description: A PEM file on the runner with further certificate authorities to trust.
   pass-env:
     description: Names of further environment variables that the project's build may see, separated by commas.
+  pass-path:
+    description: Files and folders on the runner that the build may read, separated by commas.
+  pass-docker:
+    description: Set to true to let the build use Docker, through which it can leave the sandbox.
+  maven-settings:
+    description: A settings.xml on the runner for the build. Without it, the runner's own is not used.
+  sandbox:
+    description: What confines the build, one of auto, bubblewrap, landlock and none.
+  cache-dir:
+    description: A folder for the build's dependencies. By default each repository has one in the data folder.
+  build-time:
+    description: Minutes after which one build is stopped.
+  build-memory:
+    description: Megabytes of memory that one build may hold.
+  build-output:
+    description: Megabytes that one build may print.
   data-dir:
     description: The folder for Burnish's tools, caches and mirror of the repository. Losing it costs only time.
   binary:
@@ -86,6 +102,14 @@ runs:
         BURNISH_TIME_LIMIT: ${{ inputs.time-limit }}
         BURNISH_CA_FILE: ${{ inputs.ca-file }}
         BURNISH_PASS_ENV: ${{ inputs.pass-env }}
+        BURNISH_PASS_PATH: ${{ inputs.pass-path }}
+        BURNISH_PASS_DOCKER: ${{ inputs.pass-docker }}
+        BURNISH_MAVEN_SETTINGS: ${{ inputs.maven-settings }}
+        BURNISH_SANDBOX: ${{ inputs.sandbox }}
+        BURNISH_CACHE_DIR: ${{ inputs.cache-dir }}
+        BURNISH_BUILD_TIME: ${{ inputs.build-time }}
+        BURNISH_BUILD_MEMORY: ${{ inputs.build-memory }}
+        BURNISH_BUILD_OUTPUT: ${{ inputs.build-output }}
         BURNISH_DATA_DIR: ${{ inputs.data-dir }}
       # With exec, no shell that holds the token is alive while the project's build runs.
       run: exec "$BINARY" action

@@ -106,6 +106,7 @@ ensure_toolchains() {
   local missing=()
   have cc && have make || missing+=(build-essential)
   have git || missing+=(git)
+  if have apt-get && ! have bwrap; then missing+=(bubblewrap); fi
   have curl || missing+=(curl)
   if have apt-get && [[ ! -s /etc/ssl/certs/ca-certificates.crt ]]; then missing+=(ca-certificates); fi
   python3 -c 'import ensurepip, venv' 2>/dev/null || missing+=(python3-venv)

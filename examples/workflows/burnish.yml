@@ -45,9 +45,19 @@ jobs:
           # Keeps the Maven mirror and proxy settings of a self-hosted runner.
           overwrite-settings: false
 
+      # The sandbox for your build. Prepare a self-hosted runner once instead: see docs/sandbox.md.
+      - name: Install bubblewrap
+        if: runner.environment == 'github-hosted'
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qq bubblewrap
+          sudo sysctl --ignore kernel.apparmor_restrict_unprivileged_userns=0
+
       - uses: your-org/burnish@main # EDIT: where you keep Burnish, and a commit to pin
         with:
           time-limit: 50
+          # To build through a mirror or proxy:
+          # maven-settings: ~/.m2/settings.xml
           # To act as a GitHub App, whose pull requests start your CI without approval:
           # app-id: ${{ vars.BURNISH_APP_ID }}
           # app-key: ${{ secrets.BURNISH_APP_KEY }}

@@ -35,6 +35,8 @@ struct Session<'a> {
     ledger: &'a Ledger<'a>,
     default_branch: String,
     config: Config,
+    /// With the repository's own caches.
+    operator: Operator,
 }
 
 fn skipped(reason: &str) -> Result<Handled, RunError> {
@@ -95,7 +97,10 @@ impl Bot<'_> {
         let file = repo.read(tip, config::FILE_NAME)?;
         let config = pipeline::configure(file.as_deref(), &self.operator.overrides)?;
         let ledger = &Ledger::new(repo, Some(remote), Delivery::RemoteOnly);
+        let caches = data_dir().join("caches").join(repo.git_dir().file_stem().unwrap_or_default());
+        let door = self.operator.door.caching_in(caches);
         work(&Session {
+            operator: Operator { door, ..self.operator.clone() },
             bot: self,
             repo,
             remote,
@@ -216,7 +221,7 @@ impl Session<'_> {
             scope: Scope::Files(files),
             host: Some(self.bot.host),
             opens_pull_requests: true,
-            operator: self.bot.operator,
+            operator: &self.operator,
         };
         pipeline::run(&job, &self.config).map(Box::new)
     }

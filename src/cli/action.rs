@@ -4,14 +4,15 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::operator::{self, OperatorArgs, parsed, variable};
+use super::operator::{self, OperatorArgs, choice, parsed, variable};
 use super::options::{self, Shared};
+use super::sandbox::Setting;
 use super::{Exit, Failure, run};
 use crate::bot::runner::{self, CommandsPaused};
 use crate::bot::{self, Bot, Event, Handled};
-use crate::config::{Overrides, did_you_mean};
+use crate::config::Overrides;
 use crate::host::{GitHub, Settings};
 use crate::telemetry::text::printable;
 use crate::telemetry::{interrupt, note, warn};
@@ -64,7 +65,8 @@ pub(super) fn run(args: &ActionArgs) -> Exit {
 
 fn handle(args: &ActionArgs) -> Result<Handled, Failure> {
     interrupt::listen().map_err(Failure::could_not_run)?;
-    let operator = args.operator.operator(overrides(&args.shared)?, Some(DEFAULT_TIME_LIMIT))?;
+    let operator =
+        args.operator.operator(overrides(&args.shared)?, Some(DEFAULT_TIME_LIMIT), Setting::Bot)?;
     let (name, path) = (from_runner("GITHUB_EVENT_NAME")?, from_runner("GITHUB_EVENT_PATH")?);
     let unreadable = |cause: String| {
         Failure::usage(format!(
@@ -97,14 +99,6 @@ fn overrides(shared: &Shared) -> Result<Overrides, Failure> {
         stages: flags.stages.or(parsed("BURNISH_STAGES", stages)?),
         profile: flags.profile.or(parsed("BURNISH_PROFILE", choice)?),
         java: flags.java.or(parsed("BURNISH_JAVA", options::java_level)?),
-    })
-}
-
-fn choice<T: ValueEnum>(typed: &str) -> Result<T, String> {
-    T::from_str(typed, false).map_err(|_| {
-        let values: Vec<_> = T::value_variants().iter().filter_map(T::to_possible_value).collect();
-        let names: Vec<&str> = values.iter().map(|value| value.get_name()).collect();
-        format!("unknown value `{typed}`. {}", did_you_mean(typed, &names))
     })
 }
 

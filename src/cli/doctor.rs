@@ -10,10 +10,12 @@ use serde::Serialize;
 
 use super::operator::credentials;
 use super::options::Shared;
+use super::sandbox::SandboxArgs;
 use super::{Exit, Failure, output};
 use crate::host::Credentials;
 use crate::store::folder::Folder;
 use crate::toolchain::jacoco::{self, Jacoco};
+use crate::toolchain::sandbox::Mechanism;
 use crate::toolchain::semgrep::{self, Semgrep};
 use crate::toolchain::{data_dir, process};
 
@@ -66,6 +68,7 @@ pub(super) fn run(args: &DoctorArgs) -> Result<Exit, Failure> {
         row("git", git(), Health::Missing),
         row("jdk", jdk(), Health::Missing),
         row("maven", maven(folder.root()), Health::Missing),
+        row("sandbox", sandbox(), Health::Absent),
         row("data-folder", data_folder(), Health::Missing),
         row("jacoco", jacoco(), Health::Missing),
         row("semgrep", semgrep(), Health::Missing),
@@ -124,6 +127,15 @@ fn maven(project: &Path) -> Found {
     version("mvn", &["-B", "--version"]).or_else(wrapper).ok_or_else(|| {
         "Install Maven (`apt install maven`) and check JAVA_HOME, or add its wrapper to the project.".to_owned()
     })
+}
+
+fn sandbox() -> Found {
+    let choice = SandboxArgs::default().choice().map_err(|failure| failure.to_string())?;
+    match Mechanism::find(choice).map_err(|cause| format!("{cause} `action` needs one."))? {
+        Mechanism::None => Err("BURNISH_SANDBOX turns it off.".to_owned()),
+        Mechanism::Landlock => Ok("Landlock, which guarantees less than bubblewrap".to_owned()),
+        found => Ok(found.name().to_owned()),
+    }
 }
 
 fn data_folder() -> Found {

@@ -9,6 +9,7 @@ mod operator;
 mod options;
 mod output;
 mod run;
+mod sandbox;
 mod scan;
 mod setup;
 
@@ -17,6 +18,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::telemetry;
+use crate::toolchain::sandbox::guard;
 use failure::{Exit, Failure};
 
 #[derive(Parser)]
@@ -45,6 +47,9 @@ enum Command {
 }
 
 pub(crate) fn main() -> ExitCode {
+    if let Some(code) = guard::take_over() {
+        return code;
+    }
     telemetry::init_log();
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

@@ -1,14 +1,15 @@
 //! What only the operator chooses, by flag or variable: credentials, limits, what a build sees.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::Failure;
-use crate::config::Overrides;
+use super::sandbox::{SandboxArgs, Setting};
+use crate::config::{Overrides, did_you_mean};
 use crate::host::Credentials;
 use crate::pipeline::Operator;
 use crate::toolchain::project_code::Door;
@@ -22,13 +23,12 @@ pub(super) struct OperatorArgs {
     #[arg(long, value_name = "MINUTES", value_parser = minutes)]
     time_limit: Option<Duration>,
 
-    /// Further variables that the build may see, separated by commas [env: BURNISH_PASS_ENV]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-    pass_env: Option<Vec<String>>,
-
     /// Further certificate authorities to trust, as PEM [env: BURNISH_CA_FILE]
     #[arg(long, value_name = "FILE")]
     ca_file: Option<PathBuf>,
+
+    #[command(flatten)]
+    sandbox: SandboxArgs,
 }
 
 impl OperatorArgs {
@@ -36,11 +36,12 @@ impl OperatorArgs {
         &self,
         overrides: Overrides,
         default_limit: Option<Duration>,
+        setting: Setting<'_>,
     ) -> Result<Operator, Failure> {
         let limit = self.time_limit.or(parsed("BURNISH_TIME_LIMIT", minutes)?).or(default_limit);
         Ok(Operator {
             overrides,
-            door: door(self.pass_env.clone())?,
+            door: self.sandbox.door(setting)?,
             deadline: limit.map(|limit| Instant::now() + limit),
         })
     }
@@ -50,11 +51,17 @@ impl OperatorArgs {
     }
 }
 
-/// Lets through the variables that `flag` names, or else those that `BURNISH_PASS_ENV` does.
-pub(super) fn door(flag: Option<Vec<String>>) -> Result<Door, Failure> {
-    let named = variable("BURNISH_PASS_ENV").unwrap_or_default();
-    Door::new(flag.unwrap_or_else(|| list(&named).map(str::to_owned).collect()))
-        .map_err(Failure::usage)
+/// For a local command that has no flags for the sandbox, and so takes the variables.
+pub(super) fn door(checkout: Option<&Path>) -> Result<Door, Failure> {
+    SandboxArgs::default().door(Setting::Local(checkout))
+}
+
+pub(super) fn choice<T: ValueEnum>(typed: &str) -> Result<T, String> {
+    T::from_str(typed, false).map_err(|_| {
+        let values: Vec<_> = T::value_variants().iter().filter_map(T::to_possible_value).collect();
+        let names: Vec<&str> = values.iter().map(|value| value.get_name()).collect();
+        format!("unknown value `{typed}`. {}", did_you_mean(typed, &names))
+    })
 }
 
 /// An empty variable is unset, since that is how a workflow passes an input that was left out.
@@ -94,7 +101,7 @@ pub(super) fn credentials() -> Result<Option<Credentials>, Failure> {
     }
 }
 
-fn minutes(text: &str) -> Result<Duration, String> {
+pub(super) fn minutes(text: &str) -> Result<Duration, String> {
     let minutes = text.parse::<f64>().ok().filter(|it| *it > 0.0 && *it <= LONGEST_MINUTES);
     let minutes = minutes.ok_or("give a number of minutes above 0, such as 50")?;
     Ok(Duration::from_secs_f64(minutes * 60.0))

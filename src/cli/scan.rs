@@ -84,7 +84,9 @@ fn fix(
     let proposers: Vec<&dyn Proposer> = fixers.iter().map(AsRef::as_ref).collect();
     let mut rescan = scanner.rescan(tree);
     let sifted = match MavenFolder::of(folder, tree) {
-        Some(project) => project.prove(config, operator::door(None)?, &proposers, &mut rescan)?,
+        Some(project) => {
+            project.prove(config, operator::door(Some(folder.root()))?, &proposers, &mut rescan)?
+        }
         None => {
             let step = Step::start("verify", &format!("Proving {}", count(fixers.len(), "patch")));
             let mut javac = Compiles(Javac::find(config.java).map_err(Failure::could_not_run)?);

@@ -1,5 +1,6 @@
-//! Working files for a build, in a repository of their own.
+//! Working files for a build, without `.git`.
 
+use std::fs;
 use std::path::Path;
 
 use git2::build::CheckoutBuilder;
@@ -10,8 +11,7 @@ use crate::finding::Patch;
 const SUBMODULE: u32 = 0o160_000;
 
 impl Repo {
-    /// Fills the empty `folder` with `commit` and `patch`. It gets its own `.git`, for builds
-    /// that ask git for a version: whatever they write there never reaches this repository.
+    /// Fills the empty `folder` with `commit` and `patch`.
     pub(crate) fn check_out(
         &self,
         commit: CommitId,
@@ -20,15 +20,11 @@ impl Repo {
     ) -> Result<(), GitError> {
         let copy = self.borrower(folder, false)?;
         copy.inner.config()?.set_bool("core.autocrlf", false)?;
-        for tag in self.inner.references_glob("refs/tags/*")?.flatten() {
-            if let (Ok(name), Some(target)) = (tag.name(), tag.target()) {
-                let _dangling = copy.inner.reference(name, target, true, "");
-            }
-        }
         let head =
             if patch.is_empty() { commit } else { copy.commit(Some(commit), patch, "Trial")? };
         copy.inner.set_head_detached(head.0)?;
         copy.inner.checkout_head(Some(CheckoutBuilder::new().force()))?;
+        fs::remove_dir_all(folder.join(".git"))?;
         self.check_out_submodules(commit, folder)
     }
 

@@ -7,6 +7,7 @@ pub(crate) mod javac;
 pub(crate) mod maven;
 pub(crate) mod process;
 pub(crate) mod project_code;
+pub(crate) mod sandbox;
 pub(crate) mod semgrep;
 mod xml;
 

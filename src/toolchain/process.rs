@@ -1,14 +1,16 @@
 //! Starts a program so that it can't outlive its time limit, a Ctrl-C, or its parent's interest.
 
 use std::io::{self, Read};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::sandbox::{Limits, Plan};
 use crate::telemetry::interrupt::{self, Interrupted};
 use crate::telemetry::text::duration;
 
@@ -35,9 +37,15 @@ pub(crate) enum ProcessError {
 }
 
 /// Runs `command` to its end, with no input. Its whole process group ends with it.
+/// One that came through the door is also held to the operator's limits.
 pub(crate) fn run(command: &mut Command, limit: Duration) -> Result<Output, ProcessError> {
     interrupt::check()?;
-    let program = command.get_program().to_string_lossy().into_owned();
+    let (limits, program) = Plan::of(command)
+        .map_or((Limits::default(), command.get_program()), |(plan, program)| {
+            (plan.limits, program)
+        });
+    let program = program.to_string_lossy().into_owned();
+    let limit = limits.time.map_or(limit, |operators| operators.min(limit));
     let unstartable = |cause| ProcessError::Unstartable { program: program.clone(), cause };
     // A URL may hold a password.
     let shown = |argument: &&std::ffi::OsStr| !argument.to_string_lossy().contains("://");
@@ -49,18 +57,31 @@ pub(crate) fn run(command: &mut Command, limit: Duration) -> Result<Output, Proc
     let stderr = Tail::of(group.0.stderr.take());
 
     let started = Instant::now();
+    let mut remark = String::new();
     let status = loop {
         if let Some(status) = group.0.try_wait().map_err(unstartable)? {
-            break status;
+            break Ok(status);
         }
-        interrupt::check()?;
+        if let Err(interrupted) = interrupt::check() {
+            break Err(interrupted.into());
+        }
         if started.elapsed() > limit {
-            return Err(ProcessError::TimedOut { program, limit });
+            break Err(ProcessError::TimedOut { program, limit });
+        }
+        let printed = stdout.length() + stderr.length();
+        if let Some(most) = limits.output_megabytes.filter(|most| printed > most << 20) {
+            remark = format!(
+                "\n[ERROR] Burnish stopped it for printing more than {most} MB. \
+                 `--build-output` raises the limit.\n"
+            );
+            break Ok(ExitStatus::from_raw(Signal::KILL.as_raw()));
         }
         thread::sleep(POLL);
     };
     drop(group);
-    Ok(Output { status, stdout: stdout.finish(), stderr: stderr.finish() })
+    // The sandbox's guard holds the pipes until it has ended every process.
+    let (stdout, stderr) = (stdout.finish(), stderr.finish() + &remark);
+    Ok(Output { status: status?, stdout, stderr })
 }
 
 struct Group(Child);
@@ -75,13 +96,15 @@ impl Drop for Group {
 /// The end of what a pipe carries, read in the background.
 struct Tail {
     bytes: Arc<Mutex<Vec<u8>>>,
+    length: Arc<AtomicU64>,
     reader: JoinHandle<()>,
 }
 
 impl Tail {
     fn of(pipe: Option<impl Read + Send + 'static>) -> Self {
         let bytes = Arc::<Mutex<Vec<u8>>>::default();
-        let shared = Arc::clone(&bytes);
+        let length = Arc::<AtomicU64>::default();
+        let (shared, total) = (Arc::clone(&bytes), Arc::clone(&length));
         let reader = thread::spawn(move || {
             let Some(mut pipe) = pipe else { return };
             let mut chunk = vec![0; 1 << 16];
@@ -91,6 +114,7 @@ impl Tail {
                     Ok(0) | Err(_) => return,
                     Ok(length) => length,
                 };
+                total.fetch_add(length as u64, Ordering::Relaxed);
                 let mut kept = shared.lock().unwrap_or_else(PoisonError::into_inner);
                 if kept.len() > 2 * KEPT_OUTPUT {
                     kept.drain(..KEPT_OUTPUT);
@@ -98,7 +122,11 @@ impl Tail {
                 kept.extend_from_slice(&chunk[..length]);
             }
         });
-        Self { bytes, reader }
+        Self { bytes, length, reader }
+    }
+
+    fn length(&self) -> u64 {
+        self.length.load(Ordering::Relaxed)
     }
 
     fn finish(self) -> String {

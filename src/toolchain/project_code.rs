@@ -1,55 +1,25 @@
 //! The one door for processes that run the project's code. None of Burnish's secrets pass it.
 
-use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+use std::{env, io};
 
 use super::process::{self, Output, ProcessError};
+use super::sandbox::{Caches, Layout, Mechanism, Policy};
 
-/// What a build needs to find its tools, its locale and its way to the network.
-const ORDINARY: &[&str] = &[
-    "PATH",
-    "HOME",
-    "USER",
-    "LOGNAME",
-    "LANG",
-    "LANGUAGE",
-    "TZ",
-    "TMPDIR",
-    "CI",
-    "JAVA_TOOL_OPTIONS",
-    "JDK_JAVA_OPTIONS",
-    "M2_HOME",
-    "MAVEN_HOME",
-    "MAVEN_OPTS",
-    "MAVEN_ARGS",
-    "MAVEN_USER_HOME",
-    "MVNW_REPOURL",
-    "HTTP_PROXY",
-    "HTTPS_PROXY",
-    "NO_PROXY",
-    "SSL_CERT_FILE",
-    "SSL_CERT_DIR",
-    "CURL_CA_BUNDLE",
-    "DOCKER_HOST",
-];
-const ORDINARY_PREFIXES: [&str; 2] = ["LC_", "JAVA_HOME"];
 /// Shorter values, such as `true`, would blank out ordinary words of a log.
 const SHORTEST_SECRET: usize = 8;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub(crate) struct Door {
-    passed: Vec<String>,
+    mechanism: Mechanism,
+    policy: Policy,
+    /// Made for the first launch. Its folders go with the last clone.
+    layout: Arc<OnceLock<io::Result<Layout>>>,
 }
-
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "{0} can't be passed to the build, because it is Burnish's own.\n\
-     Give the build a credential of its own, under another name."
-)]
-pub(crate) struct OwnVariable(String);
 
 /// Whose code a process runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,6 +31,7 @@ pub(crate) enum Trust {
 }
 
 /// What one process may touch, besides the system's programs. Paths mean the same inside.
+/// Only JDKs, and what exists in the temporary folder or the data folder, can be named.
 #[derive(Debug, Clone)]
 pub(crate) struct Access {
     pub trust: Trust,
@@ -71,22 +42,65 @@ pub(crate) struct Access {
 }
 
 impl Door {
-    /// A command to which the caller adds arguments and variables, and which it then starts
-    /// with `process::run` or in a process group of its own.
-    pub(crate) fn command(&self, program: impl AsRef<OsStr>, access: &Access) -> Result<Command, ProcessError> {
-        hide_own_environment();
-        let mut command = Command::new(program);
-        let allowed = env::vars_os().filter(|(name, _)| self.allows(&name.to_string_lossy()));
-        command.current_dir(&access.working_folder).env_clear().envs(allowed);
-        Ok(command)
+    pub(crate) fn with(mechanism: Mechanism, policy: Policy) -> Self {
+        Self { mechanism, policy, layout: Arc::default() }
     }
 
-    /// `passed` names the variables that the operator lets the build see.
-    pub(crate) fn new(passed: Vec<String>) -> Result<Self, OwnVariable> {
-        match passed.iter().find(|name| *name == "GITHUB_TOKEN" || name.starts_with("BURNISH_")) {
-            Some(name) => Err(OwnVariable(name.clone())),
-            None => Ok(Self { passed }),
+    /// Bubblewrap if it works, with the user's caches, and no limit on memory.
+    #[cfg(test)]
+    pub(crate) fn for_tests() -> Self {
+        let mechanism = Mechanism::find(super::sandbox::Choice::Bubblewrap);
+        let policy = Policy { users_settings: true, ..Policy::default() };
+        Self::with(mechanism.unwrap_or(Mechanism::None), policy)
+    }
+
+    /// With caches in `folder`, unless the operator has named another.
+    pub(crate) fn caching_in(&self, folder: PathBuf) -> Self {
+        let mut policy = self.policy.clone();
+        if policy.caches == Caches::Users {
+            policy.caches = Caches::In(folder);
         }
+        Self::with(self.mechanism.clone(), policy)
+    }
+
+    /// For a stranger's code, which only bubblewrap is trusted to hold.
+    pub(crate) fn for_fork(&self) -> Option<Self> {
+        let policy = Policy { caches: Caches::Throwaway, docker: false, ..self.policy.clone() };
+        matches!(self.mechanism, Mechanism::Bubblewrap(_))
+            .then(|| Self::with(self.mechanism.clone(), policy))
+    }
+
+    /// A command to which the caller adds arguments and variables, and which it then starts
+    /// with `process::run` or in a process group of its own. The door must outlive the process.
+    ///
+    /// Those variables also reach the guard outside. Pass one that the project chose, which could
+    /// be `LD_PRELOAD`, as an argument of the program `env`.
+    pub(crate) fn command(
+        &self,
+        program: impl AsRef<OsStr>,
+        access: &Access,
+    ) -> Result<Command, ProcessError> {
+        hide_own_environment();
+        let program = program.as_ref();
+        let unstartable =
+            |cause| ProcessError::Unstartable { program: program.display().to_string(), cause };
+        which::which_in(program, env::var_os("PATH"), &access.working_folder)
+            .map_err(|_| unstartable(io::Error::other("there is no such program")))?;
+        let layout = self.layout.get_or_init(|| Layout::new(&self.policy)).as_ref();
+        let layout = layout.map_err(|cause| unstartable(io::Error::other(cause.to_string())))?;
+        let plan = layout.plan(&self.mechanism, &self.policy, access).map_err(unstartable)?;
+
+        let mut command = plan.command(program).map_err(unstartable)?;
+        let allowed = env::vars_os()
+            .filter(|(name, _)| self.policy.allows(&name.to_string_lossy(), access.trust));
+        command.env_clear().envs(allowed);
+        if access.trust == Trust::Project {
+            Layout::drop_other_caches(&mut command, &self.policy);
+        }
+        // A unit test has no guard to set them.
+        #[cfg(test)]
+        command.envs(plan.variables());
+        Ok(command)
     }
 
     /// Runs `program` in `folder`, as `prepare` sets it up. Passed values are blanked in its
@@ -98,24 +112,26 @@ impl Door {
         limit: Duration,
         prepare: impl FnOnce(&mut Command),
     ) -> Result<Output, ProcessError> {
-        hide_own_environment();
-        let mut command = Command::new(program);
-        let allowed = env::vars_os().filter(|(name, _)| self.allows(&name.to_string_lossy()));
-        prepare(command.current_dir(folder).env_clear().envs(allowed));
+        let scratch = env::temp_dir().canonicalize().unwrap_or_default();
+        let top = folder.ancestors().find(|it| it.parent() == Some(&scratch)).unwrap_or(folder);
+        let access = Access {
+            trust: Trust::Project,
+            working_folder: folder.to_owned(),
+            writable: vec![top.to_owned()],
+            readable: vec![
+                super::data_dir().join("tools").join(format!("jacoco-{}", super::jacoco::VERSION)),
+            ],
+        };
+        let mut command = self.command(program, &access)?;
+        prepare(&mut command);
         let Output { status, stdout, stderr } = process::run(&mut command, limit)?;
         Ok(Output { status, stdout: self.redact(stdout), stderr: self.redact(stderr) })
     }
 
     pub(crate) fn redact(&self, text: String) -> String {
-        let values = self.passed.iter().filter_map(|name| env::var(name).ok());
+        let values = self.policy.variables.iter().filter_map(|name| env::var(name).ok());
         let secrets = values.filter(|value| value.len() >= SHORTEST_SECRET);
         secrets.fold(text, |text, secret| text.replace(&secret, "***"))
-    }
-
-    fn allows(&self, name: &str) -> bool {
-        ORDINARY.iter().any(|ordinary| ordinary.eq_ignore_ascii_case(name))
-            || ORDINARY_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-            || self.passed.iter().any(|passed| passed == name)
     }
 }
 

@@ -6,5 +6,6 @@ mod docs;
 mod doctor;
 mod fix;
 mod run;
+mod sandbox;
 mod scan;
 mod support;

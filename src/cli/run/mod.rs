@@ -13,6 +13,7 @@ pub(super) use print::{print_json, results};
 
 use super::operator::OperatorArgs;
 use super::options::Shared;
+use super::sandbox::Setting;
 use super::{Exit, Failure, output};
 use crate::config;
 use crate::git::{Remote, Repo, branch_ref, without_credentials};
@@ -59,8 +60,9 @@ struct Located<'a> {
 
 pub(super) fn run(args: &RunArgs) -> Result<Exit, Failure> {
     interrupt::listen().map_err(Failure::could_not_run)?;
-    let operator = args.operator.operator(args.shared.overrides(), None)?;
     let path = Path::new(&args.target);
+    let operator =
+        args.operator.operator(args.shared.overrides(), None, Setting::Local(Some(path)))?;
     let report = match args.target.to_str().filter(|it| !path.exists() && hosting::is_url(it)) {
         Some(url) => on_url(args, &operator, url)?,
         None => on_path(args, &operator, path)?,

@@ -43,18 +43,13 @@ fn an_app_reaches_an_enterprise_server_through_a_proxy_and_a_private_authority()
 
 #[test]
 fn the_build_never_sees_the_token() {
-    let seen = tempfile::NamedTempFile::new().unwrap();
-    let wrapper =
-        format!("{{ env; git config --list; }} >> '{}'\nexec mvn \"$@\"\n", seen.path().display());
-    let github = shop(&[("mvnw", &wrapper)], Options::default());
+    let wrapper = "env | grep -e GITHUB_ -e BURNISH_ -e ghs_ && exit 1; test -e .git && exit 1
+        echo '[ERROR] nothing was in reach'; exit 1";
+    let github = shop(&[("mvnw", wrapper)], Options::default());
 
-    let step = act(&github, &github.schedule_event()).gives("published");
+    let ran = act(&github, &github.schedule_event()).ran.exits(3);
 
-    let seen = fs::read_to_string(seen.path()).unwrap();
-    assert!(seen.contains("PATH="));
-    for secret in [step.job.token.as_str(), "GITHUB_OUTPUT", "extraheader"] {
-        assert!(!seen.contains(secret), "{secret}");
-    }
+    assert!(ran.stderr.contains("nothing was in reach"), "{}", ran.stderr);
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn act(github: &StandIn, event: &Event) -> Step {
     act_with(github, event, &[])
 }
 
-/// Each job starts with no mirror, since a runner's disk may be empty.
+/// Each job starts with no mirror, since a runner's disk may be empty. The tester's cache saves downloads.
 fn act_with(github: &StandIn, event: &Event, variables: &[(&str, &str)]) -> Step {
     let data = tempfile::tempdir().expect("a temporary folder is made");
     let tools = crate::support::command::data_dir().join("tools");
@@ -51,6 +51,7 @@ fn act_with(github: &StandIn, event: &Event, variables: &[(&str, &str)]) -> Step
         ["STAGES", "PROFILE", "JAVA", "APP_ID", "APP_KEY", "CA_FILE"]
             .map(|it| (format!("BURNISH_{it}"), "")),
     );
+    step.env("BURNISH_CACHE_DIR", dirs::home_dir().expect("there is a home folder"));
     let ran = Ran::of(step.env("BURNISH_DATA_DIR", data.path()).envs(variables.iter().copied()));
     assert!(!ran.stderr.contains(&job.token) && !ran.stdout.contains(&job.token));
     Step { ran, job }

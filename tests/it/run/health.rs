@@ -1,7 +1,5 @@
 //! The project's own tests run first, by its own wrapper, and without Burnish's secrets.
 
-use std::fs;
-
 use crate::support::command::Ran;
 use crate::support::project::{Project, assertion, pom, test_class};
 
@@ -39,9 +37,11 @@ fn a_compile_error_is_shown_with_its_place() {
 
 #[test]
 fn the_wrapper_builds_and_sees_only_the_variables_that_are_passed() {
-    let seen = tempfile::NamedTempFile::new().unwrap();
-    let wrapper = format!("env >> '{}'\nexec mvn \"$@\"\n", seen.path().display());
-    let project = Project::with(&[("mvnw", &wrapper)]);
+    let wrapper = "if [ \"$DB_URL\" != db-value ] || env | grep -e token-value -e key-value; then
+            echo '[ERROR] wrong variables'; exit 1
+        fi
+        exec mvn \"$@\"";
+    let project = Project::with(&[("mvnw", wrapper)]);
 
     let mut command = project.command();
     command.envs([
@@ -51,10 +51,8 @@ fn the_wrapper_builds_and_sees_only_the_variables_that_are_passed() {
     ]);
     let document = Ran::of(command.arg("--pass-env=DB_URL")).exits(0).json();
 
-    let seen = fs::read_to_string(seen.path()).unwrap();
-    assert_eq!(document["build_launches"], seen.matches("DB_URL=db-value").count());
     assert_eq!(document["build_launches"], 3);
-    assert!(!seen.contains("token-value") && !seen.contains("key-value"));
+    assert!(project.run(&[]).exits(3).stderr.contains("wrong variables"));
     assert!(project.run(&["--pass-env=GITHUB_TOKEN"]).exits(2).stderr.contains("Burnish's own"));
 }
 
