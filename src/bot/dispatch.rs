@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::event::{Event, Request};
+use super::fork::{self, Approved};
 use super::{backlog, failure_summary, summary};
 use crate::config::{self, Config};
 use crate::git::{CommitId, Remote, Repo, branch_ref};
@@ -15,6 +16,8 @@ use crate::telemetry::text::count;
 use crate::telemetry::{Step, note, warn};
 use crate::toolchain::data_dir;
 
+const NO_JAVA_PROPOSED: &str = "This pull request changes no Java file that Burnish looks at.";
+
 pub(crate) struct Bot<'a> {
     pub host: &'a dyn Host,
     pub operator: &'a Operator,
@@ -25,6 +28,8 @@ pub(crate) enum Handled {
     /// With the reason. No build ran.
     Skipped(String),
     Ran(Box<Report>),
+    /// Nothing was pushed, so each branch's diff comes as text.
+    Shown(Box<Report>, Vec<String>),
 }
 
 /// The repository as its default branch configures it.
@@ -37,6 +42,15 @@ struct Session<'a> {
     config: Config,
     /// With the repository's own caches.
     operator: Operator,
+}
+
+impl Handled {
+    pub(crate) fn report(&self) -> Option<&Report> {
+        match self {
+            Self::Skipped(_) => None,
+            Self::Ran(report) | Self::Shown(report, _) => Some(report),
+        }
+    }
 }
 
 fn skipped(reason: &str) -> Result<Handled, RunError> {
@@ -64,20 +78,28 @@ impl Bot<'_> {
             return skipped(reason);
         }
         let pull = self.host.pull_request(number)?;
-        let handled = refusal(&pull).map_or_else(
-            || {
-                if let Err(cause) = self.host.acknowledge(request.comment) {
-                    warn(&cause.to_string());
-                }
-                self.open(|session| session.pull_request(&pull))
-            },
-            skipped,
-        );
+        let handled = refusal(&pull).map_or_else(|| self.obey(request, &pull), skipped);
         let reply = handled.as_ref().map_or_else(|it| failure_summary(&it.to_string()), summary);
         let replied = self.host.ensure_comment(number, &marker("reply", request.comment), &reply);
         let handled = handled?;
         replied?;
         Ok(handled)
+    }
+
+    fn obey(&self, request: &Request, pull: &PullRequest) -> Result<Handled, RunError> {
+        let approved =
+            pull.from_fork.then(|| fork::approve(pull, request.commit, &self.operator.door));
+        let approved = match approved.transpose() {
+            Ok(approved) => approved,
+            Err(reason) => return skipped(&reason),
+        };
+        if let Err(cause) = self.host.acknowledge(request.comment) {
+            warn(&cause.to_string());
+        }
+        self.open(|session| match approved {
+            Some(approved) => session.fork(pull, approved),
+            None => session.pull_request(pull),
+        })
     }
 
     fn open(
@@ -112,14 +134,9 @@ impl Bot<'_> {
 }
 
 fn refusal(pull: &PullRequest) -> Option<&'static str> {
-    if pull.from_fork {
-        Some(
-            "This pull request comes from a fork. Burnish would have to run its build, and has no \
-             sandbox for that. Push the commits to a branch of this repository instead.",
-        )
-    } else if pull.state != PullRequestState::Open {
+    if pull.state != PullRequestState::Open {
         Some("This pull request is no longer open.")
-    } else if is_own_branch(&pull.head_branch) {
+    } else if !pull.from_fork && is_own_branch(&pull.head_branch) {
         Some("This pull request is Burnish's own, and is kept up to date by its regular runs.")
     } else {
         None
@@ -192,12 +209,51 @@ impl Session<'_> {
         let Some((head, base)) = head.zip(base) else {
             return skipped("One of this pull request's branches no longer exists.");
         };
-        let forked_at = self.repo.merge_base(base, head).unwrap_or(base);
-        let files = self.sources_among(self.repo.changed_paths(forked_at, head)?);
+        let files = self.proposed_sources(base, head)?;
         if files.is_empty() {
-            return skipped("This pull request changes no Java file that Burnish looks at.");
+            return skipped(NO_JAVA_PROPOSED);
         }
         self.run(&pull.head_branch, head, Family::PullRequest(pull.number), files).map(Handled::Ran)
+    }
+
+    fn fork(&self, pull: &PullRequest, approved: Approved) -> Result<Handled, RunError> {
+        let Approved { commit, door } = approved;
+        let head = self.remote.fetch_ref(&format!("refs/pull/{}/head", pull.number))?;
+        let base = self.remote.fetch_ref(&branch_ref(&pull.base_branch))?;
+        let Some((head, base)) = head.zip(base) else {
+            return skipped("One of this pull request's branches no longer exists.");
+        };
+        if head != commit {
+            return skipped(&fork::superseded(commit, &head.to_string()));
+        }
+        let files = self.proposed_sources(base, head)?;
+        if files.is_empty() {
+            return skipped(NO_JAVA_PROPOSED);
+        }
+        note("branch", &format!("Looking at {} of a fork", count(files.len(), "file")));
+        let job = Job {
+            repo: self.repo,
+            ledger: &Ledger::new(self.repo, None, Delivery::Nowhere),
+            base: Base { commit, branch: None },
+            family: Family::PullRequest(pull.number),
+            scope: Scope::Files(files),
+            host: None,
+            opens_pull_requests: false,
+            operator: &Operator { door, ..self.operator.clone() },
+        };
+        let report = pipeline::run(&job, &self.config)?;
+        let diffs = report.branches.iter().map(|branch| self.repo.unified_diff(commit, branch.tip));
+        let diffs = diffs.collect::<Result<_, _>>()?;
+        Ok(Handled::Shown(Box::new(report), diffs))
+    }
+
+    fn proposed_sources(
+        &self,
+        base: CommitId,
+        head: CommitId,
+    ) -> Result<BTreeSet<String>, RunError> {
+        let forked_at = self.repo.merge_base(base, head).unwrap_or(base);
+        Ok(self.sources_among(self.repo.changed_paths(forked_at, head)?))
     }
 
     fn sources_among(&self, paths: impl IntoIterator<Item = String>) -> BTreeSet<String> {

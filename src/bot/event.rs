@@ -28,6 +28,7 @@ pub(crate) struct Request {
     pub pull_request: u64,
     pub comment: u64,
     pub author: String,
+    pub commit: Option<CommitId>,
 }
 
 #[derive(Deserialize)]
@@ -118,10 +119,11 @@ fn comment(IssueComment { action, issue, comment }: IssueComment) -> Event {
         }
         (None, _) => Event::Ignored("The comment is Burnish's own, or another bot's."),
         (_, None) => Event::Ignored("The comment gives no command."),
-        (Some(user), Some(command::Command::Refactor)) => Event::Refactor(Request {
+        (Some(user), Some(command::Command::Refactor(commit))) => Event::Refactor(Request {
             pull_request: issue.number,
             comment: comment.id,
             author: user.login,
+            commit,
         }),
     }
 }

@@ -3,6 +3,7 @@
 mod backlog;
 mod dispatch;
 mod event;
+mod fork;
 pub(crate) mod runner;
 mod summary;
 

@@ -41,10 +41,7 @@ pub(crate) fn log(line: &str) {
 
 /// `name=value` lines. No value can hold a line end.
 pub(crate) fn outputs(handled: &Handled) -> String {
-    let report = match handled {
-        Handled::Skipped(_) => None,
-        Handled::Ran(report) => Some(report),
-    };
+    let report = handled.report();
     let changed: Vec<_> =
         report.iter().flat_map(|it| &it.branches).filter(|it| it.changed).collect();
     let result = match report {

@@ -8,17 +8,37 @@ use crate::telemetry::text::{count, percent, shorten};
 /// With these, a summary stays well within what a comment may hold.
 const LISTED_FINDINGS: usize = 50;
 const LISTED_FILES: usize = 10;
+const DIFF_LENGTH: usize = 12_000;
 const ERROR_LENGTH: usize = 10_000;
 
 pub(crate) fn summary(handled: &Handled) -> String {
     match handled {
         Handled::Skipped(reason) => format!("Burnish did not run. {}", inline(reason)),
         Handled::Ran(report) => of_report(report),
+        Handled::Shown(report, diffs) => {
+            let nothing_pushed = "This pull request comes from a fork, so nothing was pushed.";
+            let parts = [of_report(report), nothing_pushed.to_owned()].into_iter();
+            parts.chain(diffs.iter().map(|diff| of_diff(diff))).collect::<Vec<_>>().join("\n\n")
+        }
     }
 }
 
 pub(crate) fn failure_summary(message: &str) -> String {
     format!("Burnish could not finish.\n\n{}", markdown::block(&shorten(message, ERROR_LENGTH)))
+}
+
+fn of_diff(diff: &str) -> String {
+    let shown = &diff[..diff.floor_char_boundary(DIFF_LENGTH)];
+    // A fence is longer than any run of backticks in it, so a short diff can still take much room.
+    let block = Some(markdown::block(shown)).filter(|block| block.len() < DIFF_LENGTH + 100);
+    match block {
+        Some(block) if shown.len() == diff.len() => block,
+        block => format!(
+            "{}\n\nThe diff is too long to show in full. `burnish run` on a checkout of the \
+             pull request makes all of it.",
+            block.unwrap_or_default()
+        ),
+    }
 }
 
 fn of_report(report: &Report) -> String {

@@ -35,16 +35,15 @@ pub(super) fn run(args: &ActionArgs) -> Exit {
         tell_runner("GITHUB_OUTPUT", &runner::outputs(&handled));
         match &handled {
             Handled::Skipped(reason) => note("skipped", reason),
-            Handled::Ran(report) => runner::log(&printable(&run::results(report, false))),
+            Handled::Ran(report) | Handled::Shown(report, _) => {
+                runner::log(&printable(&run::results(report, false)))
+            }
         }
-        let report = match handled {
-            Handled::Ran(report) => Some(report),
-            Handled::Skipped(_) => None,
-        };
+        let report = handled.report();
         if args.shared.json {
-            run::print_json(report.as_deref())?;
+            run::print_json(report)?;
         }
-        Ok(report.map(|report| report.warnings).unwrap_or_default())
+        Ok(report.map(|report| report.warnings.clone()).unwrap_or_default())
     });
     match result {
         Ok(warnings) => {

@@ -3,6 +3,7 @@
 
 mod checkout;
 mod commit_id;
+mod diff;
 mod history;
 mod lines;
 mod remote;

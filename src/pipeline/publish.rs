@@ -59,6 +59,7 @@ impl Publication<'_> {
         }
         Ok(BranchReport {
             name: name.clone(),
+            tip: facts.tip,
             draft,
             pull_request,
             changed: delivers || posted > 0,

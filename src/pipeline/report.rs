@@ -1,6 +1,7 @@
 //! The record of a run, from which every figure that is shown comes.
 
 use crate::finding::{Outcome, Status, Unread};
+use crate::git::CommitId;
 use crate::host::PullRequest;
 use crate::review::Draft;
 use crate::toolchain::jacoco::Measured;
@@ -23,6 +24,7 @@ pub(crate) struct Report {
 
 pub(crate) struct BranchReport {
     pub name: String,
+    pub tip: CommitId,
     pub draft: Draft,
     pub pull_request: Option<PullRequest>,
     /// Whether this run moved it, or opened or commented on its pull request.

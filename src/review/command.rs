@@ -1,8 +1,11 @@
 //! Finds a command in a comment. One that is quoted or in a code block is only being talked about.
 
+use crate::git::CommitId;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Command {
-    Refactor,
+    /// With the commit that follows it, if one does.
+    Refactor(Option<CommitId>),
 }
 
 pub(crate) fn parse(comment: &str) -> Option<Command> {
@@ -21,7 +24,9 @@ pub(crate) fn parse(comment: &str) -> Option<Command> {
                 .next()
                 .is_some_and(|word| word.eq_ignore_ascii_case("/refactor"))
         {
-            return Some(Command::Refactor);
+            return Some(Command::Refactor(
+                text.split_whitespace().nth(1).and_then(CommitId::parse),
+            ));
         }
     }
     None
@@ -41,7 +46,7 @@ mod tests {
         for comment in
             ["/refactor", "Looks fine.\r\n\r\n/refactor please\r\n", "```\nx\n```\n/Refactor"]
         {
-            assert_eq!(parse(comment), Some(Command::Refactor), "{comment}");
+            assert_eq!(parse(comment), Some(Command::Refactor(None)), "{comment}");
         }
     }
 

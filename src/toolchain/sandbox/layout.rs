@@ -114,8 +114,8 @@ fn may_be_named(base: &View, path: &Path, right: Right) -> bool {
         })
     };
     let is_jdk = || real.join("bin/java").is_file() && real.join("lib").is_dir();
-    // Unit tests keep their tools where they like.
-    cfg!(test)
+    // Unit tests keep their tools in the target folder.
+    cfg!(test) && real.ancestors().any(|folder| folder.join("CACHEDIR.TAG").exists())
         || [env::temp_dir(), data_dir(), data_dir().join("tools")].into_iter().any(in_ours)
         || right == Right::Read && (base.shows(&real) || is_jdk())
 }

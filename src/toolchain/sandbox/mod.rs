@@ -13,6 +13,8 @@ mod machine;
 mod mechanism;
 mod plan;
 mod policy;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 mod tree;
 mod view;
 

@@ -4,7 +4,7 @@ use super::{STOCK, act, shop};
 use crate::support::github::{MAINTAINER, Options, StandIn};
 use crate::support::project::{assertion, test_class, untidy};
 
-fn replies(github: &StandIn, number: u64) -> Vec<String> {
+pub(super) fn replies(github: &StandIn, number: u64) -> Vec<String> {
     let comments = github.pull_request(number).conversation.into_iter();
     comments.filter(|it| it.author.ends_with("[bot]")).map(|it| it.body).collect()
 }
@@ -22,21 +22,6 @@ fn people_without_write_access_get_one_reply_and_no_build() {
 
     let [reply] = &replies(&github, number)[..] else { panic!("not one reply") };
     assert!(reply.contains("write access"));
-}
-
-#[test]
-fn a_fork_is_refused_before_anything_is_fetched() {
-    let github = shop(&[], Options::default());
-    let number = github.open_pull_request_from_fork(
-        "stranger",
-        "topic",
-        &[(STOCK, &untidy("Stock", "Map"))],
-    );
-
-    act(&github, &github.comment(number, MAINTAINER, "/refactor")).gives("skipped");
-
-    assert!(replies(&github, number)[0].contains("comes from a fork"));
-    assert!(github.requests().iter().all(|request| !request.operation.starts_with("git/")));
 }
 
 #[test]

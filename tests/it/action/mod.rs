@@ -4,6 +4,7 @@ mod access;
 mod command;
 mod decisions;
 mod example;
+mod fork;
 mod triggers;
 
 use crate::support::command::{Ran, burnish};

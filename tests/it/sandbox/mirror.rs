@@ -13,10 +13,10 @@ use super::{MECHANISMS, assert_fails_with, health_check};
 use crate::support::command::{Ran, write};
 use crate::support::project::Project;
 
-const PASSWORD: &str = "the-mirrors-password";
+pub const PASSWORD: &str = "the-mirrors-password";
 
-/// Serves `repository` on loopback for as long as the runtime lives, and gives the port.
-fn serve(runtime: &tokio::runtime::Runtime, repository: PathBuf) -> u16 {
+/// Serves `repository` on loopback for as long as the runtime lives, and gives a settings.xml.
+pub fn settings(runtime: &tokio::runtime::Runtime, repository: PathBuf) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").expect("a port is free");
     listener.set_nonblocking(true).expect("the socket is set up");
     let port = listener.local_addr().expect("it has an address").port();
@@ -36,7 +36,12 @@ fn serve(runtime: &tokio::runtime::Runtime, repository: PathBuf) -> u16 {
             axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
         axum::serve(listener, axum::Router::new().fallback(answer)).await
     });
-    port
+    format!(
+        "<settings><servers><server><id>company</id><username>builder</username>
+        <password>${{env.MIRROR_PASSWORD}}</password></server></servers>
+        <mirrors><mirror><id>company</id><mirrorOf>*</mirrorOf>
+        <url>http://127.0.0.1:{port}/</url></mirror></mirrors></settings>"
+    )
 }
 
 #[test]
@@ -46,13 +51,7 @@ fn a_build_goes_through_a_password_protected_mirror() {
     let stock = dirs::home_dir().unwrap();
     Ran::of(health_check(&project, MECHANISMS[0]).arg("--cache-dir").arg(&stock)).exits(0);
     let runtime = tokio::runtime::Runtime::new().unwrap();
-    let port = serve(&runtime, stock.join(".m2/repository"));
-    let settings = format!(
-        "<settings><servers><server><id>company</id><username>builder</username>
-        <password>${{env.MIRROR_PASSWORD}}</password></server></servers>
-        <mirrors><mirror><id>company</id><mirrorOf>*</mirrorOf>
-        <url>http://127.0.0.1:{port}/</url></mirror></mirrors></settings>"
-    );
+    let settings = settings(&runtime, stock.join(".m2/repository"));
     write(folder.path(), "company.xml", settings);
     let through_mirror = |mechanism: &str, cache: &str| {
         let mut command = health_check(&project, mechanism);

@@ -2,7 +2,7 @@
 
 mod confinement;
 mod limits;
-mod mirror;
+pub mod mirror;
 
 use std::process::Command;
 use std::sync::LazyLock;
