@@ -112,8 +112,8 @@ impl Door {
         limit: Duration,
         prepare: impl FnOnce(&mut Command),
     ) -> Result<Output, ProcessError> {
-        let scratch = env::temp_dir().canonicalize().unwrap_or_default();
-        let top = folder.ancestors().find(|it| it.parent() == Some(&scratch)).unwrap_or(folder);
+        let top = folder.ancestors().find(|it| it.ends_with("build/project"));
+        let top = top.and_then(Path::parent).unwrap_or(folder);
         let access = Access {
             trust: Trust::Project,
             working_folder: folder.to_owned(),
