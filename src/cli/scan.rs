@@ -83,7 +83,7 @@ fn fix(
     }
     let proposers: Vec<&dyn Proposer> = fixers.iter().map(AsRef::as_ref).collect();
     let mut rescan = scanner.rescan(tree);
-    let sifted = match MavenFolder::of(folder, tree) {
+    let sifted = match MavenFolder::of(folder, tree, config) {
         Some(project) => {
             project.prove(config, operator::door(Some(folder.root()))?, &proposers, &mut rescan)?
         }

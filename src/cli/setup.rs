@@ -5,7 +5,6 @@ use crate::pipeline::tools::install_semgrep;
 use crate::telemetry::{Step, interrupt};
 use crate::toolchain::data_dir;
 use crate::toolchain::jacoco::{self, Jacoco};
-use crate::toolchain::maven::Maven;
 use crate::toolchain::project_code::Door;
 
 pub(super) fn run() -> Result<Exit, Failure> {
@@ -24,7 +23,7 @@ pub(super) fn run() -> Result<Exit, Failure> {
 fn install_jacoco(door: Door) -> Result<(), String> {
     if Jacoco::find(&data_dir()).is_none() {
         let step = Step::start("setup", &format!("Fetching JaCoCo {}", jacoco::VERSION));
-        Jacoco::install(&data_dir(), &Maven::new(door), None).map_err(|cause| cause.to_string())?;
+        Jacoco::install(&data_dir(), &door, None).map_err(|cause| cause.to_string())?;
         step.finish("JaCoCo is installed");
     }
     Ok(())

@@ -1,14 +1,15 @@
 //! `burnish.toml`: what a repository may choose. Endpoints and credentials are the operator's.
 
+mod build;
 mod paths;
 mod suggest;
 
-use std::num::{NonZeroU32, NonZeroUsize};
-use std::time::Duration;
+use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
 use crate::finding::Stage;
+pub(crate) use build::{Build, Tests, Tool};
 pub(crate) use paths::{Globs, Paths};
 pub(crate) use suggest::did_you_mean;
 
@@ -24,6 +25,7 @@ pub(crate) struct Config {
     pub paths: Paths,
     pub rules: Rules,
     pub build: Build,
+    pub tests: Tests,
     pub action: Action,
 }
 
@@ -46,16 +48,6 @@ pub(crate) struct JavaLevel(pub u16);
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Rules {
     pub disable: Vec<String>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Build {
-    /// Added to every Maven command.
-    pub arguments: Vec<String>,
-    /// The goals of the full build, which has the last word.
-    pub validate: Vec<String>,
-    pub timeout_minutes: NonZeroU32,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -109,10 +101,7 @@ impl Config {
             let line = before.map(|before| before.matches('\n').count() + 1);
             error(line, suggest::explain_serde(cause.message()))
         })?;
-        if config.build.validate.is_empty() {
-            let problem = "`build.validate` is empty. Name a Maven goal, such as \"verify\".";
-            return Err(error(None, problem.to_owned()));
-        }
+        config.build.check().and(config.tests.check()).map_err(|problem| error(None, problem))?;
         Ok(config)
     }
 
@@ -131,12 +120,6 @@ impl Config {
 
     pub(crate) fn enables(&self, stage: Stage, rule: &str) -> bool {
         self.stages.contains(&stage) && !self.rules.disable.iter().any(|name| name == rule)
-    }
-}
-
-impl Build {
-    pub(crate) fn timeout(&self) -> Duration {
-        Duration::from_mins(self.timeout_minutes.get().into())
     }
 }
 
@@ -161,17 +144,8 @@ impl Default for Config {
             paths: Paths::default(),
             rules: Rules::default(),
             build: Build::default(),
+            tests: Tests::default(),
             action: Action::default(),
-        }
-    }
-}
-
-impl Default for Build {
-    fn default() -> Self {
-        Self {
-            arguments: Vec::new(),
-            validate: vec!["verify".to_owned()],
-            timeout_minutes: const { NonZeroU32::new(30).unwrap() },
         }
     }
 }

@@ -8,8 +8,6 @@ use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Site, Snapshot, St
 
 /// A patch that failed in this many runs is not worth another build.
 const ATTEMPTS: u32 = 3;
-pub(super) const NOT_COMPILED: &str =
-    "The build doesn't compile this file, so no change to it can be proven.";
 
 pub(super) struct Candidates<'a> {
     run: &'a Run<'a>,
@@ -76,8 +74,8 @@ impl<'a> Candidates<'a> {
             Some("It was undone on the branch.")
         } else if state.failures.get(print).is_some_and(|failures| *failures >= ATTEMPTS) {
             Some("Its patch has failed in three runs.")
-        } else if !self.run.suite.compiles(&site.path) {
-            Some(NOT_COMPILED)
+        } else if let Some(why) = self.run.suite.why_unprovable(&site.path) {
+            Some(why)
         } else {
             self.plan.blocked.as_deref()
         }

@@ -1,27 +1,26 @@
-//! Proves patches to a plain folder with its Maven build, which runs on a copy.
+//! Proves patches to a plain folder with its own build, which runs on a copy.
 
 use std::fs;
 use std::path::Path;
 
-use super::candidates::NOT_COMPILED;
-use crate::config::Config;
+use crate::config::{Config, Tool};
 use crate::finding::{Outcome, Patch, Proposer, Site, Snapshot, Status};
 use crate::store::folder::Folder;
-use crate::toolchain::maven::{self, Maven};
+use crate::toolchain::build::Layout;
 use crate::toolchain::project_code::Door;
 use crate::verify::{Builder, Check, CheckError, Ground, Sifted, Suite};
 
 pub(crate) struct MavenFolder<'a> {
     folder: &'a Folder,
     sources: &'a Snapshot,
-    roots: Vec<String>,
+    layout: Layout,
 }
 
 impl<'a> MavenFolder<'a> {
-    /// `None` if `folder` has no pom.
-    pub(crate) fn of(folder: &'a Folder, sources: &'a Snapshot) -> Option<Self> {
-        let roots = maven::roots(&folder.paths().flatten().collect::<Vec<_>>());
-        (!roots.is_empty()).then_some(Self { folder, sources, roots })
+    /// `None` if `folder` has no Maven or Gradle build.
+    pub(crate) fn of(folder: &'a Folder, sources: &'a Snapshot, config: &Config) -> Option<Self> {
+        let layout = Layout::of(&folder.paths().flatten().collect::<Vec<_>>(), config.build.tool);
+        (layout.tool != Tool::Plain && !layout.roots.is_empty()).then_some(Self { folder, sources, layout })
     }
 
     pub(crate) fn prove(
@@ -31,15 +30,16 @@ impl<'a> MavenFolder<'a> {
         proposers: &[&dyn Proposer],
         also: &mut dyn Check,
     ) -> Result<Sifted, CheckError> {
-        let builder = Builder::new(Maven::new(door), self.roots.clone())?;
-        let suite = Suite::establish(builder, self, &config.build, false)?;
-        let compiled = |site: &Site| suite.compiles(&site.path);
+        let builder = Builder::new(door, self.layout.clone(), config)?;
+        let suite = Suite::establish(builder, self, false)?;
+        let compiled = |site: &Site| suite.why_unprovable(&site.path).is_none();
         let mut sifted = suite.trial(self, false).prove(proposers, &compiled, Some(also), None)?;
         let unbuilt =
             proposers.iter().filter_map(|it| it.propose(self.sources, &|site| !compiled(site)));
-        sifted.dropped.extend(
-            unbuilt.map(|it| Outcome::not_applied(it.finding, Status::Skipped, NOT_COMPILED)),
-        );
+        sifted.dropped.extend(unbuilt.map(|it| {
+            let why = it.finding.sites.iter().find_map(|site| suite.why_unprovable(&site.path));
+            Outcome::not_applied(it.finding, Status::Skipped, why.unwrap_or_default())
+        }));
         Ok(sifted)
     }
 }

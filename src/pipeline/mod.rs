@@ -26,7 +26,6 @@ use crate::scan::Scanner;
 use crate::store::ledger::LedgerError;
 use crate::store::state::State;
 use crate::telemetry::interrupt::{self, Interrupted};
-use crate::toolchain::maven::Maven;
 use crate::toolchain::semgrep::SemgrepError;
 use crate::verify::{Builder, CheckError, Ground, Suite};
 use ground::CommitGround;
@@ -64,7 +63,7 @@ struct Run<'a> {
 pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     let config = &prepare::with_java_level(job, config)?;
     let base = CommitGround::new(job.repo, job.base.commit)?;
-    let roots = prepare::build_roots(job, config, base.sources())?;
+    let layout = prepare::build_roots(job, config, base.sources())?;
     prepare::check_access(job)?;
     let state = settle::settled_state(job)?;
     let semgrep = config.stages.contains(&Stage::Scan).then(tools::ensure_semgrep);
@@ -74,8 +73,8 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         return Err(RunError::Unable(cause.clone()));
     }
 
-    let builder = Builder::new(Maven::new(job.operator.door.clone()), roots)?;
-    let suite = Suite::establish(builder, &base, &config.build, true)?;
+    let builder = Builder::new(job.operator.door.clone(), layout, config)?;
+    let suite = Suite::establish(builder, &base, true)?;
     let mut report = Report {
         branches: Vec::new(),
         outcomes: Vec::new(),

@@ -8,7 +8,8 @@ use crate::finding::Snapshot;
 use crate::git::branch_ref;
 use crate::review::Lane;
 use crate::store::ledger::Delivery;
-use crate::toolchain::{java_level, maven};
+use crate::toolchain::build::Layout;
+use crate::toolchain::java_level;
 
 /// Reads a `burnish.toml`, which may name any rule.
 pub(crate) fn configure(file: Option<&[u8]>, overrides: &Overrides) -> Result<Config, ConfigError> {
@@ -21,35 +22,33 @@ pub(super) fn with_java_level(job: &Job<'_>, config: &Config) -> Result<Config, 
     Ok(Config { java, ..config.clone() })
 }
 
-/// The folders of the poms that build the code that the run may change.
+/// The tool and the folders that build the code that the run may change.
 pub(super) fn build_roots(
     job: &Job<'_>,
     config: &Config,
     sources: &Snapshot,
-) -> Result<Vec<String>, RunError> {
-    let paths = job.repo.paths(job.base.commit)?;
-    let mut roots = maven::roots(&paths);
-    if roots.is_empty() {
+) -> Result<Layout, RunError> {
+    let mut layout = Layout::of(&job.repo.paths(job.base.commit)?, config.build.tool);
+    if layout.roots.is_empty() {
         return Err(RunError::Unable(format!(
-            "Commit {} has no {}, and patches are proven with Maven.\nIf it is a Maven project, \
-             commit the pom. `burnish check` and `burnish fix` work without a build.",
+            "Commit {} has no build file for `{}`.\nCommit it, or change `build.tool` in {}.",
             job.base.commit.short(),
-            maven::POM
+            layout.tool.program(),
+            config::FILE_NAME
         )));
     }
     // A push's few files don't narrow the build: the pull request holds earlier pushes' too.
     let named = |path: &str| matches!(job.scope, Scope::Files(_)) || job.scope.contains(path);
     let ours: Vec<&str> =
         sources.paths().filter(|path| config.paths.allow(path) && named(path)).collect();
-    roots.retain(|root| ours.iter().any(|path| Path::new(path).starts_with(root)));
-    if roots.is_empty() {
+    layout.roots.retain(|root| ours.iter().any(|path| Path::new(path).starts_with(root)));
+    if layout.roots.is_empty() {
         return Err(RunError::Unable(format!(
-            "No committed Java file under a {} is in scope.\nCheck the path, and `paths` in {}.",
-            maven::POM,
+            "No committed Java file of a build is in scope.\nCheck the path, and `paths` in {}.",
             config::FILE_NAME
         )));
     }
-    Ok(roots)
+    Ok(layout)
 }
 
 /// Finds out now what would otherwise refuse the results after an hour of builds.

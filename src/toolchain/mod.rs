@@ -1,9 +1,11 @@
 //! The outside programs that Burnish starts.
 
 pub(crate) mod build;
+pub(crate) mod gradle;
 pub(crate) mod jacoco;
 pub(crate) mod java_level;
 pub(crate) mod javac;
+pub(crate) mod jdk;
 pub(crate) mod maven;
 pub(crate) mod process;
 pub(crate) mod project_code;

@@ -1,18 +1,24 @@
 //! One build of one tree, in a fresh folder, so that no earlier build can affect it.
 
-use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::cell::{Cell, OnceCell};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use tempfile::TempDir;
 
 use super::CheckError;
+use super::built::{Built, Failure, RootBuild};
+use super::recipe::{Recipe, Root};
+use crate::config::{Config, Tool};
 use crate::finding::{Patch, Snapshot};
-use crate::telemetry::text::{duration, shorten};
-use crate::toolchain::maven::{Launch, Maven, Module, Products, TestResults, log};
+use crate::telemetry::text::duration;
+use crate::toolchain::build::{Launch, Launcher, Layout, Plan, Products, Record};
+use crate::toolchain::jdk::Needs;
 use crate::toolchain::process::ProcessError;
+use crate::toolchain::project_code::Door;
+use crate::toolchain::{data_dir, gradle, maven};
+
+const CHECKOUT: &str = "project";
 
 /// A version of the whole project, on which patches are tried.
 pub(crate) trait Ground {
@@ -23,142 +29,164 @@ pub(crate) trait Ground {
 }
 
 pub(crate) struct Builder {
-    maven: Maven,
-    /// The folders of the poms to build.
-    roots: Vec<String>,
-    /// Canonical, as Maven reports paths.
+    pub(super) launcher: Launcher,
+    pub(super) layout: Layout,
+    pub(super) config: Config,
+    /// Canonical, as build tools report paths.
     scratch: PathBuf,
     _removed_on_drop: TempDir,
     launches: Cell<usize>,
-}
-
-#[derive(Clone)]
-pub(super) struct Recipe {
-    pub arguments: Vec<String>,
-    pub java_option: Option<String>,
-    pub limit: Duration,
-}
-
-pub(super) struct Built {
-    pub failure: Option<Failure>,
-    pub tests: TestResults,
-    pub modules: Vec<Module>,
-}
-
-pub(super) enum Failure {
-    Tests,
-    /// With the log.
-    Build(String),
-    /// With the reason.
-    NoResult(String),
+    /// Or why Maven has to do without it.
+    extension: OnceCell<Result<PathBuf, String>>,
 }
 
 impl Builder {
-    pub(crate) fn new(maven: Maven, roots: Vec<String>) -> Result<Self, CheckError> {
+    pub(crate) fn new(door: Door, layout: Layout, config: &Config) -> Result<Self, CheckError> {
         let folder = tempfile::Builder::new().prefix("burnish-").tempdir().map_err(no_room)?;
-        let scratch = folder.path().canonicalize().map_err(no_room)?;
-        Ok(Self { maven, roots, scratch, _removed_on_drop: folder, launches: Cell::new(0) })
+        Ok(Self {
+            launcher: Launcher::new(layout.tool, door, config.build.command.clone()),
+            layout,
+            config: config.clone(),
+            scratch: folder.path().canonicalize().map_err(no_room)?,
+            _removed_on_drop: folder,
+            launches: Cell::new(0),
+            extension: OnceCell::new(),
+        })
     }
 
     pub(super) fn launches(&self) -> usize {
         self.launches.get()
     }
 
-    /// A name outside the checkout, which is free again before each build.
-    pub(super) fn spare(&self, name: &str) -> PathBuf {
-        self.scratch.join("build").join(name)
-    }
-
-    /// Lays `ground` out, and gives `work` Maven, the checkout and the first pom's folder.
+    /// Lays `ground` out, and gives `work` the checkout and the first root.
     pub(super) fn in_checkout<T>(
         &self,
         ground: &dyn Ground,
-        work: impl FnOnce(&Maven, &Path, &str) -> T,
+        work: impl FnOnce(&Path, &str) -> T,
     ) -> Result<T, CheckError> {
-        let top = self.lay_out(ground, &Patch::new())?;
-        Ok(work(&self.maven, &top, self.roots.first().map_or("", String::as_str)))
+        let top = self.lay_out("build", ground, &Patch::new())?.join(CHECKOUT);
+        Ok(work(&top, self.layout.roots.first().map_or("", String::as_str)))
     }
 
-    fn lay_out(&self, ground: &dyn Ground, patch: &Patch) -> Result<PathBuf, CheckError> {
-        let (build, top) = (self.scratch.join("build"), self.spare("project"));
-        if build.exists() && fs::remove_dir_all(&build).is_err() {
-            // A test may have left something that can't be deleted, but it can be moved.
-            let aside = self.scratch.join(format!("left-by-{}", self.launches()));
-            fs::rename(&build, aside).map_err(no_room)?;
-        }
-        fs::create_dir_all(&top).map_err(no_room)?;
-        ground.lay_out(patch, &top).map_err(CheckError::Broken)?;
-        Ok(top)
-    }
-
+    /// Its output lasts until the next such build.
     pub(super) fn build(
         &self,
         ground: &dyn Ground,
         tree: &Snapshot,
         recipe: &Recipe,
     ) -> Result<Built, CheckError> {
-        let top = self.lay_out(ground, &tree.changes_since(ground.sources()))?;
+        let patch = tree.changes_since(ground.sources());
+        self.build_in(self.lay_out("build", ground, &patch)?, recipe)
+    }
+
+    /// Of the untouched project, in a folder that no later build uses.
+    pub(super) fn build_to_keep(
+        &self,
+        ground: &dyn Ground,
+        recipe: &Recipe,
+    ) -> Result<Built, CheckError> {
+        let name = format!("health-{}", self.launches());
+        self.build_in(self.lay_out(&name, ground, &Patch::new())?, recipe)
+    }
+
+    /// Gives the folder that holds the checkout.
+    fn lay_out(&self, name: &str, ground: &dyn Ground, patch: &Patch) -> Result<PathBuf, CheckError> {
+        let folder = self.scratch.join(name);
+        if folder.exists() && fs::remove_dir_all(&folder).is_err() {
+            // A test may have left something that can't be deleted, but it can be moved.
+            let aside = self.scratch.join(format!("left-by-{}", self.launches()));
+            fs::rename(&folder, aside).map_err(no_room)?;
+        }
+        fs::create_dir_all(folder.join(CHECKOUT)).map_err(no_room)?;
+        ground.lay_out(patch, &folder.join(CHECKOUT)).map_err(CheckError::Broken)?;
+        Ok(folder)
+    }
+
+    fn build_in(&self, folder: PathBuf, recipe: &Recipe) -> Result<Built, CheckError> {
+        let top = folder.join(CHECKOUT);
         let products = Products::watch(&top);
-        let mut failure = None;
-        for root in &self.roots {
-            failure = failure.map_or_else(|| self.launch(&top, root, recipe), |it| Ok(Some(it)))?;
+        let mut roots = Vec::new();
+        for root in &recipe.roots {
+            self.launches.set(self.launches() + 1);
+            let exchange = folder.join(format!("exchange-{}", roots.len()));
+            roots.push(self.launch(&folder, &exchange, root, recipe)?);
+            if !recipe.keeps_going && roots.iter().any(|root| root.failure.is_some()) {
+                break;
+            }
         }
-        let modules = products.collect().unwrap_or_else(|cause| {
-            failure.get_or_insert(Failure::NoResult(cause));
-            Vec::new()
-        });
-        let mut tests = TestResults::default();
-        modules.iter().for_each(|module| tests.extend(&module.tests));
-        // Redacted first, since a secret that was cut short would no longer be recognised.
-        for failure in &mut tests.failed {
-            let redacted = self.maven.door().redact(std::mem::take(failure));
-            *failure = shorten(&redacted.split_whitespace().collect::<Vec<_>>().join(" "), 300);
+        let recorded: Vec<_> = roots.iter().flat_map(|root| &root.record.modules).collect();
+        let mut made = products.collect(&recorded);
+        for test in made.iter_mut().flatten().flat_map(|module| &mut module.tests.failed) {
+            *test = self.launcher.door.redact(std::mem::take(test));
         }
-        let failure = if tests.failed.is_empty() { failure } else { Some(Failure::Tests) };
-        Ok(Built { failure, tests, modules })
+        Ok(Built::new(folder, top, roots, made, recipe))
     }
 
     fn launch(
         &self,
-        top: &Path,
-        root: &str,
+        folder: &Path,
+        exchange: &Path,
+        root: &Root,
         recipe: &Recipe,
-    ) -> Result<Option<Failure>, CheckError> {
-        self.launches.set(self.launches() + 1);
-        let Recipe { arguments, java_option, limit } = recipe.clone();
-        let launch = Launch { top, root, arguments, java_option: java_option.as_deref(), limit };
-        match self.maven.run(&launch) {
+    ) -> Result<RootBuild, CheckError> {
+        let top = &folder.join(CHECKOUT);
+        let agent = recipe.agent.as_ref().map(|it| it.option(&Built::execution_data(folder)));
+        let plan =
+            Plan { top, tests: &self.config.tests, skipped: &root.skipped, agent: agent.as_deref() };
+        plan.write(exchange).map_err(no_room)?;
+        let mut launch = Launch {
+            top,
+            root: &root.folder,
+            arguments: recipe.arguments_for(root),
+            java_option: None,
+            needs: recipe.needs,
+            limit: recipe.limit,
+            writable: folder,
+            readable: recipe.agent.iter().map(|agent| agent.jar.clone()).collect(),
+        };
+        let mut problem = None;
+        match self.layout.tool {
+            Tool::Maven => {
+                launch.java_option = agent;
+                match self.extension() {
+                    Ok(extension) => {
+                        let (at, own) = (top.join(&root.folder), &launch.arguments);
+                        let added = maven::extension_arguments(extension, exchange, &at, own);
+                        launch.arguments.extend(added);
+                        launch.readable.push(extension.clone());
+                    }
+                    Err(cause) => problem = Some(cause.clone()),
+                }
+            }
+            Tool::Gradle => {
+                let added = gradle::script_arguments(exchange, &self.launcher.jdks);
+                launch.arguments.extend(added.map_err(no_room)?);
+            }
+            Tool::Plain => {}
+        }
+        let failure = match self.launcher.run(&launch) {
             Ok(ended) => {
-                tracing::debug!(log = ended.log, "Maven ended");
-                Ok((!ended.passed).then_some(Failure::Build(ended.log)))
+                tracing::debug!(log = ended.log, "the build ended");
+                (!ended.passed).then_some(Failure::Build(ended.log))
             }
             Err(ProcessError::TimedOut { limit, .. }) => {
-                let limit = duration(limit);
-                Ok(Some(Failure::NoResult(format!("it had not finished after {limit}"))))
+                Some(Failure::NoResult(format!("it had not finished after {}", duration(limit))))
             }
-            Err(other) => Err(other.into()),
-        }
+            Err(other) => return Err(other.into()),
+        };
+        let mut record = Record::read(exchange, top);
+        record.problem = problem.or(record.problem);
+        record.redact(&self.launcher.door, top);
+        Ok(RootBuild { folder: root.folder.clone(), failure, record })
     }
-}
 
-impl Built {
-    /// Why it failed, in one line.
-    pub(super) fn reason(&self) -> Option<String> {
-        Some(match self.failure.as_ref()? {
-            Failure::Tests => {
-                let more = match self.tests.failed.len() {
-                    0 | 1 => String::new(),
-                    failed => format!(" (and {} more)", failed - 1),
-                };
-                format!("A test failed: {}{more}", self.tests.failed.first()?)
-            }
-            Failure::Build(log) => format!("The build failed: {}", log::reason(log)),
-            Failure::NoResult(why) => format!("The build gave no result: {why}."),
+    fn extension(&self) -> &Result<PathBuf, String> {
+        self.extension.get_or_init(|| {
+            let jdk = self.launcher.jdks.best_for(Needs::ANY).ok_or("no JDK was found")?;
+            maven::extension::ensure(&data_dir().join("tools"), jdk)
+                .or_else(|_| maven::extension::ensure(&self.scratch, jdk))
+                .map_err(|cause| format!("Burnish's Maven extension did not compile: {cause}"))
         })
-    }
-
-    pub(super) fn compiled(&self) -> BTreeSet<String> {
-        self.modules.iter().flat_map(|module| module.compiled.iter().cloned()).collect()
     }
 }
 

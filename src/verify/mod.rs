@@ -1,9 +1,13 @@
 //! Accepts or rejects patches.
 
 mod builder;
+mod built;
 mod check;
+mod first_build;
 mod health;
+mod recipe;
 mod sift;
+mod standing;
 mod trial;
 
 pub(crate) use builder::{Builder, Ground};

@@ -105,7 +105,7 @@ impl<'a> Trial<'a> {
     }
 
     fn full_command(&self) -> String {
-        format!("mvn {}", self.suite.full.arguments.join(" "))
+        self.suite.full.command_line()
     }
 
     fn judge(&self, tree: &Snapshot, depth: Depth, doing: &str) -> Result<Judged, CheckError> {

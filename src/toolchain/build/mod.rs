@@ -1,3 +1,19 @@
-//! The project's build tool.
+//! The project's build tool: finding it, starting it, and reading what it did.
 
+mod describe;
+mod launcher;
+mod layout;
+pub(crate) mod log;
 pub(crate) mod model;
+mod plan;
+mod products;
+mod record;
+mod reports;
+
+pub(crate) use describe::describe;
+pub(crate) use launcher::{Launch, Launcher};
+pub(crate) use layout::Layout;
+pub(crate) use plan::Plan;
+pub(crate) use products::{Made, Products};
+pub(crate) use record::{Ending, Record, RecordedModule};
+pub(crate) use reports::TestResults;

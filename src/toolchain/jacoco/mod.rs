@@ -1,6 +1,6 @@
-//! Measures coverage with JaCoCo, whatever the pom says.
+//! Measures coverage with JaCoCo, whatever the build files say.
 //!
-//! The agent travels in `JAVA_TOOL_OPTIONS`, which no `argLine` can displace and which also
+//! Under Maven the agent travels in `JAVA_TOOL_OPTIONS`, which no `argLine` can displace and which also
 //! reaches tests that run inside Maven's own JVM.
 
 mod filter;
@@ -14,7 +14,7 @@ use std::time::Duration;
 
 pub(crate) use report::Coverage;
 
-use super::maven::Module;
+use super::build::Made;
 use super::process::{self, ProcessError};
 use crate::finding::Snapshot;
 
@@ -30,33 +30,44 @@ pub(crate) struct Jacoco {
 /// Coverage, or why it is unknown.
 pub(crate) type Measured = Result<Coverage, String>;
 
+/// JaCoCo's agent, set to watch one project's classes.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Agent {
+    pub jar: PathBuf,
+    includes: String,
+}
+
+impl Agent {
+    /// The JVM option that records into `data`.
+    pub(crate) fn option(&self, data: &Path) -> String {
+        let (jar, data, includes) = (self.jar.display(), data.display(), &self.includes);
+        format!("-javaagent:{jar}=destfile={data},append=true,includes={includes}")
+    }
+}
+
 impl Jacoco {
-    /// The JVM option that records, into `data`, what runs of `sources`.
-    pub(crate) fn agent_option(&self, data: &Path, sources: &Snapshot) -> String {
-        let (agent, data, includes) =
-            (self.agent.display(), data.display(), filter::includes(sources));
-        format!("\"-javaagent:{agent}=destfile={data},append=true,includes={includes}\"")
+    pub(crate) fn agent_for(&self, sources: &Snapshot) -> Agent {
+        Agent { jar: self.agent.clone(), includes: filter::includes(sources) }
     }
 
-    /// Joins what `data` recorded with the classes of `modules`. `spare` is a free file name.
-    pub(crate) fn measure(
-        &self,
-        data: &[PathBuf],
-        modules: &[Module],
-        spare: &Path,
-    ) -> Result<Measured, ProcessError> {
+    /// Joins what `data` recorded with the classes of `modules`.
+    pub(crate) fn measure(&self, data: &[PathBuf], modules: &[Made]) -> Result<Measured, ProcessError> {
         if modules.iter().all(|module| module.tests.passed() == 0) {
             return Ok(Err("no test ran".to_owned()));
         }
-        let recorded: Vec<u8> = data.iter().flat_map(fs::read).flatten().collect();
+        let recorded: Vec<u8> = data.iter().filter(|it| it.is_file()).flat_map(fs::read).flatten().collect();
         if recorded.is_empty() {
             return Ok(Err("the tests ran without JaCoCo's agent".to_owned()));
         }
         let recorded = String::from_utf8_lossy(&recorded);
+        // Outside the build's reach, since it could have left a link in the report's place.
+        let Ok(spare) = tempfile::NamedTempFile::new() else {
+            return Ok(Err("there is no room for the report".to_owned()));
+        };
         let mut whole = Coverage::default();
         for module in modules {
             let Some(classes) = &module.classes else { continue };
-            let coverage = match self.report(data, classes, module, spare)? {
+            let coverage = match self.report(data, classes, module, spare.path())? {
                 Ok(coverage) => coverage,
                 unknown => return Ok(unknown),
             };
@@ -76,7 +87,7 @@ impl Jacoco {
         &self,
         data: &[PathBuf],
         classes: &Path,
-        module: &Module,
+        module: &Made,
         xml: &Path,
     ) -> Result<Measured, ProcessError> {
         let mut command = Command::new(java());
@@ -96,7 +107,7 @@ impl Jacoco {
     }
 }
 
-/// The one that Maven uses too.
+/// The user's current one.
 pub(crate) fn java() -> PathBuf {
     let home = std::env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/java"));
     home.filter(|java| java.is_file()).unwrap_or_else(|| "java".into())

@@ -1,6 +1,7 @@
-//! Test results from Surefire's and Failsafe's XML, which tell failures that the exit code hides.
+//! Test results from the XML of Surefire, Failsafe and Gradle, which tells failures that the exit code hides.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use crate::toolchain::xml;
 
@@ -13,6 +14,20 @@ pub(crate) struct TestResults {
 }
 
 impl TestResults {
+    pub(super) fn is_report(file: &Path) -> bool {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        name.starts_with("TEST-") && name.ends_with(".xml")
+    }
+
+    /// How many tests passed, with those of nested classes.
+    pub(super) fn by_top_level_class(&self) -> BTreeMap<String, usize> {
+        let mut counts = BTreeMap::new();
+        for (class, count) in &self.passed {
+            *counts.entry(class.split('$').next().unwrap_or(class).to_owned()).or_default() += count;
+        }
+        counts
+    }
+
     pub(super) fn add_report(&mut self, report: &str) -> Result<(), String> {
         // Class, name, and whether it still counts as passed.
         let mut cases: Vec<(String, String, bool)> = Vec::new();

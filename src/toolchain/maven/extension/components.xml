@@ -1,0 +1,14 @@
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.eventspy.EventSpy</role>
+      <role-hint>burnish</role-hint>
+      <implementation>burnish.ReactorSpy</implementation>
+    </component>
+    <component>
+      <role>org.apache.maven.execution.MojoExecutionListener</role>
+      <role-hint>burnish</role-hint>
+      <implementation>burnish.MojoSpy</implementation>
+    </component>
+  </components>
+</component-set>
