@@ -11,7 +11,7 @@ use super::built::{Built, Failure, RootBuild};
 use super::recipe::{Recipe, Root};
 use crate::config::{Config, Tool};
 use crate::finding::{Patch, Snapshot};
-use crate::telemetry::text::duration;
+use crate::telemetry::text::{duration, shorten};
 use crate::toolchain::build::{Launch, Launcher, Layout, Plan, Products, Record};
 use crate::toolchain::jdk::Needs;
 use crate::toolchain::process::ProcessError;
@@ -32,6 +32,8 @@ pub(crate) struct Builder {
     pub(super) launcher: Launcher,
     pub(super) layout: Layout,
     pub(super) config: Config,
+    /// Where the extension is kept.
+    pub(super) tools: PathBuf,
     /// Canonical, as build tools report paths.
     scratch: PathBuf,
     _removed_on_drop: TempDir,
@@ -47,6 +49,7 @@ impl Builder {
             launcher: Launcher::new(layout.tool, door, config.build.command.clone()),
             layout,
             config: config.clone(),
+            tools: data_dir().join("tools"),
             scratch: folder.path().canonicalize().map_err(no_room)?,
             _removed_on_drop: folder,
             launches: Cell::new(0),
@@ -117,7 +120,9 @@ impl Builder {
         let recorded: Vec<_> = roots.iter().flat_map(|root| &root.record.modules).collect();
         let mut made = products.collect(&recorded);
         for test in made.iter_mut().flatten().flat_map(|module| &mut module.tests.failed) {
-            *test = self.launcher.door.redact(std::mem::take(test));
+            // Redacted first, since a secret that was cut short would no longer be recognised.
+            let redacted = self.launcher.door.redact(std::mem::take(test));
+            *test = shorten(&redacted.split_whitespace().collect::<Vec<_>>().join(" "), 300);
         }
         Ok(Built::new(folder, top, roots, made, recipe))
     }
@@ -183,7 +188,7 @@ impl Builder {
     fn extension(&self) -> &Result<PathBuf, String> {
         self.extension.get_or_init(|| {
             let jdk = self.launcher.jdks.best_for(Needs::ANY).ok_or("no JDK was found")?;
-            maven::extension::ensure(&data_dir().join("tools"), jdk)
+            maven::extension::ensure(&self.tools, jdk)
                 .or_else(|_| maven::extension::ensure(&self.scratch, jdk))
                 .map_err(|cause| format!("Burnish's Maven extension did not compile: {cause}"))
         })

@@ -150,3 +150,6 @@ fn ensure_jacoco(builder: &Builder, ground: &dyn Ground) -> Result<Option<Jacoco
     }
     Ok(installed.ok())
 }
+
+#[cfg(test)]
+mod tests;

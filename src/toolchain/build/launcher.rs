@@ -35,7 +35,7 @@ pub(crate) struct Launch<'a> {
     pub limit: Duration,
     /// Besides the checkout.
     pub writable: &'a Path,
-    /// Besides the JDKs and the tool itself.
+    /// Besides the JDKs and the installed programs.
     pub readable: Vec<PathBuf>,
 }
 
@@ -92,11 +92,6 @@ impl Launcher {
         let program = line.first().cloned().unwrap_or_default();
         let mut readable = launch.readable.clone();
         readable.extend(self.jdks.homes().map(Path::to_owned));
-        // A wrapper or a command may well call the installed tool.
-        readable.extend(which::which(self.tool.program()).into_iter().flat_map(installation));
-        if Path::new(&program).is_relative() {
-            readable.extend(which::which(&program).into_iter().flat_map(installation));
-        }
         let access = Access {
             trust: Trust::Project,
             working_folder: launch.top.join(launch.root),
@@ -137,14 +132,4 @@ impl Launcher {
 /// A script that was committed from Windows isn't executable.
 fn through_shell(script: PathBuf) -> Vec<OsString> {
     vec![if which::which("bash").is_ok() { "bash" } else { "sh" }.into(), script.into()]
-}
-
-/// The program, and its home if it has one of its own: the folder above `~/bin` is none.
-fn installation(program: PathBuf) -> Vec<PathBuf> {
-    let real = program.canonicalize().unwrap_or_else(|_| program.clone());
-    let is_home = |folder: &&Path| {
-        ["bin/m2.conf", "lib/plugins", "lib/ant.jar"].iter().any(|sign| folder.join(sign).exists())
-    };
-    let home = real.ancestors().nth(2).filter(is_home).map(Path::to_owned);
-    vec![home.unwrap_or(real), program]
 }

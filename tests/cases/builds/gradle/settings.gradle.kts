@@ -1,0 +1,2 @@
+rootProject.name = "shop"
+include("red", "report", "app", "core", "legacy")

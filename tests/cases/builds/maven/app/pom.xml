@@ -1,0 +1,40 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>shop</groupId><artifactId>shop</artifactId><version>1</version></parent>
+  <artifactId>app</artifactId>
+  <dependencies>
+    <dependency>
+      <groupId>shop</groupId><artifactId>core</artifactId><version>1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.projectlombok</groupId><artifactId>lombok</artifactId><version>1.18.48</version><scope>provided</scope>
+    </dependency>
+  </dependencies>
+  <build><plugins>
+    <plugin>
+      <groupId>org.codehaus.mojo</groupId><artifactId>templating-maven-plugin</artifactId><version>3.0.0</version>
+      <executions><execution><goals><goal>filter-sources</goal></goals></execution></executions>
+      <configuration><sourceDirectory>src/templates</sourceDirectory></configuration>
+    </plugin>
+    <plugin>
+      <artifactId>maven-compiler-plugin</artifactId>
+      <configuration>
+        <parameters>true</parameters>
+        <annotationProcessorPaths>
+          <path><groupId>org.projectlombok</groupId><artifactId>lombok</artifactId><version>1.18.48</version></path>
+        </annotationProcessorPaths>
+      </configuration>
+    </plugin>
+    <plugin>
+      <artifactId>maven-surefire-plugin</artifactId>
+      <configuration>
+        <argLine>@{heap} -Dflag=true</argLine>
+        <systemPropertyVariables><zone>eu west</zone></systemPropertyVariables>
+        <environmentVariables><SHOP>open</SHOP></environmentVariables>
+        <excludedGroups>slow</excludedGroups>
+        <includes><include>**/*Test.java</include><include>**/*Check.java</include></includes>
+        <excludes><exclude>**/ManualTest.java</exclude></excludes>
+      </configuration>
+    </plugin>
+  </plugins></build>
+</project>

@@ -1,0 +1,10 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>shop</groupId><artifactId>shop</artifactId><version>1</version></parent>
+  <artifactId>report</artifactId>
+  <dependencies>
+    <dependency>
+      <groupId>shop</groupId><artifactId>red</artifactId><version>1</version>
+    </dependency>
+  </dependencies>
+</project>

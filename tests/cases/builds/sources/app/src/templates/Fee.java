@@ -1,0 +1,5 @@
+package shop.app;
+
+class Fee {
+    static final int CENTS = 1;
+}

@@ -1,0 +1,12 @@
+package shop.app;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import org.junit.jupiter.api.Test;
+
+class ManualTest {
+    @Test
+    void isLeftOutByTheBuild() {
+        assertTrue(false);
+    }
+}

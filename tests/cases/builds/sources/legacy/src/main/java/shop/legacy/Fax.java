@@ -1,0 +1,6 @@
+package shop.legacy;
+
+import java.util.Vector;
+
+public class Fax {
+}

@@ -1,0 +1,6 @@
+package shop.red;
+
+import java.util.Vector;
+
+public class Stock {
+}
