@@ -20,7 +20,11 @@ impl<'a> MavenFolder<'a> {
     /// `None` if `folder` has no Maven or Gradle build.
     pub(crate) fn of(folder: &'a Folder, sources: &'a Snapshot, config: &Config) -> Option<Self> {
         let layout = Layout::of(&folder.paths().flatten().collect::<Vec<_>>(), config.build.tool);
-        (layout.tool != Tool::Plain && !layout.roots.is_empty()).then_some(Self { folder, sources, layout })
+        (layout.tool != Tool::Plain && !layout.roots.is_empty()).then_some(Self {
+            folder,
+            sources,
+            layout,
+        })
     }
 
     pub(crate) fn prove(

@@ -81,7 +81,8 @@ impl Jdks {
     /// The current one if it fits, or else the nearest to it that does.
     pub(crate) fn fitting(&self, needs: Needs) -> Option<&Jdk> {
         let current = self.0.first()?.release;
-        let fitting = self.0.iter().filter(|it| (needs.oldest..=needs.newest).contains(&it.release));
+        let fitting =
+            self.0.iter().filter(|it| (needs.oldest..=needs.newest).contains(&it.release));
         fitting.min_by_key(|jdk| jdk.release.abs_diff(current))
     }
 
@@ -93,8 +94,11 @@ impl Jdks {
     /// The cause and the remedy, when none fits.
     pub(crate) fn lack(&self, needs: Needs) -> String {
         let releases: Vec<String> = self.0.iter().map(|jdk| jdk.release.to_string()).collect();
-        let found =
-            if releases.is_empty() { "none".into() } else { format!("JDK {}", releases.join(", ")) };
+        let found = if releases.is_empty() {
+            "none".into()
+        } else {
+            format!("JDK {}", releases.join(", "))
+        };
         format!(
             "The project needs {needs}, but this machine has {found}.\nInstall one (in a \
              workflow, with `actions/setup-java`) and point JAVA_HOME at it, then run again."
@@ -150,7 +154,12 @@ impl fmt::Display for Needs {
 /// Of a text that begins with `17.0.2` or `"1.8.0_402"`.
 fn first_release(text: &str) -> Option<u16> {
     let text = text.trim_start_matches('"');
-    text.strip_prefix("1.").unwrap_or(text).split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    text.strip_prefix("1.")
+        .unwrap_or(text)
+        .split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
 }
 
 #[cfg(test)]

@@ -93,7 +93,12 @@ impl Builder {
     }
 
     /// Gives the folder that holds the checkout.
-    fn lay_out(&self, name: &str, ground: &dyn Ground, patch: &Patch) -> Result<PathBuf, CheckError> {
+    fn lay_out(
+        &self,
+        name: &str,
+        ground: &dyn Ground,
+        patch: &Patch,
+    ) -> Result<PathBuf, CheckError> {
         let folder = self.scratch.join(name);
         if folder.exists() && fs::remove_dir_all(&folder).is_err() {
             // A test may have left something that can't be deleted, but it can be moved.
@@ -136,8 +141,12 @@ impl Builder {
     ) -> Result<RootBuild, CheckError> {
         let top = &folder.join(CHECKOUT);
         let agent = recipe.agent.as_ref().map(|it| it.option(&Built::execution_data(folder)));
-        let plan =
-            Plan { top, tests: &self.config.tests, skipped: &root.skipped, agent: agent.as_deref() };
+        let plan = Plan {
+            top,
+            tests: &self.config.tests,
+            skipped: &root.skipped,
+            agent: agent.as_deref(),
+        };
         plan.write(exchange).map_err(no_room)?;
         let mut launch = Launch {
             top,

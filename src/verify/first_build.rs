@@ -85,7 +85,8 @@ fn with_packaging(builder: &Builder, tried: &FirstBuild) -> Option<Recipe> {
             _ => None,
         });
         log.contains("not been packaged yet")
-            || (log::missed_a_dependency(log) && (root.record.problem.is_some() || named.any(|it| it)))
+            || (log::missed_a_dependency(log)
+                && (root.record.problem.is_some() || named.any(|it| it)))
     });
     let mut recipe = tried.recipe.clone();
     recipe.goals = vec!["package".to_owned()];

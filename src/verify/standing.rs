@@ -85,7 +85,10 @@ impl Standing {
         self.skipped.entry(folder.to_owned()).or_insert(Skipped { why, failure });
     }
 
-    fn dependent_on_skipped<'a>(&self, modules: &'a [RecordedModule]) -> Option<(&'a str, &'a str)> {
+    fn dependent_on_skipped<'a>(
+        &self,
+        modules: &'a [RecordedModule],
+    ) -> Option<(&'a str, &'a str)> {
         let is_skipped = |module: &&RecordedModule| self.skipped.contains_key(&module.folder);
         modules.iter().filter(|module| !is_skipped(module)).find_map(|module| {
             let red = modules.iter().filter(is_skipped).find(|it| module.needs.contains(&it.id))?;

@@ -39,7 +39,8 @@ pub(crate) fn describe(model: &mut Model, green: &[&RecordedModule]) -> Result<(
 impl RecordedModule {
     pub(super) fn compiled(&self, top: &Path) -> Vec<Compilation> {
         let with_jars = |mut compilation: Compilation| {
-            let own = self.jars.iter().filter(|(of, jar)| *of == compilation.output && jar.exists());
+            let own =
+                self.jars.iter().filter(|(of, jar)| *of == compilation.output && jar.exists());
             compilation.jars = own.map(|(_, jar)| jar.clone()).collect();
             compilation
         };
@@ -82,6 +83,7 @@ fn compilation(recorded: &RecordedCompilation, folder: &Path) -> Compilation {
     let is_own = |path: &PathBuf| !generated.as_ref().is_some_and(|it| path.starts_with(it));
     it.sources.retain(is_own);
     it.sources.sort();
+    it.sources.dedup();
     let roots = recorded.source_roots.iter().filter_map(|root| root.canonicalize().ok());
     it.source_roots = roots.filter(is_own).collect();
     it
@@ -89,7 +91,9 @@ fn compilation(recorded: &RecordedCompilation, folder: &Path) -> Compilation {
 
 fn test_run(recorded: &RecordedTests) -> Result<TestRun, String> {
     let mut results = TestResults::default();
-    for file in recorded.reports.iter().filter(|file| TestResults::is_report(file) && file.is_file()) {
+    for file in
+        recorded.reports.iter().filter(|file| TestResults::is_report(file) && file.is_file())
+    {
         let report = fs::read(file).map_err(|cause| cause.to_string());
         report
             .and_then(|report| results.add_report(&String::from_utf8_lossy(&report)))

@@ -21,8 +21,9 @@ impl Layout {
     pub(crate) fn of(paths: &[String], chosen: Option<Tool>) -> Self {
         let (maven, gradle) = (topmost(paths, &[POM]), topmost(paths, &GRADLE_FILES));
         // Such a pom is an example or a template, unless it stands beside Gradle's files.
-        let within_gradle =
-            |pom: &String| gradle.iter().any(|root| pom != root && Path::new(pom).starts_with(root));
+        let within_gradle = |pom: &String| {
+            gradle.iter().any(|root| pom != root && Path::new(pom).starts_with(root))
+        };
         let tool = chosen.unwrap_or(if !maven.iter().all(within_gradle) {
             Tool::Maven
         } else if gradle.is_empty() {

@@ -93,7 +93,8 @@ fn errors(log: &str) -> Vec<&str> {
         .filter(|line| !line.is_empty() && !line.starts_with("-> [Help"))
         .collect();
     if errors.is_empty() {
-        let javac = log.lines().filter(|line| line.contains(".java:") && line.contains(": error: "));
+        let javac =
+            log.lines().filter(|line| line.contains(".java:") && line.contains(": error: "));
         let gradle = log.split("* What went wrong:").skip(1);
         let gradle = gradle.flat_map(|part| said(part).take_while(|line| !line.starts_with("* ")));
         for line in javac.map(str::trim).chain(gradle).take(10 * EXCERPT_LINES) {

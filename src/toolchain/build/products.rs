@@ -45,7 +45,8 @@ impl Products {
         let mut folders: BTreeSet<&Path> = made.keys().copied().collect();
         folders.extend(recorded.iter().map(|module| Path::new(&module.folder)));
         let module = |folder: &Path| {
-            let [made, sources] = [&made, &sources].map(|it| it.get(folder).map_or(&[][..], |it| it));
+            let [made, sources] =
+                [&made, &sources].map(|it| it.get(folder).map_or(&[][..], |it| it));
             let mut module = self.by_files(made, sources)?;
             module.folder = folder.to_string_lossy().into_owned();
             self.correct(&mut module, recorded);
@@ -67,7 +68,11 @@ impl Products {
             claimed.extend(reports.map(|report| (report, Path::new(&module.folder))));
         }
         let is_module = |at: &&Path| {
-            if folders.is_empty() { self.before.contains(&at.join(POM)) } else { folders.contains(at) }
+            if folders.is_empty() {
+                self.before.contains(&at.join(POM))
+            } else {
+                folders.contains(at)
+            }
         };
         let mut modules = BTreeMap::<_, Vec<_>>::new();
         for file in files {

@@ -23,7 +23,8 @@ impl TestResults {
     pub(super) fn by_top_level_class(&self) -> BTreeMap<String, usize> {
         let mut counts = BTreeMap::new();
         for (class, count) in &self.passed {
-            *counts.entry(class.split('$').next().unwrap_or(class).to_owned()).or_default() += count;
+            *counts.entry(class.split('$').next().unwrap_or(class).to_owned()).or_default() +=
+                count;
         }
         counts
     }

@@ -112,8 +112,9 @@ fn write_project(tool: Tool, folder: &Path) -> std::io::Result<Vec<String>> {
 }
 
 fn gradle_text() -> String {
-    let items = [AGENT, CLI]
-        .map(|(artifact, classifier, _)| format!("'org.jacoco:{artifact}:{VERSION}:{classifier}@jar'"));
+    let items = [AGENT, CLI].map(|(artifact, classifier, _)| {
+        format!("'org.jacoco:{artifact}:{VERSION}:{classifier}@jar'")
+    });
     format!(
         "repositories {{ mavenCentral() }}\nconfigurations {{ tools }}\ndependencies {{ tools {} }}\n\
          task fetch(type: Copy) {{ from configurations.tools; into 'jars' }}\n",

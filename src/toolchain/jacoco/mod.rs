@@ -51,11 +51,16 @@ impl Jacoco {
     }
 
     /// Joins what `data` recorded with the classes of `modules`.
-    pub(crate) fn measure(&self, data: &[PathBuf], modules: &[Made]) -> Result<Measured, ProcessError> {
+    pub(crate) fn measure(
+        &self,
+        data: &[PathBuf],
+        modules: &[Made],
+    ) -> Result<Measured, ProcessError> {
         if modules.iter().all(|module| module.tests.passed() == 0) {
             return Ok(Err("no test ran".to_owned()));
         }
-        let recorded: Vec<u8> = data.iter().filter(|it| it.is_file()).flat_map(fs::read).flatten().collect();
+        let recorded: Vec<u8> =
+            data.iter().filter(|it| it.is_file()).flat_map(fs::read).flatten().collect();
         if recorded.is_empty() {
             return Ok(Err("the tests ran without JaCoCo's agent".to_owned()));
         }

@@ -38,7 +38,8 @@ pub(crate) fn ensure(tools: &Path, jdk: &Jdk) -> io::Result<PathBuf> {
         let staging = tempfile::tempdir_in(tools)?;
         let classes = compile(staging.path(), jdk, &[])?;
         // Another run may have been quicker.
-        fs::rename(classes, &folder).or_else(|it| if folder.is_dir() { Ok(()) } else { Err(it) })?;
+        fs::rename(classes, &folder)
+            .or_else(|it| if folder.is_dir() { Ok(()) } else { Err(it) })?;
     }
     Ok(folder)
 }

@@ -74,7 +74,8 @@ fn assert_described(suite: &Suite) {
     let place = |folder| model.modules.iter().position(|module| module.folder == folder);
     assert!(place("core") < place("app"));
     assert_eq!([place("red"), place("report")], [None; 2]);
-    let [core, app, legacy] = ["core", "app", "legacy"].map(|it| &model.modules[place(it).unwrap()]);
+    let [core, app, legacy] =
+        ["core", "app", "legacy"].map(|it| &model.modules[place(it).unwrap()]);
     assert!(legacy.test_runs.is_empty());
     assert_eq!(names(&core.compilations[0].sources), ["module-info.java", "Tax.java"]);
 

@@ -61,6 +61,8 @@ final class CompilerSpy implements InvocationHandler {
 
     private void record(Object configuration) throws ReflectiveOperationException {
         List<Object> arguments = items(call(real, "createCommandLine", configuration));
+        // The command line has the files only if javac is forked.
+        arguments.addAll(items(call(real, "getSourceFiles", configuration)));
         boolean forks = (Boolean) call(configuration, "isFork");
         arguments.addAll(forks ? forkOptions(configuration) : ownModuleOptions());
         File javac = new File(text(call(configuration, "getExecutable")));
