@@ -1,13 +1,12 @@
 //! The one door for processes that run the project's code. None of Burnish's secrets pass it.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 use std::{env, io};
 
-use super::process::{self, Output, ProcessError};
+use super::process::ProcessError;
 use super::sandbox::{Caches, Layout, Mechanism, Policy};
 
 /// Shorter values, such as `true`, would blank out ordinary words of a log.
@@ -103,31 +102,7 @@ impl Door {
         Ok(command)
     }
 
-    /// Runs `program` in `folder`, as `prepare` sets it up. Passed values are blanked in its
-    /// output, which may be quoted in a pull request.
-    pub(crate) fn run(
-        &self,
-        program: impl AsRef<OsStr>,
-        folder: &Path,
-        limit: Duration,
-        prepare: impl FnOnce(&mut Command),
-    ) -> Result<Output, ProcessError> {
-        let top = folder.ancestors().find(|it| it.ends_with("build/project"));
-        let top = top.and_then(Path::parent).unwrap_or(folder);
-        let access = Access {
-            trust: Trust::Project,
-            working_folder: folder.to_owned(),
-            writable: vec![top.to_owned()],
-            readable: vec![
-                super::data_dir().join("tools").join(format!("jacoco-{}", super::jacoco::VERSION)),
-            ],
-        };
-        let mut command = self.command(program, &access)?;
-        prepare(&mut command);
-        let Output { status, stdout, stderr } = process::run(&mut command, limit)?;
-        Ok(Output { status, stdout: self.redact(stdout), stderr: self.redact(stderr) })
-    }
-
+    /// Blanks passed values in output, which may be quoted in a pull request.
     pub(crate) fn redact(&self, text: String) -> String {
         let values = self.policy.variables.iter().filter_map(|name| env::var(name).ok());
         let secrets = values.filter(|value| value.len() >= SHORTEST_SECRET);

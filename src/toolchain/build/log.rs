@@ -66,6 +66,8 @@ pub(crate) fn remedy(log: &str, tool: Tool) -> String {
     let remedy = if wrong_jdk.iter().any(|sign| excerpt(log).contains(sign)) {
         "Point JAVA_HOME at a JDK that suits the project (in a workflow, with \
          `actions/setup-java`), then run again."
+    } else if let Some(remedy) = crate::toolchain::sandbox::remedy(&excerpt(log)) {
+        remedy
     } else if missed_a_dependency(log) {
         "Check the network and the mirror's settings. The build sees only the variables that \
          --pass-env (the Action's `pass-env`) names."

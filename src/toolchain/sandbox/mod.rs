@@ -13,6 +13,7 @@ mod machine;
 mod mechanism;
 mod plan;
 mod policy;
+mod remedy;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 mod tree;
@@ -22,3 +23,4 @@ pub(super) use layout::Layout;
 pub(crate) use mechanism::{Choice, Mechanism};
 pub(super) use plan::Plan;
 pub(crate) use policy::{Caches, Limits, Policy};
+pub(crate) use remedy::remedy;

@@ -99,6 +99,12 @@ fn a_local_build_gets_the_users_programs_caches_and_settings_but_not_their_home(
 }
 
 #[test]
+fn a_build_that_needs_git_is_told_what_to_do() {
+    let project = scripted("LC_ALL=C git describe 2>&1");
+    assert_fails_with(&mut health_check(&project, "auto"), "Builds get a copy without `.git`");
+}
+
+#[test]
 fn wrong_choices_are_explained() {
     let (project, empty) = (scripted("true"), tempfile::tempdir().unwrap());
     let cases = [
