@@ -132,6 +132,7 @@ fn red(builder: &Builder, built: &Built) -> CheckError {
             if failed.len() > NAMED_FAILURES {
                 lines.push(format!("  and {} more", failed.len() - NAMED_FAILURES));
             }
+            lines.extend(crate::toolchain::sandbox::remedy(&lines.join("\n")).map(str::to_owned));
             format!(
                 "{}\nRepair them, or leave them out under `[tests]` in burnish.toml. Variables \
                  that they need go in --pass-env (the Action's `pass-env`).",
