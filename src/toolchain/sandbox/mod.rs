@@ -14,7 +14,8 @@ mod mechanism;
 mod plan;
 mod policy;
 mod remedy;
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(test)]
+#[cfg(target_os = "linux")]
 mod tests;
 mod tree;
 mod view;
