@@ -1,0 +1,176 @@
+package burnish.test;
+
+import burnish.boot.Probes;
+import burnish.shared.Json;
+import java.io.File;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jacoco.cli.internal.asm.ClassReader;
+import org.jacoco.cli.internal.asm.ClassVisitor;
+import org.jacoco.cli.internal.asm.ClassWriter;
+import org.jacoco.cli.internal.asm.MethodVisitor;
+import org.jacoco.cli.internal.asm.Opcodes;
+import org.jacoco.cli.internal.core.analysis.Analyzer;
+import org.jacoco.cli.internal.core.analysis.IClassCoverage;
+import org.jacoco.cli.internal.core.data.ExecutionData;
+import org.jacoco.cli.internal.core.data.ExecutionDataStore;
+import org.jacoco.cli.internal.core.instr.Instrumenter;
+
+/** Records lines with JaCoCo, and entries into methods by itself, as JaCoCo misses what throws. */
+final class Coverage {
+  private static final String PROBES = "burnish/boot/Probes";
+
+  private final Map<String, Probed> cache = new HashMap<>();
+  /** The probes of earlier units' classes, for as long as something holds on to those. */
+  private final List<WeakReference<boolean[]>> retired = new ArrayList<>();
+
+  private int methodCount;
+
+  /** One version of a class. */
+  static final class Probed {
+    final Map<String, Integer> methods = new HashMap<>();
+    File folder;
+    byte[] original;
+    byte[] bytes;
+    long id;
+  }
+
+  synchronized Probed probed(File folder, String name, byte[] original) {
+    Probed known = cache.get(name);
+    if (known != null && known.folder.equals(folder) && Arrays.equals(known.original, original)) {
+      return known;
+    }
+    Probed probed = new Probed();
+    probed.folder = folder;
+    probed.original = original;
+    try {
+      probed.bytes = withEntries(withLines(probed, name), probed);
+    } catch (IOException | RuntimeException tooLarge) {
+      // It runs unwatched: no line of it counts as run, and every method as entered.
+      probed.bytes = original;
+    }
+    cache.put(name, probed);
+    return probed;
+  }
+
+  private static byte[] withLines(Probed probed, String name) throws IOException {
+    Instrumenter jacoco =
+        new Instrumenter(
+            (id, className, count, code) -> {
+              probed.id = id;
+              code.visitLdcInsn(id);
+              code.visitLdcInsn(count);
+              code.visitMethodInsn(Opcodes.INVOKESTATIC, PROBES, "lines", "(JI)[Z", false);
+              return 3;
+            });
+    return jacoco.instrument(probed.original, name);
+  }
+
+  private byte[] withEntries(byte[] bytes, Probed probed) {
+    ClassReader reader = new ClassReader(bytes);
+    ClassWriter writer = new ClassWriter(reader, 0);
+    ClassVisitor adder =
+        new ClassVisitor(Opcodes.ASM9, writer) {
+          @Override
+          public MethodVisitor visitMethod(int access, String name, String type, String generic, String[] thrown) {
+            return new MethodVisitor(api, super.visitMethod(access, name, type, generic, thrown)) {
+              @Override
+              public void visitCode() {
+                super.visitCode();
+                super.visitLdcInsn(number(probed, name + type));
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, PROBES, "enter", "(I)V", false);
+              }
+
+              @Override
+              public void visitMaxs(int stack, int locals) {
+                super.visitMaxs(Math.max(stack, 1), locals);
+              }
+            };
+          }
+        };
+    reader.accept(adder, 0);
+    return writer.toByteArray();
+  }
+
+  private int number(Probed probed, String method) {
+    if (methodCount % Probes.PAGE == 0) {
+      Probes.ENTERED[methodCount / Probes.PAGE] = new boolean[Probes.PAGE];
+    }
+    probed.methods.put(method, methodCount);
+    return methodCount++;
+  }
+
+  synchronized void begin() {
+    Probes.LINES.values().forEach(probes -> retired.add(new WeakReference<>(probes)));
+    Probes.LINES.clear();
+    retired.removeIf(
+        reference -> {
+          boolean[] probes = reference.get();
+          if (probes != null) {
+            Arrays.fill(probes, false);
+          }
+          return probes == null;
+        });
+    for (int page = 0; page * Probes.PAGE < methodCount; page++) {
+      Arrays.fill(Probes.ENTERED[page], false);
+    }
+  }
+
+  /** Whether a library kept an earlier unit's class and ran that, perhaps in place of the new one. */
+  boolean ranStaleCode() {
+    for (WeakReference<boolean[]> reference : retired) {
+      boolean[] probes = reference.get();
+      for (int i = 0; probes != null && i < probes.length; i++) {
+        if (probes[i]) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  Object reach(UnitLoader loader) throws IOException {
+    List<Object> classes = new ArrayList<>();
+    for (Map.Entry<String, Probed> entry : loader.loaded.entrySet()) {
+      Probed probed = entry.getValue();
+      List<String> entered = new ArrayList<>();
+      probed.methods.forEach(
+          (method, number) -> {
+            if (Probes.ENTERED[number / Probes.PAGE][number % Probes.PAGE]) {
+              entered.add(method);
+            }
+          });
+      classes.add(
+          Json.object(
+              "folder", probed.folder,
+              "name", entry.getKey(),
+              "entered", probed.bytes == probed.original ? null : entered,
+              "lines", lines(entry.getKey(), probed)));
+    }
+    return Json.object("loaded", classes, "read", new ArrayList<>(loader.read));
+  }
+
+  private static List<Integer> lines(String name, Probed probed) throws IOException {
+    List<Integer> lines = new ArrayList<>();
+    boolean[] probes = Probes.LINES.get(probed.id);
+    if (probes != null) {
+      ExecutionDataStore store = new ExecutionDataStore();
+      store.put(new ExecutionData(probed.id, name.replace('.', '/'), probes));
+      new Analyzer(store, covered -> addLines(covered, lines)).analyzeClass(probed.original, name);
+    }
+    return lines;
+  }
+
+  private static void addLines(IClassCoverage covered, List<Integer> lines) {
+    for (int line = covered.getFirstLine(); line > 0 && line <= covered.getLastLine(); line++) {
+      if (covered.getLine(line).getInstructionCounter().getCoveredCount() > 0) {
+        lines.add(line);
+      }
+    }
+  }
+}
