@@ -50,6 +50,10 @@ pub(crate) struct Class {
     /// For a serialisable class that isn't an enum: its `serialVersionUID`, declared or computed,
     /// and its serialised fields, in readable text.
     pub serial_form: Option<String>,
+    /// A top-level class that a test framework would run.
+    pub has_tests: bool,
+    /// For a test class that needs Spring. Equal for classes that would share a context.
+    pub spring_context: Option<Digest>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]

@@ -1,3 +1,111 @@
-//! Warm JVMs that compile a patched tree and run chosen tests.
+//! Warm JVMs that compile a patched tree and run chosen tests. `docs/worker.md` describes them.
 
+mod child;
+mod compiler;
 pub(crate) mod facts;
+
+mod layout;
+mod program;
+mod runner;
+mod sources;
+#[cfg(test)]
+mod tests;
+mod units;
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use compiler::Compiler;
+use facts::{Output, TestUnit, UnitRun};
+use child::Launcher;
+use layout::Layout;
+use runner::Runner;
+
+use crate::finding::Patch;
+use crate::toolchain::build::model::Model;
+use crate::toolchain::process::ProcessError;
+use crate::toolchain::project_code::{Door, Trust};
+
+/// None of these says anything about a patch.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum JvmError {
+    #[error("The warm JVM can't stand in for the build: {0}.")]
+    Unfaithful(String),
+    #[error("The warm JVM doesn't work: {0}.")]
+    Failed(String),
+    #[error(
+        "The warm JVM's files could not be copied or written: {0}.\n\
+         Free some space, or set TMPDIR and BURNISH_DATA_DIR to writable folders."
+    )]
+    Files(#[from] io::Error),
+    #[error(transparent)]
+    Process(#[from] ProcessError),
+}
+
+/// One project's sources and classes, kept ready to take a patch and run its tests.
+pub(crate) struct Workbench {
+    // In this order, the JVMs end before their folders go.
+    runner: Runner,
+    compiler: Compiler,
+    launcher: Launcher,
+    layout: Layout,
+}
+
+impl Workbench {
+    /// Compiles the model's sources, and checks that this gives the build's own classes.
+    /// JaCoCo must be installed.
+    pub(crate) fn open(door: &Door, model: &Model, trust: Trust) -> Result<Self, JvmError> {
+        Self::open_with(&crate::toolchain::data_dir(), door, model, trust)
+    }
+
+    /// With the tools in `data_dir`.
+    pub(crate) fn open_with(
+        data_dir: &Path,
+        door: &Door,
+        model: &Model,
+        trust: Trust,
+    ) -> Result<Self, JvmError> {
+        let launcher = Launcher::new(data_dir, door, trust)?;
+        let layout = Layout::new(model)?;
+        let compiler = Compiler::open(&launcher, &layout)?;
+        Ok(Self { runner: Runner::default(), compiler, launcher, layout })
+    }
+
+    /// Of the current tree, which is the last one that compiled.
+    pub(crate) fn output(&self) -> Arc<Output> {
+        self.compiler.output()
+    }
+
+    /// Makes the current tree the model's sources plus `patch`, or gives the first compiler error.
+    ///
+    /// A Java file that the build wouldn't compile is passed over, and `Output::sources` lacks
+    /// it. A file of another kind is `Unfaithful`, for this patch only.
+    pub(crate) fn compile(
+        &mut self,
+        patch: &Patch,
+    ) -> Result<Result<Arc<Output>, String>, JvmError> {
+        self.compiler.compile(&self.launcher, &self.layout, patch)
+    }
+
+    pub(crate) fn units(&self) -> Vec<TestUnit> {
+        units::of(&self.layout.model, &self.output())
+    }
+
+    /// Runs `unit` on the current tree. `limit` doesn't count the start of a JVM.
+    pub(crate) fn run(
+        &mut self,
+        unit: &TestUnit,
+        limit: Duration,
+        stop_at_first_failure: bool,
+    ) -> Result<UnitRun, JvmError> {
+        let order = runner::Order { unit, limit, stop_at_first_failure };
+        self.runner.run(&self.launcher, &self.layout, &self.compiler.output(), &order)
+    }
+
+    /// From now on `unit` gets a JVM of its own each time, with its libraries beside its classes.
+    pub(crate) fn isolate(&mut self, unit: &TestUnit) {
+        self.runner.isolate(unit);
+    }
+}

@@ -46,6 +46,11 @@ impl Agent {
 }
 
 impl Jacoco {
+    /// The jar that holds JaCoCo's core and ASM.
+    pub(crate) fn library(&self) -> &Path {
+        &self.cli
+    }
+
     pub(crate) fn agent_for(&self, sources: &Snapshot) -> Agent {
         Agent { jar: self.agent.clone(), includes: filter::includes(sources) }
     }

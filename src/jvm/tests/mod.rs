@@ -1,0 +1,10 @@
+//! Real JDKs and real libraries, on projects that the `javac` command has built.
+
+mod compiling;
+mod digests;
+mod jdks;
+mod misbehaving;
+mod processors;
+mod project;
+mod running;
+mod spring;
