@@ -6,6 +6,7 @@ root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 readonly root
 readonly oldest_jdk=17
 readonly actionlint_version=1.7.12
+readonly gradle_version=9.3.1
 
 say() { printf '\n==> %s\n' "$*" >&2; }
 
@@ -152,6 +153,19 @@ ensure_actionlint() {
     fail "actionlint could not be installed." "Put it on PATH yourself, then run again."
 }
 
+# Debian's Gradle is too old for the tests' builds.
+ensure_gradle() {
+  local prefix=$root/target/tools/gradle-$gradle_version
+  PATH=$PATH:$prefix/share/gradle-$gradle_version/bin
+  have gradle && return
+  have micromamba || fail "Gradle is missing." "Put Gradle 8 or later on PATH, then run again."
+  say "Installing Gradle $gradle_version"
+  rm -rf -- "$prefix"
+  micromamba create --quiet --yes --no-deps --prefix "$prefix" --channel conda-forge \
+    "gradle=$gradle_version" ||
+    fail "Gradle could not be installed." "Put Gradle 8 or later on PATH, then run again."
+}
+
 ensure_test_tools() {
   local missing=()
   have node || missing+=(nodejs)
@@ -164,6 +178,7 @@ ensure_test_tools() {
       fail "rustfmt or Clippy is missing." "Install them the way you installed Rust, then run again."
   fi
   ensure_actionlint
+  ensure_gradle
 }
 
 # Sets `scratch` to a new folder that goes when the script ends.

@@ -80,7 +80,7 @@ fn a_local_build_gets_the_users_programs_caches_and_settings_but_not_their_home(
     let project = scripted(&format!(
         "tool; cat $GRADLE_USER_HOME/gradle.properties '{}'
         echo changed > ~/.m2/settings.xml
-        touch ~/.m2/repository/$LANGUAGE ~/.gradle/caches/$LANGUAGE",
+        touch ~/.m2/repository/$LANGUAGE ~/.gradle/caches/modules-2/$LANGUAGE",
         at("token.txt").display()
     ));
     let path = format!("{}:{}", at("kits/current/bin").display(), std::env::var("PATH").unwrap());
@@ -92,7 +92,7 @@ fn a_local_build_gets_the_users_programs_caches_and_settings_but_not_their_home(
 
         assert_fails_with(&mut command, "said: tool properties .");
         assert!(
-            at("jars").join(mechanism).exists() && at(".gradle/caches").join(mechanism).exists()
+            at("jars").join(mechanism).exists() && at(".gradle/caches/modules-2").join(mechanism).exists()
         );
         assert_eq!(fs::read_to_string(at(".m2/settings.xml")).unwrap(), settings);
     }
