@@ -26,7 +26,7 @@ pub(super) fn launch(layout: &Layout, (jdk, extra): &JvmKey, trust: Trust) -> La
     let compiler_jar = program::compiler_jar(&program::whole_jdk(jdk));
     let opens = OPENED.iter().filter(|_| compiler_jar.is_none());
     let opens = opens.map(|it| format!("--add-opens=jdk.compiler/com.sun.tools.javac.{it}=ALL-UNNAMED"));
-    let extra = extra.iter().map(|it| it.strip_prefix("-J").unwrap_or(it).to_owned());
+    let extra = extra.iter().cloned();
     let mut readable = vec![layout.model.top.clone()];
     for it in layout.slots.iter().map(|slot| &slot.compilation) {
         let entries = [&it.class_path, &it.module_path, &it.processor_path].into_iter().flatten();

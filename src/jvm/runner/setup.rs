@@ -42,8 +42,7 @@ impl<'a> Setup<'a> {
         let may_know = |value: &String| {
             launcher.trust == Trust::Project || launcher.door.redact(value.clone()) == *value
         };
-        let mut arguments = vec!["-ea".to_owned()];
-        arguments.extend(run.jvm_arguments.iter().cloned());
+        let mut arguments = run.jvm_arguments.clone();
         arguments.extend(run.properties.iter().map(|(name, value)| format!("-D{name}={value}")));
         arguments.retain(may_know);
         arguments.push(format!("-Dburnish.scratch={}", scratch.display()));

@@ -61,7 +61,7 @@ pub(super) fn misbehaviour_costs_one_verdict_on(jdk: &Path) {
     });
     let files: Vec<(&str, &str)> = files.iter().map(|(path, text)| (&**path, &**text)).collect();
     let mut project = Project::new(jdk, &["junit:junit:4.13.2"], &files).module("", |_| {});
-    project.model.modules[0].test_runs[0].jvm_arguments = vec!["-Xmx64m".into()];
+    project.model.modules[0].test_runs[0].jvm_arguments.push("-Xmx64m".into());
     let mut bench = project.open().unwrap();
 
     let hung = bench.run(&unit(&bench, "a.Hangs"), Duration::from_secs(3), false).unwrap();

@@ -58,7 +58,8 @@ impl Project {
             module.compilations.push(compilation);
         }
         let jdk = self.jdk.clone();
-        module.test_runs.push(TestRun { jdk, working_folder: root, class_path, ..TestRun::default() });
+        let jvm_arguments = vec!["-ea".into()];
+        module.test_runs.push(TestRun { jdk, working_folder: root, class_path, jvm_arguments, ..TestRun::default() });
         self.model.modules.push(module);
         self
     }

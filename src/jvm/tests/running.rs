@@ -83,7 +83,7 @@ fn check(jdk: &Path, libraries: &[&str], source: &str, passing: usize, failing: 
     let test_run = &mut project.model.modules[0].test_runs[0];
     test_run.excluded_tags = vec!["a.Slow".into()];
     test_run.excluded_tests = vec!["a.Price*#*leftOut".into()];
-    test_run.jvm_arguments = vec!["-Dj=true".into()];
+    test_run.jvm_arguments.push("-Dj=true".into());
     test_run.properties.insert("p".into(), "p".into());
     test_run.environment.insert("E".into(), "e".into());
     let mut bench = project.open().unwrap();

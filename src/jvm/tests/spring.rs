@@ -20,7 +20,8 @@ const MOCKING: &str = "package a;
         @org.junit.jupiter.api.Test void test() {
             Shop shop = mock(Shop.class);
             when(shop.price()).thenCallRealMethod();
-            assert shop.price() == 2;
+            Object unfinished = shop.price() == 2 ? null : when(shop.price());
+            assert unfinished == null;
         }
     }";
 
@@ -57,4 +58,6 @@ fn classes_share_a_context_that_ends_with_their_unit() {
     assert_eq!(run(&mut bench, "a.OneTest").failures.len(), 2);
     assert_eq!(run(&mut bench, "a.MockingTest").failures.len(), 1);
     assert_eq!(fs::read_to_string(project.model.top.join("closed")).unwrap(), "xx");
+    bench.compile(&project.patch(&[])).unwrap().unwrap();
+    assert_eq!(run(&mut bench, "a.MockingTest").failures, [""; 0]);
 }

@@ -22,7 +22,6 @@ import java.util.stream.Stream;
 final class Compilation {
   private final Javac javac;
   private final ClassReport report;
-  /** In the build's order, on which the numbers in some synthetic names depend. */
   private final Set<File> sources;
 
   // As of the last success.

@@ -39,11 +39,14 @@ final class Javac {
   private final boolean modular;
 
   private StandardJavaFileManager files;
+  /** The file manager remembers --patch-module, and refuses to hear it twice. */
+  private boolean patched;
+
   private URLClassLoader processors;
   private URLClassLoader libraries;
   /** The processors that ran in the last whole compilation. */
   private List<String> active = Collections.emptyList();
-  /** Where the first error goes that the file manager itself finds, such as a bad encoding. */
+  /** Of the current run. The file manager reports here too, such as on a bad encoding. */
   private DiagnosticCollector<JavaFileObject> diagnostics;
 
   Javac(Request request) {
@@ -84,6 +87,7 @@ final class Javac {
                   options(whole, asBuilt),
                   null,
                   files.getJavaFileObjectsFromFiles(sources));
+      patched = true;
       task.setLocale(Locale.ROOT);
       pass.listenTo(task);
       if (!task.call()) {
@@ -126,6 +130,7 @@ final class Javac {
       files.close();
       processors.close();
       files = null;
+      patched = false;
     }
     if (libraries != null) {
       libraries.close();
@@ -173,14 +178,14 @@ final class Javac {
       chosen.subList(release, release + 2).clear();
       chosen.addAll(Arrays.asList("-source", own, "-target", own));
     }
+    while (patched && chosen.contains("--patch-module")) {
+      remove(chosen, "--patch-module");
+    }
     if (!whole) {
       chosen.add("-implicit:none");
     }
     if (!whole && hasGenerators()) {
-      int named = chosen.indexOf("-processor");
-      if (named >= 0) {
-        chosen.subList(named, named + 2).clear();
-      }
+      remove(chosen, "-processor");
       chosen.removeIf(it -> it.startsWith("-A") || it.startsWith("-proc:"));
       List<String> lombok = new ArrayList<>(active);
       lombok.removeIf(name -> !name.startsWith("lombok."));
@@ -190,6 +195,14 @@ final class Javac {
               : Arrays.asList("-processor", String.join(",", lombok), "-Xlint:-processing"));
     }
     return chosen;
+  }
+
+  /** With its value. */
+  private static void remove(List<String> options, String option) {
+    int at = options.indexOf(option);
+    if (at >= 0) {
+      options.subList(at, at + 2).clear();
+    }
   }
 
   private List<String> processorNames() throws IOException {

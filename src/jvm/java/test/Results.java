@@ -70,6 +70,8 @@ final class Results {
       return thrown.getClass().getName();
     }
     message = message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
-    return thrown instanceof AssertionError ? message : thrown.getClass().getSimpleName() + ": " + message;
+    String kind = thrown.getClass().getSimpleName();
+    boolean asserted = thrown instanceof AssertionError || kind.startsWith("Assertion");
+    return asserted ? message : kind + ": " + message;
   }
 }

@@ -1,5 +1,6 @@
 package burnish.test;
 
+import burnish.shared.Reflect;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -59,6 +60,7 @@ final class Surroundings {
     Thread.interrupted();
     Thread.currentThread().setContextClassLoader(ClassLoader.getSystemClassLoader());
     boolean clean = threadsEnded(loader);
+    resetMockito(loader);
     TimeZone.setDefault(zone);
     System.setProperties(properties);
     Locale.setDefault(locale);
@@ -73,6 +75,16 @@ final class Surroundings {
       return !isCrowded();
     }
     return clean;
+  }
+
+  /** A test that fails in the middle of a stubbing would otherwise fail the next unit too. */
+  private static void resetMockito(ClassLoader loader) {
+    try {
+      Class<?> holder = loader.loadClass("org.mockito.internal.progress.ThreadSafeMockingProgress");
+      Reflect.call(Reflect.call(holder, "mockingProgress"), "reset");
+    } catch (Exception | LinkageError absentOrOld) {
+      return;
+    }
   }
 
   /** A library's own daemon may stay. */
