@@ -59,8 +59,14 @@ impl Layout {
                 slots.push(slot);
             }
         }
-        let layout =
-            Self { model: model.clone(), slots, private, shared, pristine, _removed_on_drop: folder };
+        let layout = Self {
+            model: model.clone(),
+            slots,
+            private,
+            shared,
+            pristine,
+            _removed_on_drop: folder,
+        };
         layout.refuse_other_compilers()?;
         Ok(layout)
     }
@@ -151,7 +157,10 @@ pub(super) fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
 pub(super) fn mirror(from: &Path, to: &Path, inside: &Path) -> io::Result<()> {
     let (source, target) = (from.join(inside), to.join(inside));
     let linked = |path: &Path| path.ancestors().any(Path::is_symlink);
-    if linked(&source) || linked(&target) || inside.is_absolute() || inside.iter().any(|it| it == "..")
+    if linked(&source)
+        || linked(&target)
+        || inside.is_absolute()
+        || inside.iter().any(|it| it == "..")
     {
         return Err(io::Error::other(format!("{} leads out of its folder", inside.display())));
     }
@@ -161,5 +170,6 @@ pub(super) fn mirror(from: &Path, to: &Path, inside: &Path) -> io::Result<()> {
 
 pub(super) fn remove(path: &Path) -> io::Result<()> {
     let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
-    removed.or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
+    removed
+        .or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
 }

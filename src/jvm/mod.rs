@@ -17,9 +17,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use child::Launcher;
 use compiler::Compiler;
 use facts::{Output, TestUnit, UnitRun};
-use child::Launcher;
 use layout::Layout;
 use runner::Runner;
 

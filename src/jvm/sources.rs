@@ -125,7 +125,8 @@ fn is_within(path: &Path, top: &Path) -> bool {
 /// What else of the checkout the compiler reads: jars, resources and Lombok's settings.
 fn copy_inputs(layout: &Layout, slot: &Slot, top: &Path) -> io::Result<()> {
     let it = &slot.compilation;
-    let folders: BTreeSet<&Path> = it.sources.iter().flat_map(|it| it.ancestors().skip(1)).collect();
+    let folders: BTreeSet<&Path> =
+        it.sources.iter().flat_map(|it| it.ancestors().skip(1)).collect();
     let settings = folders.into_iter().map(|folder| folder.join("lombok.config"));
     let entries = [&it.class_path, &it.module_path, &it.processor_path].into_iter().flatten();
     for input in entries.filter(|it| layout.slot_of(it).is_none()).cloned().chain(settings) {

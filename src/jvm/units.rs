@@ -11,7 +11,8 @@ pub(super) fn of(model: &Model, output: &Output) -> Vec<TestUnit> {
         for (run, test_run) in described.test_runs.iter().enumerate() {
             let mut names: Vec<&String> = test_run.passed.keys().collect();
             if names.is_empty() {
-                let found = output.classes.iter().filter(|(id, it)| id.module == module && it.has_tests);
+                let found =
+                    output.classes.iter().filter(|(id, it)| id.module == module && it.has_tests);
                 names.extend(found.map(|(id, _)| &id.name));
             }
             let unit = |classes, needs_spring| TestUnit { module, run, classes, needs_spring };

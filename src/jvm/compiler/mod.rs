@@ -13,8 +13,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::JvmError;
-use super::facts::{Class, ClassId, Digest, Output, SourceFacts};
 use super::child::{Jvm, Launcher, Silence};
+use super::facts::{Class, ClassId, Digest, Output, SourceFacts};
 use super::layout::{self, Layout, Slot};
 use super::sources::Sources;
 use crate::finding::Patch;
@@ -122,7 +122,8 @@ impl Compiler {
             layout::remove(&slot.classes)?;
             layout::copy_tree(&slot.resources, &slot.classes, |_| true)?;
             fs::create_dir_all(&slot.generated)?;
-            let reply = self.ask(launcher, layout, slot, &requests::open(layout, index, compare))?;
+            let reply =
+                self.ask(launcher, layout, slot, &requests::open(layout, index, compare))?;
             let delta = reply.map_err(JvmError::Unfaithful)?;
             for file in &delta.foreign {
                 layout::mirror(&slot.compilation.output.canonicalize()?, &slot.resources, file)?;
@@ -215,7 +216,8 @@ impl Compiler {
             for (name, mut class) in delta.classes {
                 layout::mirror(&slot.classes, &slot.tested, Path::new(&format!("{name}.class")))?;
                 if let Some(class) = &mut class {
-                    class.source = class.source.take().and_then(|it| self.sources.name(layout, &it));
+                    class.source =
+                        class.source.take().and_then(|it| self.sources.name(layout, &it));
                 }
                 let id = ClassId { module: slot.module, name: name.replace('/', ".") };
                 set(&mut output.classes, id, class.map(Arc::new));

@@ -11,9 +11,8 @@ use crate::jvm::program;
 use crate::toolchain::project_code::{Access, Trust};
 
 /// Lombok, Error Prone and the search for constants all reach into these.
-const OPENED: [&str; 11] = [
-    "api", "code", "comp", "file", "jvm", "main", "model", "parser", "processing", "tree", "util",
-];
+const OPENED: [&str; 11] =
+    ["api", "code", "comp", "file", "jvm", "main", "model", "parser", "processing", "tree", "util"];
 
 /// One JVM serves all compilations that agree on this.
 pub(super) type JvmKey = (PathBuf, Vec<String>);
@@ -25,7 +24,8 @@ pub(super) fn key(slot: &Slot) -> JvmKey {
 pub(super) fn launch(layout: &Layout, (jdk, extra): &JvmKey, trust: Trust) -> Launch {
     let compiler_jar = program::compiler_jar(&program::whole_jdk(jdk));
     let opens = OPENED.iter().filter(|_| compiler_jar.is_none());
-    let opens = opens.map(|it| format!("--add-opens=jdk.compiler/com.sun.tools.javac.{it}=ALL-UNNAMED"));
+    let opens =
+        opens.map(|it| format!("--add-opens=jdk.compiler/com.sun.tools.javac.{it}=ALL-UNNAMED"));
     let extra = extra.iter().cloned();
     let mut readable = vec![layout.model.top.clone()];
     for it in layout.slots.iter().map(|slot| &slot.compilation) {
@@ -85,7 +85,8 @@ pub(super) fn runs(layout: &Layout, user: &Slot, used: &Slot) -> bool {
     }
     let offers_processor = |entry: &PathBuf| {
         let service = "META-INF/services/javax.annotation.processing.Processor";
-        let offers = |slot: &Slot| slot.classes != user.classes && slot.classes.join(service).is_file();
+        let offers =
+            |slot: &Slot| slot.classes != user.classes && slot.classes.join(service).is_file();
         layout.slot_of(entry).is_some_and(offers)
     };
     let named = it.options.iter().any(|option| option == "-processor");
@@ -96,7 +97,8 @@ fn options(layout: &Layout, slot: &Slot) -> Vec<String> {
     let mut options = Vec::new();
     let mut given = slot.compilation.options.iter();
     while let Some(option) = given.next() {
-        let (name, joined) = option.split_once('=').map_or((&**option, None), |(a, b)| (a, Some(b)));
+        let (name, joined) =
+            option.split_once('=').map_or((&**option, None), |(a, b)| (a, Some(b)));
         if name != "--patch-module" && name != "--release" {
             options.push(option.clone());
             continue;

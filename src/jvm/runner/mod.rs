@@ -10,8 +10,8 @@ use serde::Deserialize;
 
 use self::setup::Setup;
 use super::JvmError;
-use super::facts::{Output, TestUnit, UnitRun};
 use super::child::{Jvm, Launcher, Silence};
+use super::facts::{Output, TestUnit, UnitRun};
 use super::layout::Layout;
 use crate::telemetry::text::duration;
 

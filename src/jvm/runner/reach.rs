@@ -33,7 +33,8 @@ impl Recorded {
             let id = ClassId { module: slot.module, name: loaded.name };
             let Some(class) = output.classes.get(&id) else { continue };
             // JaCoCo adds methods of its own.
-            let entered = |name: &&String| loaded.entered.as_ref().is_none_or(|it| it.contains(*name));
+            let entered =
+                |name: &&String| loaded.entered.as_ref().is_none_or(|it| it.contains(*name));
             reach.classes.insert(id, class.methods.keys().filter(entered).cloned().collect());
             if let Some(source) = class.source.clone().filter(|_| !loaded.lines.is_empty()) {
                 reach.lines.entry(source).or_default().extend(loaded.lines);

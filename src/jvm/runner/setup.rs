@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::Order;
 use crate::jvm::JvmError;
-use crate::jvm::facts::TestUnit;
 use crate::jvm::child::{Launch, Launcher};
+use crate::jvm::facts::TestUnit;
 use crate::jvm::layout::{Layout, Slot};
 use crate::toolchain::build::model::TestRun;
 use crate::toolchain::project_code::{Access, Trust};
@@ -24,12 +24,17 @@ pub(super) struct Setup<'a> {
 }
 
 impl<'a> Setup<'a> {
-    pub(super) fn new(layout: &'a Layout, unit: &TestUnit, isolated: bool) -> Result<Self, JvmError> {
+    pub(super) fn new(
+        layout: &'a Layout,
+        unit: &TestUnit,
+        isolated: bool,
+    ) -> Result<Self, JvmError> {
         let run = layout.model.modules.get(unit.module).and_then(|it| it.test_runs.get(unit.run));
         let run = run.ok_or_else(|| JvmError::Failed("the build has no such test run".into()))?;
         let entries = run.class_path.iter();
         let slots = entries.clone().filter_map(|entry| layout.slot_of(entry)).collect();
-        let mapped = entries.flat_map(|it| layout.for_tests(it).unwrap_or_else(|| vec![it.clone()]));
+        let mapped =
+            entries.flat_map(|it| layout.for_tests(it).unwrap_or_else(|| vec![it.clone()]));
         let class_path = mapped.chain(implied_engine(&run.class_path)).collect();
         Ok(Self { layout, run, isolated, slots, class_path })
     }
@@ -99,7 +104,8 @@ fn implied_engine(class_path: &[PathBuf]) -> Vec<PathBuf> {
         }
         let jar = class_path.iter().find(|jar| is(jar, known))?;
         let version = jar.parent()?.file_name()?.to_str()?;
-        let found = jar.ancestors().nth(3)?.join(format!("{wanted}/{version}/{wanted}-{version}.jar"));
+        let found =
+            jar.ancestors().nth(3)?.join(format!("{wanted}/{version}/{wanted}-{version}.jar"));
         found.is_file().then_some(found)
     };
     let pairs = [

@@ -28,19 +28,40 @@ pub(super) fn dependents_follow_a_change_on(jdk: &Path) {
     let (limits, base) = ("core/main/a/Limits.java", "core/main/a/Base.java");
     let files = [
         (limits, "package a; public class Limits { public static final int MAX = 1; }"),
-        ("core/main/a/Twice.java", "package a; public class Twice { public static final int MAX = 2 * Limits.MAX; }"),
-        (base, "package a;\npublic class Base {\n public long size(long x) { return x; }\n static class Spare {} }\nclass Aside {}"),
+        (
+            "core/main/a/Twice.java",
+            "package a; public class Twice { public static final int MAX = 2 * Limits.MAX; }",
+        ),
+        (
+            base,
+            "package a;\npublic class Base {\n public long size(long x) { return x; }\n static class Spare {} }\nclass Aside {}",
+        ),
         ("core/main/a/Heir.java", "package a; public class Heir extends Base { Aside aside; }"),
-        ("core/main/a/Maker.java", "package a; public class Maker { public static Heir make() { return new Heir(); } }"),
-        ("app/main/b/Limited.java", "package b; class Limited { int max() { return a.Twice.MAX; } }"),
-        ("app/main/b/Caller.java", "package b;\nclass Caller { long call() { return a.Maker.make().size(1); } }"),
-        ("app/main/b/Lister.java", "package b; import java.util.*; class Lister { Object make() { return new Date(); } }"),
+        (
+            "core/main/a/Maker.java",
+            "package a; public class Maker { public static Heir make() { return new Heir(); } }",
+        ),
+        (
+            "app/main/b/Limited.java",
+            "package b; class Limited { int max() { return a.Twice.MAX; } }",
+        ),
+        (
+            "app/main/b/Caller.java",
+            "package b;\nclass Caller { long call() { return a.Maker.make().size(1); } }",
+        ),
+        (
+            "app/main/b/Lister.java",
+            "package b; import java.util.*; class Lister { Object make() { return new Date(); } }",
+        ),
     ];
     let project = Project::new(jdk, &[], &files).module("core", |_| {}).module("app", |_| {});
     let mut bench = project.open().unwrap();
     let before = bench.output();
     let mut compile = |edits: &[(&str, &str, &str)]| {
-        bench.compile(&project.patch(edits)).unwrap().map(|after| differing(&before, &after).join(" "))
+        bench
+            .compile(&project.patch(edits))
+            .unwrap()
+            .map(|after| differing(&before, &after).join(" "))
     };
 
     assert_eq!(compile(&[(base, "return x", "return -x")]).unwrap(), "a.Base");

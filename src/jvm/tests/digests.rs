@@ -69,7 +69,10 @@ pub(super) fn digests_see_behaviour_and_not_layout_on(jdk: &Path) {
         &[("(int price", "(final int price"), ("List<String> n", "final List<String> n")],
         &[("new ArrayList<String>", "new ArrayList<>")],
         &[("0) stock++;", "0) { stock++; }")],
-        &[("{ if (price > 9) { note.append(price); } }", "note.append(price);"), ("if (member)", "if (member && price > 9)")],
+        &[
+            ("{ if (price > 9) { note.append(price); } }", "note.append(price);"),
+            ("if (member)", "if (member && price > 9)"),
+        ],
         &[("else { return note.length(); }", "return note.length();")],
     ];
     if jdk.join("lib/modules").is_file() {
@@ -97,7 +100,8 @@ pub(super) fn digests_see_behaviour_and_not_layout_on(jdk: &Path) {
         let after = after(&[edit]);
         let now = class(&after, "a.Shop");
         assert_ne!(now.whole, shop.whole, "{edit:?}");
-        let changed = [now.shape != shop.shape, now.api != shop.api, now.serial_form != shop.serial_form];
+        let changed =
+            [now.shape != shop.shape, now.api != shop.api, now.serial_form != shop.serial_form];
         assert_eq!(changed, expected, "{edit:?}");
     }
     let body = after(&[("price > 9", "price > 8")]);
@@ -107,7 +111,10 @@ pub(super) fn digests_see_behaviour_and_not_layout_on(jdk: &Path) {
     assert_eq!(Vec::from_iter(&shop.methods["total(IZ)I"].lines), [&13, &14, &15, &16, &20]);
 
     let facts = &before.sources[PATH];
-    assert_eq!(facts.annotations, ["Shop.total(int, boolean): @java.lang.SuppressWarnings(\"unchecked\")"]);
+    assert_eq!(
+        facts.annotations,
+        ["Shop.total(int, boolean): @java.lang.SuppressWarnings(\"unchecked\")"]
+    );
     assert_eq!(facts.maybe_dead, [17..=19, 22..=25]);
     let unseen = after(&[("@SuppressWarnings( \"unchecked\" )", ""), ("never", "ever")]);
     assert_eq!(differing(&before, &unseen), [""; 0]);
@@ -143,7 +150,8 @@ fn only_the_builds_own_classes_will_do() {
     // The build has no names of locals, and a parameter's name counts all the same.
     let mut bench = project.open().unwrap();
     let before = bench.output();
-    let renamed = project.patch(&[("main/A.java", "price", "cost"), ("main/A.java", "price", "cost")]);
+    let renamed =
+        project.patch(&[("main/A.java", "price", "cost"), ("main/A.java", "price", "cost")]);
     assert_eq!(differing(&before, &bench.compile(&renamed).unwrap().unwrap()), ["A"]);
 
     for (text, reason) in [

@@ -13,7 +13,8 @@ fn jdk(release: u8) -> PathBuf {
     let fits = |home: &PathBuf| {
         let said = Command::new(home.join("bin/javac")).arg("-version").output();
         said.is_ok_and(|it| {
-            String::from_utf8_lossy(&[it.stdout, it.stderr].concat()).contains(&format!("javac {version}"))
+            String::from_utf8_lossy(&[it.stdout, it.stderr].concat())
+                .contains(&format!("javac {version}"))
         })
     };
     let named = env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("JAVA_HOME"));

@@ -46,13 +46,17 @@ fn processors_give_what_a_full_compilation_would() {
 }
 
 pub(super) fn processors_give_what_a_full_compilation_would_on(jdk: &Path) {
-    let (indexer, item, user) = ("tool/main/p/Indexer.java", "app/main/a/Item.java", "app/main/a/User.java");
+    let (indexer, item, user) =
+        ("tool/main/p/Indexer.java", "app/main/a/Item.java", "app/main/a/User.java");
     let files = [
         (indexer, INDEXER),
         ("tool/target/main/META-INF/services/javax.annotation.processing.Processor", "p.Indexer"),
         ("lombok.config", "lombok.accessors.fluent = true"),
         (item, ITEM),
-        (user, "package a;\nclass User { String all() { return Index.ALL + new Item().price() + Made.ONE; } }"),
+        (
+            user,
+            "package a;\nclass User { String all() { return Index.ALL + new Item().price() + Made.ONE; } }",
+        ),
         ("app/target/plugin/a/Made.java", "package a; class Made { static final int ONE = 1; }"),
         ("app/test/a/ItemTest.java", ITEM_TEST),
     ];
@@ -66,7 +70,8 @@ pub(super) fn processors_give_what_a_full_compilation_would_on(jdk: &Path) {
     });
     let mut bench = project.open().unwrap();
     let before = bench.output();
-    let source = |name: &str| before.classes[&ClassId { module: 1, name: name.into() }].source.clone();
+    let source =
+        |name: &str| before.classes[&ClassId { module: 1, name: name.into() }].source.clone();
     assert_eq!(["a.Item", "a.Index", "a.Made"].map(source), [Some(item.into()), None, None]);
     assert_eq!(Vec::from_iter(before.resources.keys()), [&(1, "index.txt".to_owned())]);
     assert!(before.sources[item].annotations.contains(&"Item: @lombok.Getter()".to_owned()));
@@ -99,7 +104,8 @@ fn modules_keep_their_rules() {
 }
 
 pub(super) fn modules_keep_their_rules_on(jdk: &Path) {
-    let (info, rate, bill) = ("core/main/module-info.java", "core/main/a/Rate.java", "app/main/b/Bill.java");
+    let (info, rate, bill) =
+        ("core/main/module-info.java", "core/main/a/Rate.java", "app/main/b/Bill.java");
     let test = "app/test/b/BillTest.java";
     let files = [
         (info, "module core { exports a; }"),
@@ -108,11 +114,15 @@ pub(super) fn modules_keep_their_rules_on(jdk: &Path) {
         (bill, "package b; class Bill { static int total() { return a.Rate.TAX + Fee.get(); } }"),
         ("app/main/b/Fee.java", "package b; class Fee { static int get() { return 1; } }"),
         ("app/test/b/Sums.java", "package b; class Sums { static int expected() { return 3; } }"),
-        (test, "package b; public class BillTest { @org.junit.Test public void test() { assert Bill.total() == Sums.expected(); } }"),
+        (
+            test,
+            "package b; public class BillTest { @org.junit.Test public void test() { assert Bill.total() == Sums.expected(); } }",
+        ),
     ];
     let project = Project::new(jdk, &["junit:junit:4.13.2"], &files);
     let top = project.model.top.clone();
-    let project = project.module("core", |it| it.options.extend(["--release", "17"].map(String::from)));
+    let project =
+        project.module("core", |it| it.options.extend(["--release", "17"].map(String::from)));
     // As Maven does it.
     let project = project.module("app", |it| {
         (it.module_path, it.class_path) = it.class_path.iter().cloned().partition(|it| it.is_dir());
@@ -135,6 +145,9 @@ pub(super) fn modules_keep_their_rules_on(jdk: &Path) {
     assert_eq!(differing(&before, &compile((rate, "2", "3")).unwrap()), ["a.Rate", "b.Bill"]);
     for edit in [(info, "exports a;", ""), (bill, "Fee.get()", "java.sql.Types.BIT")] {
         let error = compile(edit).unwrap_err();
-        assert!(error.starts_with("app/main/b/Bill.java:1: package ") && error.contains("not visible"), "{error}");
+        assert!(
+            error.starts_with("app/main/b/Bill.java:1: package ") && error.contains("not visible"),
+            "{error}"
+        );
     }
 }

@@ -59,7 +59,13 @@ impl Project {
         }
         let jdk = self.jdk.clone();
         let jvm_arguments = vec!["-ea".into()];
-        module.test_runs.push(TestRun { jdk, working_folder: root, class_path, jvm_arguments, ..TestRun::default() });
+        module.test_runs.push(TestRun {
+            jdk,
+            working_folder: root,
+            class_path,
+            jvm_arguments,
+            ..TestRun::default()
+        });
         self.model.modules.push(module);
         self
     }

@@ -99,7 +99,8 @@ fn check(jdk: &Path, libraries: &[&str], source: &str, passing: usize, failing: 
     bench.compile(&project.patch(&[(PRICE.0, "- 1", "- 2")])).unwrap().unwrap();
     let red = run(&mut bench, "a.PriceTest");
     assert_eq!((red.failures.len(), red.passed["a.PriceTest"]), (failing, passing - failing));
-    let names_test = |line: &String| line.starts_with("`a.PriceTest.") && line.contains("`: expected");
+    let names_test =
+        |line: &String| line.starts_with("`a.PriceTest.") && line.contains("`: expected");
     assert!(red.failures.iter().all(names_test), "{:?}", red.failures);
     let stopped = bench.run(&unit(&bench, "a.PriceTest"), Duration::from_mins(5), true).unwrap();
     assert_eq!(stopped.failures, red.failures[..1]);
@@ -141,5 +142,11 @@ fn runs_other_releases_of_junit() {
     }
     check(&default_jdk(), &["junit:junit:4.8.2"], JUNIT_4, 3, 2);
     check(&default_jdk(), &["junit:junit:4.13.2"], JUNIT_3, 3, 2);
-    check(&default_jdk(), &[JUNIT_5, "org.junit.vintage:junit-vintage-engine:5.14.5"], JUNIT_4, 3, 2);
+    check(
+        &default_jdk(),
+        &[JUNIT_5, "org.junit.vintage:junit-vintage-engine:5.14.5"],
+        JUNIT_4,
+        3,
+        2,
+    );
 }

@@ -45,7 +45,8 @@ fn classes_share_a_context_that_ends_with_their_unit() {
     let libraries = ["org.springframework.boot:spring-boot-starter-test:3.5.0"];
     let project = Project::new(&default_jdk(), &libraries, &files).module("", |_| {});
     let mut bench = project.open().unwrap();
-    let units: Vec<_> = bench.units().into_iter().map(|it| (it.classes.join(" "), it.needs_spring)).collect();
+    let units: Vec<_> =
+        bench.units().into_iter().map(|it| (it.classes.join(" "), it.needs_spring)).collect();
     assert_eq!(units, [("a.MockingTest".into(), false), ("a.OneTest a.TwoTest".into(), true)]);
 
     let green = run(&mut bench, "a.OneTest");
