@@ -5,6 +5,7 @@
 mod bot;
 mod cli;
 mod config;
+mod eval;
 mod finding;
 mod git;
 mod host;

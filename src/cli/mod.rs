@@ -3,6 +3,7 @@
 mod action;
 mod check;
 mod doctor;
+mod eval;
 mod failure;
 mod fix;
 mod operator;
@@ -36,6 +37,8 @@ enum Command {
     Scan(scan::ScanArgs),
     /// Handle the event that started a GitHub Actions workflow
     Action(action::ActionArgs),
+    /// Run a benchmark on a project
+    Eval(eval::EvalArgs),
     /// Fetch the pinned tools into the data folder
     Setup,
     /// Say what is missing, and how to get it
@@ -62,6 +65,7 @@ fn dispatch(command: Command) -> Result<Exit, Failure> {
         Command::Run(args) => run::run(&args),
         Command::Scan(args) => scan::run(&args),
         Command::Action(args) => Ok(action::run(&args)),
+        Command::Eval(args) => eval::run(&args),
         Command::Setup => setup::run(),
         Command::Doctor(args) => doctor::run(&args),
         Command::Check(check) => check.run(),

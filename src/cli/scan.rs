@@ -8,7 +8,7 @@ use super::options::Shared;
 use super::{Exit, Failure, operator, output};
 use crate::config::Config;
 use crate::finding::{Finding, Outcome, Proposer, Snapshot, Status, Unread};
-use crate::pipeline::MavenFolder;
+use crate::pipeline::FolderProject;
 use crate::scan::{self, Scan, Scanner};
 use crate::store::folder::Folder;
 use crate::telemetry::text::count;
@@ -83,18 +83,15 @@ fn fix(
     }
     let proposers: Vec<&dyn Proposer> = fixers.iter().map(AsRef::as_ref).collect();
     let mut rescan = scanner.rescan(tree);
-    let sifted = match MavenFolder::of(folder, tree, config) {
-        Some(project) => {
-            project.prove(config, operator::door(Some(folder.root()))?, &proposers, &mut rescan)?
-        }
-        None => {
-            let step = Step::start("verify", &format!("Proving {}", count(fixers.len(), "patch")));
-            let mut javac = Compiles(Javac::find(config.java).map_err(Failure::could_not_run)?);
-            let sifted =
-                verify::sift(tree, &proposers, &|_| true, &mut Both(&mut javac, &mut rescan))?;
-            step.finish(&format!("{} of {} proven", sifted.accepted.len(), fixers.len()));
-            sifted
-        }
+    let project = FolderProject::of(folder, tree, config);
+    let sifted = if project.has_build_file() {
+        project.prove(config, operator::door(Some(folder.root()))?, &proposers, &mut rescan)?
+    } else {
+        let step = Step::start("verify", &format!("Proving {}", count(fixers.len(), "patch")));
+        let mut javac = Compiles(Javac::find(config.java).map_err(Failure::could_not_run)?);
+        let sifted = verify::sift(tree, &proposers, &|_| true, &mut Both(&mut javac, &mut rescan))?;
+        step.finish(&format!("{} of {} proven", sifted.accepted.len(), fixers.len()));
+        sifted
     };
     interrupt::check()?;
     folder.write(tree, &sifted.tree.changes_since(tree))?;

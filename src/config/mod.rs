@@ -1,5 +1,6 @@
 //! `burnish.toml`: what a repository may choose. Endpoints and credentials are the operator's.
 
+mod api;
 mod build;
 mod paths;
 mod suggest;
@@ -9,6 +10,7 @@ use std::num::NonZeroUsize;
 use serde::{Deserialize, Serialize};
 
 use crate::finding::Stage;
+pub(crate) use api::Api;
 pub(crate) use build::{Build, Tests, Tool};
 pub(crate) use paths::{Globs, Paths};
 pub(crate) use suggest::did_you_mean;
@@ -26,6 +28,7 @@ pub(crate) struct Config {
     pub rules: Rules,
     pub build: Build,
     pub tests: Tests,
+    pub api: Api,
     pub action: Action,
 }
 
@@ -145,6 +148,7 @@ impl Default for Config {
             rules: Rules::default(),
             build: Build::default(),
             tests: Tests::default(),
+            api: Api::default(),
             action: Action::default(),
         }
     }

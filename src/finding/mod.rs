@@ -68,13 +68,19 @@ pub(crate) enum Effect {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Proof {
-    /// It compiles and the suite is green, but no test is known to run the change.
+    /// The compiler's output is the same, line numbers and local names aside.
+    Identical,
+    /// Passing tests run every changed line, and ran every deleted one.
+    Tested,
+    /// It compiles and the suite is green, but some change never ran or has no line that runs.
     Compiled,
 }
 
 impl Proof {
     pub(crate) fn name(self) -> &'static str {
         match self {
+            Self::Identical => "identical",
+            Self::Tested => "tested",
             Self::Compiled => "compiled",
         }
     }

@@ -66,6 +66,20 @@ impl Repo {
         .collect()
     }
 
+    /// Whether `new` has only added or changed Java files since `old`.
+    pub(crate) fn differs_only_in_sources(
+        &self,
+        old: CommitId,
+        new: CommitId,
+    ) -> Result<bool, GitError> {
+        let (old, new) = (self.tree(old)?, self.tree(new)?);
+        let diff = self.inner.diff_tree_to_tree(Some(&old), Some(&new), None)?;
+        let is_source = |path: Option<&[u8]>| path.is_some_and(|path| path.ends_with(b".java"));
+        Ok(diff
+            .deltas()
+            .all(|it| it.status() != Delta::Deleted && is_source(it.new_file().path_bytes())))
+    }
+
     /// The files that `new` has added or changed since `old`.
     pub(crate) fn changed_paths(
         &self,

@@ -16,12 +16,16 @@ mod names;
 mod offsets;
 mod project;
 mod source;
+mod surface;
 pub(crate) mod syntax;
+mod tokens;
 mod types;
 mod unit;
 
 pub(crate) use imports::Import;
 pub(crate) use project::{File, Project};
 pub(crate) use source::{Edit, Source, SourceError};
+pub(crate) use surface::Surface;
+pub(crate) use tokens::Tokens;
 pub(crate) use types::Type;
 pub(crate) use unit::Unit;

@@ -74,7 +74,7 @@ impl<'a> Candidates<'a> {
             Some("It was undone on the branch.")
         } else if state.failures.get(print).is_some_and(|failures| *failures >= ATTEMPTS) {
             Some("Its patch has failed in three runs.")
-        } else if let Some(why) = self.run.suite.why_unprovable(&site.path) {
+        } else if let Some(why) = self.run.verifier.suite().why_unprovable(&site.path) {
             Some(why)
         } else {
             self.plan.blocked.as_deref()

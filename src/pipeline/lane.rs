@@ -74,7 +74,11 @@ fn attempt(
 ) -> Result<Attempt, RunError> {
     let (job, lane) = (run.job, stages.lane());
     let ground = CommitGround::new(job.repo, plan.start)?;
-    let trial = run.suite.trial(&ground, lane == Lane::Refactor);
+    let trial = if job.repo.differs_only_in_sources(job.base.commit, plan.start)? {
+        run.verifier.trial(&ground)
+    } else {
+        run.verifier.trial_by_build_tool(&ground)
+    };
     let mut candidates = Candidates::new(run, plan);
     let first_outcome = report.outcomes.len();
     let sifted = match prove(run, stages, &ground, &trial, &mut candidates, report) {
@@ -124,6 +128,7 @@ fn attempt(
         tip,
         validation: validation.as_ref(),
         coverage: (report.ratio_before(), report.coverage_after.filter(|_| lane == Lane::Refactor)),
+        caveats: &run.verifier.caveats(),
         left_out: &report.outcomes[first_outcome..],
     };
     report.branches.push(publication.publish(&facts, &change)?);

@@ -1,8 +1,8 @@
 //! Orders the stages, and commits and publishes what the verifier accepts.
 
 mod candidates;
+mod folder_project;
 mod ground;
-mod in_place;
 mod job;
 mod lane;
 mod plan;
@@ -12,7 +12,7 @@ mod report;
 mod settle;
 pub(crate) mod tools;
 
-pub(crate) use in_place::MavenFolder;
+pub(crate) use folder_project::FolderProject;
 pub(crate) use job::{Base, Family, Job, Operator, Scope, is_own_branch};
 pub(crate) use prepare::configure;
 pub(crate) use report::{BranchReport, Report};
@@ -26,8 +26,9 @@ use crate::scan::Scanner;
 use crate::store::ledger::LedgerError;
 use crate::store::state::State;
 use crate::telemetry::interrupt::{self, Interrupted};
+use crate::toolchain::project_code::Trust;
 use crate::toolchain::semgrep::SemgrepError;
-use crate::verify::{Builder, CheckError, Ground, Suite};
+use crate::verify::{Builder, CheckError, Ground, Verifier};
 use ground::CommitGround;
 use lane::Stages;
 
@@ -57,7 +58,7 @@ struct Run<'a> {
     job: &'a Job<'a>,
     config: &'a Config,
     state: State,
-    suite: Suite,
+    verifier: &'a Verifier,
 }
 
 pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
@@ -74,7 +75,8 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     }
 
     let builder = Builder::new(job.operator.door.clone(), layout, config)?;
-    let suite = Suite::establish(builder, &base, true)?;
+    let verifier = &Verifier::establish(builder, &base, Trust::Project)?;
+    let suite = verifier.suite();
     let mut report = Report {
         branches: Vec::new(),
         outcomes: Vec::new(),
@@ -86,7 +88,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         out_of_time: false,
         incomplete: matches!(semgrep, Some(Err(_))),
     };
-    let run = Run { job, config, state, suite };
+    let run = Run { job, config, state, verifier };
 
     // Fixes go first, so that the time limit falls on matters of style.
     match semgrep {
@@ -100,6 +102,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         lane::work(&run, &Stages::Rules(&Engine::new(config)), &mut report)?;
     }
 
+    verifier.caveats().into_iter().for_each(|caveat| report.warn(caveat));
     if report.out_of_time {
         report.incomplete = true;
         report
@@ -107,6 +110,6 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     }
     report.unread.sort_by(|a, b| a.path.cmp(&b.path));
     report.unread.dedup_by(|a, b| a.path == b.path);
-    report.build_launches = run.suite.launches();
+    report.build_launches = suite.launches();
     Ok(report)
 }

@@ -9,6 +9,7 @@ use crate::telemetry::text::{count, percent};
 use crate::verify::Validation;
 
 const LISTED_FINDINGS: usize = 100;
+const LISTED_CHECKS: usize = 40;
 const LISTED_REJECTIONS: usize = 20;
 
 /// Each has its own branch, so that a security fix never waits on a matter of style.
@@ -35,6 +36,8 @@ pub(crate) struct Facts<'a> {
     pub validation: Option<&'a Validation>,
     /// Of lines, before and after, where known.
     pub coverage: (Option<f64>, Option<f64>),
+    /// What the checks left out or could not rely on, in plain text.
+    pub caveats: &'a [String],
     /// What this run did not put on the branch.
     pub left_out: &'a [Outcome],
 }
@@ -141,7 +144,10 @@ fn checks(facts: &Facts<'_>, validation: &Validation) -> String {
         }
     };
     let (command, tip) = (code(&validation.command), facts.tip.short());
-    format!("### Checks\n- {command} passes on {tip}, {tests}.\n- Line coverage {coverage}.")
+    let passed =
+        [format!("{command} passes on {tip}, {tests}."), format!("Line coverage {coverage}.")];
+    let lines = passed.into_iter().chain(facts.caveats.iter().map(|caveat| inline(caveat)));
+    format!("### Checks\n{}", markdown::list(lines, facts.caveats.len() + 2, LISTED_CHECKS))
 }
 
 fn left_out(outcomes: &[Outcome]) -> Option<String> {

@@ -5,9 +5,10 @@ use super::markdown::{self, INVISIBLE_BREAK, code, inline, one_line};
 use super::{FORMAT, marker};
 use crate::finding::{Effect, Proof, Stage};
 use crate::telemetry::text::{count, shorten};
-use crate::verify::{Validation, Verified};
+use crate::verify::{Grade, Validation, Verified};
 
 const LISTED_SITES: usize = 20;
+const NAMED_TESTS: usize = 3;
 const EVIDENCE_LENGTH: usize = 300;
 const EVIDENCE_HEAD: &str = "Evidence:";
 const PROOF_HEAD: &str = "Proof: ";
@@ -113,9 +114,8 @@ impl Note {
             format!("{}: {}", code(&format!("{file}:{}", it.line)), inline(&it.message))
         });
         let warning = self.changes_behaviour.then(|| {
-            "> [!WARNING]\n> This changes behaviour on purpose. Check that nothing relies on the \
-             old one."
-                .to_owned()
+            let untested = if self.proof == Proof::Compiled.name() { ", and tests don't run all of it" } else { "" };
+            format!("> [!WARNING]\n> This changes behaviour on purpose{untested}. Check that nothing relies on the old one.")
         });
         let places = count(self.sites, "place");
         let paragraphs = [
@@ -147,16 +147,21 @@ fn proof_detail(verified: &Verified, validation: &Validation) -> String {
         _ => "",
     };
     let command = one_line(&validation.command);
-    match (verified.proof(), validation.tests_passed) {
-        (Proof::Compiled, 0) => format!(
-            "{rescan}`{command}` passes on the branch with this change, but it runs no tests."
-        ),
-        (Proof::Compiled, passed) => format!(
-            "{rescan}`{command}` passes on the branch with this change, with {}. Burnish has not \
-             shown that a test runs the changed lines.",
-            count(passed, "test")
-        ),
-    }
+    let build = match validation.tests_passed {
+        0 => format!("`{command}` passes on the branch, but it runs no tests."),
+        passed => format!("`{command}` passes on the branch, with {}.", count(passed, "test")),
+    };
+    let shown = match verified.grade() {
+        Grade::Identical => "The compiler's output is the same with this change as without, line numbers and local names aside.".to_owned(),
+        Grade::Tested(classes) => {
+            let names = classes.iter().map(|class| format!("`{}`", class.rsplit('.').next().unwrap_or(class)));
+            let more = classes.len().checked_sub(NAMED_TESTS).filter(|more| *more > 0);
+            let names: Vec<String> = names.take(NAMED_TESTS).chain(more.map(|more| format!("and {more} more"))).collect();
+            format!("Passing tests run every changed line, and ran every deleted one ({}).", one_line(&names.join(", ")))
+        }
+        Grade::Compiled(gap) => one_line(gap),
+    };
+    format!("{shown} {rescan}{build}")
 }
 
 fn wrapped(paragraph: &str) -> String {

@@ -17,8 +17,14 @@ use std::path::PathBuf;
 
 /// Where tools and mirrors are kept. All of it may vanish at the cost of time alone.
 pub(crate) fn data_dir() -> PathBuf {
-    let chosen = std::env::var_os("BURNISH_DATA_DIR").filter(|path| !path.is_empty());
-    let default = || dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("burnish");
+    let (variable, default): (_, fn() -> PathBuf) = if cfg!(test) {
+        ("BURNISH_TEST_DATA_DIR", || concat!(env!("CARGO_MANIFEST_DIR"), "/target/tmp/data").into())
+    } else {
+        ("BURNISH_DATA_DIR", || {
+            dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("burnish")
+        })
+    };
+    let chosen = std::env::var_os(variable).filter(|path| !path.is_empty());
     let path = chosen.map_or_else(default, PathBuf::from);
     std::path::absolute(&path).unwrap_or(path)
 }

@@ -1,5 +1,7 @@
 //! One question that a patched tree must answer well.
 
+use std::time::Instant;
+
 use crate::finding::{Finding, Snapshot};
 use crate::toolchain::process::ProcessError;
 
@@ -27,6 +29,15 @@ pub(crate) enum Verdict {
     Fail(String),
 }
 
+impl Verdict {
+    pub(crate) fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Pass => None,
+            Self::Fail(reason) => Some(reason),
+        }
+    }
+}
+
 /// The check could not be made, which says nothing about the patch.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CheckError {
@@ -39,4 +50,13 @@ pub(crate) enum CheckError {
     /// With its cause and remedy.
     #[error("{0}")]
     Broken(String),
+}
+
+impl CheckError {
+    pub(super) fn unless_before(deadline: Option<Instant>) -> Result<(), Self> {
+        match deadline {
+            Some(deadline) if Instant::now() >= deadline => Err(Self::OutOfTime),
+            _ => Ok(()),
+        }
+    }
 }

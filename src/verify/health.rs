@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use super::CheckError;
 use super::builder::{Builder, Ground};
 use super::built::Built;
 use super::first_build::{self, FirstBuild};
 use super::recipe::Recipe;
 use super::standing::Standing;
-use super::{CheckError, Trial};
 use crate::telemetry::text::count;
 use crate::telemetry::{Step, interrupt, note, warn};
 use crate::toolchain::build::TestResults;
@@ -73,11 +73,6 @@ impl Suite {
             Err(why) => note("audit", &format!("Coverage is unknown: {why}")),
         }
         Ok(suite)
-    }
-
-    /// Tries patches on `ground`. With `measures`, passing trees get their coverage measured.
-    pub(crate) fn trial<'a>(&'a self, ground: &'a dyn Ground, measures: bool) -> Trial<'a> {
-        Trial::new(self, ground, measures)
     }
 
     /// What the build tool said of the green modules, or why it is unknown.

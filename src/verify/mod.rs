@@ -1,17 +1,29 @@
-//! Accepts or rejects patches.
+//! Accepts or rejects patches, and says which proof each has.
 
+mod api_guard;
 mod builder;
 mod built;
 mod check;
+mod cold;
 mod first_build;
+mod flaky;
+mod grade;
 mod health;
+mod peer;
 mod recipe;
 mod sift;
 mod standing;
+#[cfg(test)]
+mod tests;
 mod trial;
+mod verifier;
+mod warm;
 
 pub(crate) use builder::{Builder, Ground};
 pub(crate) use check::{Both, Check, CheckError, Verdict};
+pub(crate) use grade::Grade;
 pub(crate) use health::Suite;
+pub(crate) use peer::CoveredLines;
 pub(crate) use sift::{Sifted, Verified, sift};
 pub(crate) use trial::{Trial, Validation};
+pub(crate) use verifier::Verifier;

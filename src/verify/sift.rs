@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Check, CheckError, Verdict};
+use super::{Check, CheckError, Grade, Verdict};
 use crate::finding::{
     Finding, Fingerprint, Outcome, Patch, Proof, Proposal, Proposer, Site, Snapshot, Status,
 };
@@ -15,7 +15,7 @@ const JUDGEMENTS_PER_FINDING: usize = 40;
 #[derive(Debug, Clone)]
 pub(crate) struct Verified {
     proposal: Proposal,
-    proof: Proof,
+    grade: Grade,
 }
 
 impl Verified {
@@ -28,7 +28,15 @@ impl Verified {
     }
 
     pub(crate) fn proof(&self) -> Proof {
-        self.proof
+        self.grade.proof()
+    }
+
+    pub(crate) fn grade(&self) -> &Grade {
+        &self.grade
+    }
+
+    pub(super) fn set_grade(&mut self, grade: Grade) {
+        self.grade = grade;
     }
 }
 
@@ -194,7 +202,8 @@ impl Sieve<'_> {
 
     fn accept(&mut self, proposal: Proposal) {
         self.sifted.tree.apply(&proposal.patch);
-        self.sifted.accepted.push(Verified { proposal, proof: Proof::Compiled });
+        let grade = Grade::Compiled("No test is known to run the change.".to_owned());
+        self.sifted.accepted.push(Verified { proposal, grade });
     }
 
     fn skip_for_time(&mut self, finding: Finding) {

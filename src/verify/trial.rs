@@ -1,37 +1,32 @@
-//! Proves patches with the project's own build: its tests first, then all of it.
+//! Proves patches on one ground: quickly in the warm worker, then by the project's full build.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::builder::Ground;
-use super::{Both, Check, CheckError, Sifted, Suite, Verdict, sift};
+use super::cold::{Cold, Depth};
+use super::grade::{Grade, Observed, Version};
+use super::warm::{Runs, Trouble, Warm};
+use super::{Both, Check, CheckError, Sifted, Verdict, Verifier, api_guard, sift};
 use crate::finding::{Finding, Proposer, Site, Snapshot};
+use crate::jvm::facts::Output;
 use crate::telemetry::Step;
 use crate::telemetry::text::count;
 use crate::toolchain::jacoco::Measured;
 
+const BY_BUILD_TOOL: &str = "The build tool doesn't show whether a test runs the change.";
+
 pub(crate) struct Trial<'a> {
-    suite: &'a Suite,
+    verifier: &'a Verifier,
     ground: &'a dyn Ground,
-    measures: bool,
-    judged: RefCell<Vec<Judged>>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Depth {
-    Tests,
-    /// With the project's format, style and licence plugins.
-    FullBuild,
-}
-
-#[derive(Clone)]
-struct Judged {
-    tree: Snapshot,
-    depth: Depth,
-    verdict: Verdict,
-    tests_passed: usize,
-    coverage: Option<Measured>,
+    cold: Cold<'a>,
+    uses_worker: bool,
+    /// Of the ground's own tree.
+    start_output: RefCell<Option<Arc<Output>>>,
+    /// The last tree that passed in the worker, and what tests ran of it.
+    passed: RefCell<Option<(Snapshot, Runs)>>,
 }
 
 /// The full build that a tree passed.
@@ -42,8 +37,16 @@ pub(crate) struct Validation {
 }
 
 impl<'a> Trial<'a> {
-    pub(super) fn new(suite: &'a Suite, ground: &'a dyn Ground, measures: bool) -> Self {
-        Self { suite, ground, measures, judged: RefCell::default() }
+    pub(super) fn new(verifier: &'a Verifier, ground: &'a dyn Ground, uses_worker: bool) -> Self {
+        let cold = Cold::new(verifier, ground);
+        Self {
+            verifier,
+            ground,
+            cold,
+            uses_worker,
+            start_output: RefCell::default(),
+            passed: RefCell::default(),
+        }
     }
 
     /// Keeps the patches that pass `also` and the tests, and with which the full build passes.
@@ -56,30 +59,51 @@ impl<'a> Trial<'a> {
         deadline: Option<Instant>,
     ) -> Result<Sifted, CheckError> {
         let mut sift_at = |depth, wanted: &dyn Fn(&Site) -> bool| {
-            let mut build = AtDepth { trial: self, depth, deadline };
+            let (start, mut build) =
+                (self.ground.sources(), AtDepth { trial: self, depth, deadline });
             match &mut also {
-                Some(also) => {
-                    sift(self.ground.sources(), proposers, wanted, &mut Both(*also, &mut build))
-                }
-                None => sift(self.ground.sources(), proposers, wanted, &mut build),
+                Some(also) => sift(start, proposers, wanted, &mut Both(*also, &mut build)),
+                None => sift(start, proposers, wanted, &mut build),
             }
         };
-        let tested = sift_at(Depth::Tests, wanted)?;
-        if tested.accepted.is_empty() || self.validate(&tested.tree)?.is_ok() {
-            return Ok(tested);
+        let mut sifted = sift_at(Depth::Tests, wanted)?;
+        if !sifted.accepted.is_empty() && self.validate(&sifted.tree)?.is_err() {
+            let dropped = sifted.dropped.iter().flat_map(|outcome| &outcome.finding.sites);
+            let dropped: BTreeSet<_> = dropped.map(|site| site.fingerprint.clone()).collect();
+            let survived = |site: &Site| wanted(site) && !dropped.contains(&site.fingerprint);
+            let mut strict =
+                sift_at(Depth::FullBuild, &survived).map_err(|cause| self.with_remedy(cause))?;
+            strict.dropped.append(&mut sifted.dropped);
+            sifted = strict;
         }
-        let dropped = tested.dropped.iter().flat_map(|outcome| &outcome.finding.sites);
-        let dropped: BTreeSet<_> = dropped.map(|site| site.fingerprint.clone()).collect();
-        let survived = |site: &Site| wanted(site) && !dropped.contains(&site.fingerprint);
-        let mut strict = sift_at(Depth::FullBuild, &survived).map_err(|cause| match cause {
-            CheckError::FailsUnpatched(reason) => CheckError::FailsUnpatched(format!(
-                "{reason}\nRepair `{}`, or choose other goals with `build.validate` in burnish.toml.",
-                self.full_command()
-            )),
-            other => other,
-        })?;
-        strict.dropped.extend(tested.dropped);
-        Ok(strict)
+
+        let mut trees = vec![self.ground.sources().clone()];
+        for verified in &sifted.accepted {
+            let mut tree = trees[trees.len() - 1].clone();
+            tree.apply(verified.patch());
+            trees.push(tree);
+        }
+        let grades = self.grades(&trees, deadline)?;
+        sifted
+            .accepted
+            .iter_mut()
+            .zip(grades)
+            .for_each(|(verified, grade)| verified.set_grade(grade));
+        Ok(sifted)
+    }
+
+    /// The proof of one patch, or why it fails, without the full build.
+    pub(crate) fn verdict(&self, tree: &Snapshot) -> Result<Result<Grade, String>, CheckError> {
+        if let Verdict::Fail(reason) = self.test(tree, None, None)? {
+            return Ok(Err(reason));
+        }
+        let grade = self.grades(&[self.ground.sources().clone(), tree.clone()], None)?.pop();
+        Ok(Ok(grade.unwrap_or_else(|| Grade::Compiled(BY_BUILD_TOOL.to_owned()))))
+    }
+
+    /// Whether the worker's compiler takes `tree`.
+    pub(crate) fn compiles(&self, tree: &Snapshot) -> Result<bool, CheckError> {
+        Ok(self.with_warm(|warm| Ok(warm.compile(tree)?.is_ok()))? == Some(true))
     }
 
     /// The full build of `tree`, or why it failed.
@@ -87,7 +111,7 @@ impl<'a> Trial<'a> {
         &self,
         tree: &Snapshot,
     ) -> Result<Result<Validation, String>, CheckError> {
-        let judged = self.judge(tree, Depth::FullBuild, "Running the full build")?;
+        let judged = self.cold.judge(tree, Depth::FullBuild, "Running the full build")?;
         Ok(match judged.verdict {
             Verdict::Pass => {
                 Ok(Validation { command: self.full_command(), tests_passed: judged.tests_passed })
@@ -97,43 +121,172 @@ impl<'a> Trial<'a> {
     }
 
     pub(crate) fn coverage(&self, tree: &Snapshot) -> Result<Measured, CheckError> {
-        if self.suite.coverage().is_err() {
-            return Ok(self.suite.coverage().clone());
+        let before = self.verifier.suite().coverage();
+        if before.is_err() {
+            return Ok(before.clone());
         }
-        let judged = self.judge(tree, Depth::Tests, "Measuring coverage")?;
+        let judged = self.cold.judge(tree, Depth::Tests, "Measuring coverage")?;
         Ok(judged.coverage.unwrap_or_else(|| Err("it was not measured".to_owned())))
     }
 
     fn full_command(&self) -> String {
-        self.suite.full.command_line()
+        self.verifier.suite().full.command_line()
     }
 
-    fn judge(&self, tree: &Snapshot, depth: Depth, doing: &str) -> Result<Judged, CheckError> {
-        let same = |known: &&Judged| known.depth == depth && known.tree == *tree;
-        if let Some(known) = self.judged.borrow().iter().find(same) {
-            return Ok(known.clone());
-        }
-        let (stage, recipe) = match depth {
-            Depth::Tests => ("verify", &self.suite.quick),
-            Depth::FullBuild => ("validate", &self.suite.full),
+    fn with_remedy(&self, cause: CheckError) -> CheckError {
+        let CheckError::FailsUnpatched(reason) = cause else { return cause };
+        CheckError::FailsUnpatched(format!(
+            "{reason}\nRepair `{}`, or choose other goals with `build.validate` in burnish.toml.",
+            self.full_command()
+        ))
+    }
+
+    fn with_warm<T>(
+        &self,
+        work: impl FnOnce(&mut Warm) -> Result<T, Trouble>,
+    ) -> Result<Option<T>, CheckError> {
+        if self.uses_worker { self.verifier.with_warm(work) } else { Ok(None) }
+    }
+
+    /// `doing` is shown as progress.
+    fn test(
+        &self,
+        tree: &Snapshot,
+        doing: Option<&str>,
+        deadline: Option<Instant>,
+    ) -> Result<Verdict, CheckError> {
+        let in_worker = self.with_warm(|warm| {
+            let step = doing.map(|doing| Step::start("verify", doing));
+            let verdict = self.test_in(warm, tree, deadline)?;
+            step.into_iter().for_each(|step| step.finish(verdict.reason().unwrap_or("Passed")));
+            let is_final = verdict != Verdict::Pass || warm.unreproduced().is_empty();
+            Ok(is_final.then_some(verdict))
+        })?;
+        let refusal = match in_worker {
+            Some(Some(verdict)) => return Ok(verdict),
+            Some(None) => None,
+            None => {
+                api_guard::by_sources(&self.verifier.api, self.ground.sources(), tree, is_test_path)
+            }
         };
-        let step = Step::start(stage, doing);
-        let built = self.suite.builder.build(self.ground, tree, recipe)?;
-        // The full build's goals are the repository's choice, and may run other tests.
-        let vanished = built.tests.class_with_fewer_than(&self.suite.tests);
-        let vanished = vanished.filter(|_| depth == Depth::Tests);
-        let reason =
-            built.reason().or(vanished.map(|it| format!("Tests of `{it}` no longer ran.")));
-        let measured = reason.is_none() && depth == Depth::Tests && self.measures;
-        let coverage = measured.then(|| self.suite.measure(&built)).transpose()?;
-        step.finish(reason.as_deref().unwrap_or("Passed"));
-
-        let verdict = reason.map_or(Verdict::Pass, Verdict::Fail);
-        let tests_passed = built.tests.passed();
-        let judged = Judged { tree: tree.clone(), depth, verdict, tests_passed, coverage };
-        self.judged.borrow_mut().push(judged.clone());
-        Ok(judged)
+        match refusal {
+            Some(reason) => Ok(Verdict::Fail(reason)),
+            None => Ok(self
+                .cold
+                .judge(tree, Depth::Tests, "Running the tests with the build tool")?
+                .verdict),
+        }
     }
+
+    fn test_in(
+        &self,
+        warm: &mut Warm,
+        tree: &Snapshot,
+        deadline: Option<Instant>,
+    ) -> Result<Verdict, Trouble> {
+        let outputs = match self.start_output(warm)? {
+            Ok(start) => warm.compile(tree)?.map(|output| (start, output)),
+            Err(error) => Err(error),
+        };
+        let (start, output) = match outputs {
+            Ok(outputs) => outputs,
+            Err(error) => return Ok(Verdict::Fail(format!("It doesn't compile: {error}"))),
+        };
+        if let Some(reason) = api_guard::by_classes(&self.verifier.api, &start, &output) {
+            return Ok(Verdict::Fail(reason));
+        }
+        Ok(match warm.test(tree, &output, deadline)? {
+            Ok(runs) => {
+                self.passed.replace(Some((tree.clone(), runs)));
+                Verdict::Pass
+            }
+            Err(reason) => Verdict::Fail(reason),
+        })
+    }
+
+    fn start_output(&self, warm: &mut Warm) -> Result<Result<Arc<Output>, String>, Trouble> {
+        if let Some(known) = self.start_output.borrow().clone() {
+            return Ok(Ok(known));
+        }
+        let output = warm.compile(self.ground.sources())?;
+        self.start_output.replace(output.clone().ok());
+        Ok(output)
+    }
+
+    /// Of each step from one of `trees` to the next. The first is the ground's, and the last passed.
+    fn grades(
+        &self,
+        trees: &[Snapshot],
+        deadline: Option<Instant>,
+    ) -> Result<Vec<Grade>, CheckError> {
+        let steps = trees.len().saturating_sub(1);
+        let graded = if steps == 0 {
+            None
+        } else {
+            self.with_warm(|warm| self.grade_in(warm, trees, deadline))?
+        };
+        Ok(graded.unwrap_or_else(|| vec![Grade::Compiled(BY_BUILD_TOOL.to_owned()); steps]))
+    }
+
+    fn grade_in(
+        &self,
+        warm: &mut Warm,
+        trees: &[Snapshot],
+        deadline: Option<Instant>,
+    ) -> Result<Vec<Grade>, Trouble> {
+        let mut outputs = vec![self.start_output(warm)?];
+        for tree in trees.iter().skip(1) {
+            outputs.push(warm.compile(tree)?);
+        }
+        let versions: Vec<Option<Version<'_>>> = trees
+            .iter()
+            .zip(&outputs)
+            .map(|(tree, output)| Some(Version { tree, output: output.as_ref().ok()? }))
+            .collect();
+        let steps = || versions.windows(2).map(|pair| pair[0].zip(pair[1]));
+        let mut grades: Vec<Option<Grade>> = steps()
+            .map(|step| step.and_then(|(old, new)| Grade::if_identical(&old, &new)))
+            .collect();
+
+        if let Some(last) = versions.last().copied().flatten().filter(|_| grades.contains(&None))
+            && let Some(runs) = self.runs_of(warm, &last, deadline)?
+        {
+            let base = Observed::new(
+                Version { tree: &warm.base, output: &warm.base_output },
+                warm.base_runs(),
+            );
+            let last = Observed::new(last, runs.iter().map(|(unit, reach)| (unit, reach)))
+                .carry_over(&base);
+            for (grade, step) in grades.iter_mut().zip(steps()).filter(|(grade, _)| grade.is_none())
+            {
+                *grade = step.map(|(old, new)| Grade::by_tests(&old, &new, &base, &last));
+            }
+        }
+        let unknown =
+            || Grade::Compiled("Burnish could not find out whether a test runs it.".to_owned());
+        Ok(grades.into_iter().map(|grade| grade.unwrap_or_else(unknown)).collect())
+    }
+
+    /// `None` if time is up, or if tests fail in the worker that passed in the full build.
+    fn runs_of(
+        &self,
+        warm: &mut Warm,
+        last: &Version<'_>,
+        deadline: Option<Instant>,
+    ) -> Result<Option<Runs>, Trouble> {
+        match warm.ensure_map(deadline) {
+            Err(Trouble::Stop(CheckError::OutOfTime)) => return Ok(None),
+            mapped => mapped?,
+        }
+        match self.passed.take() {
+            Some((tree, runs)) if tree == *last.tree => Ok(Some(runs)),
+            _ => Ok(warm.test(last.tree, last.output, deadline)?.ok()),
+        }
+    }
+}
+
+fn is_test_path(path: &str) -> bool {
+    path.starts_with("src/test/") || path.contains("/src/test/")
 }
 
 struct AtDepth<'a> {
@@ -144,17 +297,16 @@ struct AtDepth<'a> {
 
 impl Check for AtDepth<'_> {
     fn judge(&mut self, tree: &Snapshot, findings: &[&Finding]) -> Result<Verdict, CheckError> {
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            return Err(CheckError::OutOfTime);
-        }
+        CheckError::unless_before(self.deadline)?;
         let doing = match findings.iter().map(|finding| finding.sites.len()).sum() {
-            0 => "Building with no patch".to_owned(),
-            sites => format!(
-                "Building with {} at {}",
-                count(findings.len(), "patch"),
-                count(sites, "place")
-            ),
+            0 => "Trying with no patch".to_owned(),
+            sites => {
+                format!("Trying {} at {}", count(findings.len(), "patch"), count(sites, "place"))
+            }
         };
-        Ok(self.trial.judge(tree, self.depth, &doing)?.verdict)
+        match self.depth {
+            Depth::Tests => self.trial.test(tree, Some(&doing), self.deadline),
+            Depth::FullBuild => Ok(self.trial.cold.judge(tree, self.depth, &doing)?.verdict),
+        }
     }
 }

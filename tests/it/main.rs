@@ -4,6 +4,7 @@ mod action;
 mod check;
 mod docs;
 mod doctor;
+mod eval;
 mod fix;
 mod run;
 mod sandbox;

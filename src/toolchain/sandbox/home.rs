@@ -13,8 +13,13 @@ use super::{Caches, Policy};
 const MAVEN_REPOSITORY: &str = ".m2/repository";
 const MAVEN_SETTINGS: &str = ".m2/settings.xml";
 /// Not all of `.gradle/caches`: Gradle can't compile Kotlin build scripts in a linked folder.
-const CACHES: [&str; 5] =
-    [MAVEN_REPOSITORY, ".m2/wrapper", ".gradle/caches/modules-2", ".gradle/wrapper", ".gradle/jdks"];
+const CACHES: [&str; 5] = [
+    MAVEN_REPOSITORY,
+    ".m2/wrapper",
+    ".gradle/caches/modules-2",
+    ".gradle/wrapper",
+    ".gradle/jdks",
+];
 const SETTINGS: [&str; 7] = [
     MAVEN_SETTINGS,
     ".m2/settings-security.xml",

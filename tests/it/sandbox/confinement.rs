@@ -92,7 +92,8 @@ fn a_local_build_gets_the_users_programs_caches_and_settings_but_not_their_home(
 
         assert_fails_with(&mut command, "said: tool properties .");
         assert!(
-            at("jars").join(mechanism).exists() && at(".gradle/caches/modules-2").join(mechanism).exists()
+            at("jars").join(mechanism).exists()
+                && at(".gradle/caches/modules-2").join(mechanism).exists()
         );
         assert_eq!(fs::read_to_string(at(".m2/settings.xml")).unwrap(), settings);
     }

@@ -6,25 +6,34 @@ use std::path::Path;
 use crate::config::{Config, Tool};
 use crate::finding::{Outcome, Patch, Proposer, Site, Snapshot, Status};
 use crate::store::folder::Folder;
+use crate::telemetry::warn;
 use crate::toolchain::build::Layout;
-use crate::toolchain::project_code::Door;
-use crate::verify::{Builder, Check, CheckError, Ground, Sifted, Suite};
+use crate::toolchain::project_code::{Door, Trust};
+use crate::verify::{Builder, Check, CheckError, Ground, Sifted, Verifier};
 
-pub(crate) struct MavenFolder<'a> {
+pub(crate) struct FolderProject<'a> {
     folder: &'a Folder,
     sources: &'a Snapshot,
     layout: Layout,
 }
 
-impl<'a> MavenFolder<'a> {
-    /// `None` if `folder` has no Maven or Gradle build.
-    pub(crate) fn of(folder: &'a Folder, sources: &'a Snapshot, config: &Config) -> Option<Self> {
+impl<'a> FolderProject<'a> {
+    pub(crate) fn of(folder: &'a Folder, sources: &'a Snapshot, config: &Config) -> Self {
         let layout = Layout::of(&folder.paths().flatten().collect::<Vec<_>>(), config.build.tool);
-        (layout.tool != Tool::Plain && !layout.roots.is_empty()).then_some(Self {
-            folder,
-            sources,
-            layout,
-        })
+        Self { folder, sources, layout }
+    }
+
+    pub(crate) fn has_build_file(&self) -> bool {
+        self.layout.tool != Tool::Plain && !self.layout.roots.is_empty()
+    }
+
+    pub(crate) fn verifier(
+        &self,
+        config: &Config,
+        door: Door,
+        trust: Trust,
+    ) -> Result<Verifier, CheckError> {
+        Verifier::establish(Builder::new(door, self.layout.clone(), config)?, self, trust)
     }
 
     pub(crate) fn prove(
@@ -34,10 +43,11 @@ impl<'a> MavenFolder<'a> {
         proposers: &[&dyn Proposer],
         also: &mut dyn Check,
     ) -> Result<Sifted, CheckError> {
-        let builder = Builder::new(door, self.layout.clone(), config)?;
-        let suite = Suite::establish(builder, self, false)?;
+        let verifier = self.verifier(config, door, Trust::Project)?;
+        let suite = verifier.suite();
         let compiled = |site: &Site| suite.why_unprovable(&site.path).is_none();
-        let mut sifted = suite.trial(self, false).prove(proposers, &compiled, Some(also), None)?;
+        let mut sifted = verifier.trial(self).prove(proposers, &compiled, Some(also), None)?;
+        verifier.remarks().iter().for_each(|remark| warn(remark));
         let unbuilt =
             proposers.iter().filter_map(|it| it.propose(self.sources, &|site| !compiled(site)));
         sifted.dropped.extend(unbuilt.map(|it| {
@@ -48,7 +58,7 @@ impl<'a> MavenFolder<'a> {
     }
 }
 
-impl Ground for MavenFolder<'_> {
+impl Ground for FolderProject<'_> {
     fn sources(&self) -> &Snapshot {
         self.sources
     }

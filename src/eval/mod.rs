@@ -1,0 +1,4 @@
+//! Benchmarks that users can run on any checkout.
+
+mod mutation;
+pub(crate) mod verifier;

@@ -1,0 +1,152 @@
+//! Verdicts from the warm worker: compile what changed, and run the tests that it can affect.
+
+mod affected;
+mod map;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::CheckError;
+use super::flaky::{self, Blame, Side};
+use crate::finding::{Patch, Snapshot};
+use crate::jvm::facts::{Output, Reach, TestUnit};
+use crate::jvm::{JvmError, Workbench};
+use crate::telemetry::Step;
+use crate::telemetry::text::count;
+use crate::toolchain::build::model::Model;
+use crate::toolchain::project_code::{Door, Trust};
+use affected::Affected;
+use map::TestMap;
+
+pub(super) struct Warm {
+    workbench: Workbench,
+    model: Model,
+    /// The tree that the model's build compiled, and its output.
+    pub base: Snapshot,
+    pub base_output: Arc<Output>,
+    /// Made when the first patch needs a test.
+    map: Option<TestMap>,
+    limit: Duration,
+}
+
+/// What passing tests ran of one tree.
+pub(super) type Runs = Vec<(TestUnit, Reach)>;
+
+/// The worker can't go on, which says nothing about the patch.
+pub(super) enum Trouble {
+    Worker(String),
+    Stop(CheckError),
+}
+
+impl From<JvmError> for Trouble {
+    fn from(error: JvmError) -> Self {
+        match error {
+            JvmError::Process(cause) => Self::Stop(cause.into()),
+            other => Self::Worker(other.to_string()),
+        }
+    }
+}
+
+impl From<CheckError> for Trouble {
+    fn from(error: CheckError) -> Self {
+        Self::Stop(error)
+    }
+}
+
+impl Warm {
+    pub(super) fn open(
+        door: &Door,
+        trust: Trust,
+        model: &Model,
+        base: &Snapshot,
+        limit: Duration,
+    ) -> Result<Self, Trouble> {
+        let step = Step::start("verify", "Compiling the project in a warm JVM");
+        let workbench = Workbench::open(door, model, trust)?;
+        let base_output = workbench.output();
+        step.finish(&format!("{} match the build's", count(base_output.classes.len(), "class")));
+        Ok(Self {
+            workbench,
+            model: model.clone(),
+            base: base.clone(),
+            base_output,
+            map: None,
+            limit,
+        })
+    }
+
+    /// The inner error is the compiler's.
+    pub(super) fn compile(
+        &mut self,
+        tree: &Snapshot,
+    ) -> Result<Result<Arc<Output>, String>, Trouble> {
+        Ok(self.workbench.compile(&tree.changes_since(&self.base))?)
+    }
+
+    pub(super) fn ensure_map(&mut self, deadline: Option<Instant>) -> Result<(), Trouble> {
+        if self.map.is_none() {
+            let step = Step::start("verify", "Finding out which code each test runs");
+            self.workbench.compile(&Patch::new())?.map_err(Trouble::Worker)?;
+            let map = TestMap::make(&mut self.workbench, &self.model, self.limit, deadline)?;
+            let classes = map.units.iter().map(|mapped| mapped.unit.classes.len()).sum();
+            step.finish(&format!("Mapped {}", count(classes, "test class")));
+            self.map = Some(map);
+        }
+        Ok(())
+    }
+
+    /// What passing tests run of the base, once the map is made.
+    pub(super) fn base_runs(&self) -> impl Iterator<Item = (&TestUnit, &Reach)> {
+        self.map.iter().flat_map(|map| &map.units).map(|mapped| (&mapped.unit, &mapped.run.reach))
+    }
+
+    /// Why some tests can be run only by the build tool.
+    pub(super) fn unreproduced(&self) -> &[String] {
+        self.map.as_ref().map_or(&[], |map| &map.unreproduced)
+    }
+
+    pub(super) fn flaky_units(&self) -> impl Iterator<Item = &TestUnit> {
+        self.map.iter().flat_map(|map| &map.units).filter(|it| it.is_flaky).map(|it| &it.unit)
+    }
+
+    /// Runs the tests that `tree`, whose classes are `output`, can affect. The inner error says
+    /// which one it broke.
+    pub(super) fn test(
+        &mut self,
+        tree: &Snapshot,
+        output: &Output,
+        deadline: Option<Instant>,
+    ) -> Result<Result<Runs, String>, Trouble> {
+        let affected = Affected::between(&self.base_output, output);
+        if affected.is_empty() {
+            return Ok(Ok(Runs::new()));
+        }
+        self.ensure_map(deadline)?;
+        let Self { workbench, base, base_output, map, .. } = self;
+        let (patch, mut runs) = (tree.changes_since(base), Runs::new());
+        let units = map.iter_mut().flat_map(|map| &mut map.units);
+        for mapped in units.filter(|mapped| affected.touches(&mapped.run.reach, base_output)) {
+            let mut last = None;
+            let mut run_on = |side| -> Result<Option<String>, Trouble> {
+                let none = Patch::new();
+                workbench
+                    .compile(if side == Side::Base { &none } else { &patch })?
+                    .map_err(Trouble::Worker)?;
+                let run = workbench.run(&mapped.unit, mapped.limit(), true)?;
+                Ok(mapped.complaint(last.insert(run)))
+            };
+            if let Some(complaint) = run_on(Side::Patched)? {
+                match flaky::blame(mapped.is_flaky, |side| run_on(side).map(|it| it.is_none()))? {
+                    Blame::Patch => return Ok(Err(complaint)),
+                    Blame::Unknown => {
+                        mapped.is_flaky = true;
+                        return Ok(Err(flaky::unproven(&complaint)));
+                    }
+                    Blame::Test => mapped.is_flaky = true,
+                }
+            }
+            runs.extend(last.map(|run| (mapped.unit.clone(), run.reach)));
+        }
+        Ok(Ok(runs))
+    }
+}
