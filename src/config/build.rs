@@ -20,6 +20,8 @@ pub(crate) struct Build {
     /// The goals or tasks of the full build, which has the last word.
     pub validate: Option<Vec<String>>,
     pub timeout_minutes: NonZeroU32,
+    /// Of a plain folder: what to compile. Empty means every Java file in it.
+    pub sources: Globs,
     /// Of a plain folder: its class path. Empty means every jar in it.
     pub jars: Globs,
     /// Of a plain folder's sources.
@@ -130,6 +132,7 @@ impl Default for Build {
             arguments: Vec::new(),
             validate: None,
             timeout_minutes: const { NonZeroU32::new(30).unwrap() },
+            sources: Globs::default(),
             jars: Globs::default(),
             encoding: None,
         }

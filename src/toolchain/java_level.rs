@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
+use super::ant;
 use crate::config::JavaLevel;
 
 const GRADLE_SETTINGS: [&str; 4] =
@@ -23,6 +24,7 @@ pub(crate) fn is_build_file(path: &str) -> bool {
         .any(|folder| path.starts_with(folder) || path.contains(&format!("/{folder}")));
     !is_resource
         && (matches!(name, "pom.xml" | "gradle.properties")
+            || ant::is_build_file(name)
             || name.ends_with(".gradle")
             || name.ends_with(".gradle.kts"))
 }
@@ -30,7 +32,10 @@ pub(crate) fn is_build_file(path: &str) -> bool {
 /// The lowest release that any of the files names, so that an edit suits every module.
 pub(crate) fn from_build_files(files: &[(String, Vec<u8>)]) -> Option<JavaLevel> {
     let (mut settings, mut variables) = (Vec::new(), Variables::default());
-    for (path, bytes) in files {
+    if files.iter().all(|(path, _)| ant::is_build_file(path)) {
+        settings = ant::javac_settings(files, &["release", "source", "target"]);
+    }
+    for (path, bytes) in files.iter().filter(|(path, _)| !ant::is_build_file(path)) {
         let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
         if path.ends_with(".xml") {
             settings.extend(read_pom(&text, &mut variables));
@@ -195,6 +200,14 @@ mod tests {
         let files =
             [("build.gradle", "sourceCompatibility = \"$jdk\""), ("gradle.properties", "jdk=11")];
         assert_eq!(level(&files), Some(11));
+    }
+
+    #[test]
+    fn reads_ant_only_where_nothing_else_builds() {
+        let ant = ("build.xml", "<project><javac source='${a}'/><javac source='${z}'/></project>");
+        let properties = ("build.properties", "a=${b}\nb = 1.7\nz=${z}");
+        assert_eq!(level(&[ant, properties]), Some(7));
+        assert_eq!(level(&[ant, properties, ("pom.xml", "<project/>")]), None);
     }
 
     #[test]

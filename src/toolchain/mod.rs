@@ -1,5 +1,6 @@
 //! The outside programs that Burnish starts.
 
+mod ant;
 pub(crate) mod build;
 pub(crate) mod gradle;
 pub(crate) mod jacoco;

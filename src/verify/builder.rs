@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::CheckError;
 use super::built::{Built, Failure, RootBuild};
 use super::recipe::{Recipe, Root};
+use super::{CheckError, plain_tests};
 use crate::config::{Config, Tool};
 use crate::finding::{Patch, Snapshot};
+use crate::jvm::JvmError;
 use crate::telemetry::text::{duration, shorten};
-use crate::toolchain::build::{Launch, Launcher, Layout, Plan, Products, Record};
+use crate::toolchain::build::plain::{self, Compiled};
+use crate::toolchain::build::{Ended, Launch, Launcher, Layout, Plan, Products, Record};
 use crate::toolchain::jdk::Needs;
 use crate::toolchain::process::ProcessError;
 use crate::toolchain::project_code::Door;
@@ -44,6 +46,14 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub(crate) fn new(door: Door, layout: Layout, config: &Config) -> Result<Self, CheckError> {
+        let build = &config.build;
+        if layout.tool == Tool::Plain && build.validate.is_some() && build.command.is_empty() {
+            return Err(CheckError::Broken(
+                "`build.validate` is set, but the project has no build tool to give it to.\n\
+                 Name one in `build.command` in burnish.toml, such as [\"ant\"]."
+                    .to_owned(),
+            ));
+        }
         let folder = tempfile::Builder::new().prefix("burnish-").tempdir().map_err(no_room)?;
         Ok(Self {
             launcher: Launcher::new(layout.tool, door, config.build.command.clone()),
@@ -176,22 +186,37 @@ impl Builder {
                 let added = gradle::script_arguments(exchange, &self.launcher.jdks);
                 launch.arguments.extend(added.map_err(no_room)?);
             }
+            Tool::Plain if recipe.is_plain() => return self.build_plain(&launch),
             Tool::Plain => {}
         }
-        let failure = match self.launcher.run(&launch) {
-            Ok(ended) => {
-                tracing::debug!(log = ended.log, "the build ended");
-                (!ended.passed).then_some(Failure::Build(ended.log))
-            }
-            Err(ProcessError::TimedOut { limit, .. }) => {
-                Some(Failure::NoResult(format!("it had not finished after {}", duration(limit))))
-            }
-            Err(other) => return Err(other.into()),
-        };
+        let failure = self.launcher.run(&launch).map_or_else(out_of_time, |it| Ok(failure(it)))?;
         let mut record = Record::read(exchange, top);
         record.problem = problem.or(record.problem);
         record.redact(&self.launcher.door, top);
-        Ok(RootBuild { folder: root.folder.clone(), failure, record })
+        Ok(RootBuild { folder: root.folder.clone(), failure, record, coverage: None })
+    }
+
+    fn build_plain(&self, launch: &Launch<'_>) -> Result<RootBuild, CheckError> {
+        let mut built = RootBuild::default();
+        let Compiled { ended, mut module, tests } =
+            match plain::compile(&self.launcher, launch, &self.config) {
+                Ok(compiled) => compiled,
+                Err(cause) => return Ok(RootBuild { failure: out_of_time(cause)?, ..built }),
+            };
+        built.failure = failure(ended);
+        if let Some(tests) = tests {
+            let door = &self.launcher.door;
+            match plain_tests::run(door, launch.top, &mut module, tests, launch.limit) {
+                Ok(coverage) => built.coverage = Some(coverage),
+                Err(JvmError::Process(cause)) => built.failure = out_of_time(cause)?,
+                Err(cause) => {
+                    let why = format!("its tests could not be run. {cause}");
+                    built.failure = Some(Failure::NoResult(why.trim_end_matches('.').to_owned()));
+                }
+            }
+        }
+        built.record.modules.push(module);
+        Ok(built)
     }
 
     fn extension(&self) -> &Result<PathBuf, String> {
@@ -202,6 +227,17 @@ impl Builder {
                 .map_err(|cause| format!("Burnish's Maven extension did not compile: {cause}"))
         })
     }
+}
+
+fn failure(ended: Ended) -> Option<Failure> {
+    tracing::debug!(log = ended.log, "the build ended");
+    (!ended.passed).then_some(Failure::Build(ended.log))
+}
+
+/// Only running out of time is the build's own failure.
+fn out_of_time(cause: ProcessError) -> Result<Option<Failure>, CheckError> {
+    let ProcessError::TimedOut { limit, .. } = cause else { return Err(cause.into()) };
+    Ok(Some(Failure::NoResult(format!("it had not finished after {}", duration(limit)))))
 }
 
 fn no_room(cause: std::io::Error) -> CheckError {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::recipe::Recipe;
 use crate::toolchain::build::{Made, Record, TestResults, log};
+use crate::toolchain::jacoco::Coverage;
 
 pub(super) struct Built {
     /// Holds the checkout, and what Burnish keeps beside it.
@@ -16,10 +17,13 @@ pub(super) struct Built {
 }
 
 /// One launch of the build tool.
+#[derive(Default)]
 pub(super) struct RootBuild {
     pub folder: String,
     pub failure: Option<Failure>,
     pub record: Record,
+    /// Of tests that Burnish ran itself.
+    pub coverage: Option<Coverage>,
 }
 
 #[derive(Clone)]

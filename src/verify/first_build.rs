@@ -122,8 +122,8 @@ fn red(builder: &Builder, built: &Built) -> CheckError {
             format!("{}\n{remedy}", log::excerpt(log))
         }
         Some(Failure::NoResult(why)) => format!(
-            "  There is no result: {why}.\nIf it needs longer, raise `build.timeout_minutes` in \
-             burnish.toml."
+            "  There is no result: {why}.\nIn burnish.toml, `build.timeout_minutes` gives it \
+             longer, and `[tests]` leaves tests out."
         ),
         _ => {
             let failed = &built.tests.failed;

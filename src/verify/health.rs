@@ -9,6 +9,7 @@ use super::built::Built;
 use super::first_build::{self, FirstBuild};
 use super::recipe::Recipe;
 use super::standing::Standing;
+use crate::config::Tool;
 use crate::telemetry::text::count;
 use crate::telemetry::{Step, interrupt, note, warn};
 use crate::toolchain::build::TestResults;
@@ -40,7 +41,8 @@ impl Suite {
         audit: bool,
     ) -> Result<Self, CheckError> {
         let jacoco = if audit { ensure_jacoco(&builder, ground)? } else { None };
-        let agent = jacoco.as_ref().map(|jacoco| jacoco.agent_for(ground.sources()));
+        let agent = jacoco.as_ref().filter(|_| builder.layout.tool != Tool::Plain);
+        let agent = agent.map(|jacoco| jacoco.agent_for(ground.sources()));
 
         let step = Step::start("health", "Running the project's tests");
         let FirstBuild { recipe: mut quick, built, standing, took } =
@@ -52,7 +54,7 @@ impl Suite {
         standing.skipped.values().for_each(|skipped| note("health", &skipped.why));
 
         (quick.roots, quick.keeps_going) = (standing.roots(&built), false);
-        let full = quick.full(builder.config.build.validate.as_deref(), &built.tests);
+        let full = quick.full(&builder.config.build, &built.tests);
         // A patch that makes a test hang shouldn't cost the whole of a generous limit.
         quick.limit = quick.limit.min(took * 5 + Duration::from_mins(5));
         let model = standing.model(&built);
@@ -114,6 +116,10 @@ impl Suite {
 
     /// Of the build that has just ended.
     pub(super) fn measure(&self, built: &Built) -> Result<Measured, CheckError> {
+        if let Some(root) = built.roots.first().filter(|_| self.quick.is_plain()) {
+            let coverage = root.coverage.clone().filter(|_| built.tests.passed() > 0);
+            return Ok(coverage.ok_or_else(|| "no test ran".to_owned()));
+        }
         let Some(jacoco) = &self.jacoco else {
             return Ok(Err("JaCoCo is not installed. Run `burnish setup`".to_owned()));
         };

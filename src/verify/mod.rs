@@ -10,6 +10,7 @@ mod flaky;
 mod grade;
 mod health;
 mod peer;
+mod plain_tests;
 mod recipe;
 mod sift;
 mod standing;

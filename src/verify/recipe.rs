@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Builder;
-use crate::config::Tool;
+use crate::config::{Build, Tool};
 use crate::toolchain::build::TestResults;
 use crate::toolchain::jacoco::{self, Agent};
 use crate::toolchain::jdk::Needs;
@@ -12,7 +12,7 @@ use crate::toolchain::maven;
 #[derive(Clone)]
 pub(super) struct Recipe {
     tool: Tool,
-    /// The program and the arguments that the project configured.
+    /// The program and the arguments that the project configured, if this build uses them.
     command: Vec<String>,
     arguments: Vec<String>,
     pub goals: Vec<String>,
@@ -39,10 +39,13 @@ impl Recipe {
     pub(super) fn health(builder: &Builder, agent: Option<Agent>) -> Self {
         let (config, layout) = (&builder.config, &builder.layout);
         let root = |folder: &String| Root { folder: folder.clone(), skipped: Vec::new() };
+        // A plain folder's own command is its full build, and gets the arguments.
+        let is_kept_for_later = layout.tool == Tool::Plain && !config.build.command.is_empty();
+        let now = |own: &Vec<String>| if is_kept_for_later { Vec::new() } else { own.clone() };
         Self {
             tool: layout.tool,
-            command: config.build.command.clone(),
-            arguments: config.build.arguments.clone(),
+            command: now(&config.build.command),
+            arguments: now(&config.build.arguments),
             goals: if layout.tool == Tool::Plain { Vec::new() } else { vec!["test".to_owned()] },
             roots: layout.roots.iter().map(root).collect(),
             agent,
@@ -54,16 +57,28 @@ impl Recipe {
     }
 
     /// The full build of the same modules. The tool's usual one must pass all of `tests`, while
-    /// `goals` are the repository's choice, and may run others.
-    pub(super) fn full(&self, goals: Option<&[String]>, tests: &TestResults) -> Self {
+    /// other goals are the repository's choice, and may run others.
+    pub(super) fn full(&self, build: &Build, tests: &TestResults) -> Self {
         let usual = match self.tool {
             Tool::Maven => vec!["verify".to_owned()],
             Tool::Gradle => vec!["build".to_owned()],
             Tool::Plain => Vec::new(),
         };
-        let goals = goals.map_or_else(|| usual.clone(), <[_]>::to_vec);
-        let must_pass = if goals == usual { tests.clone() } else { TestResults::default() };
-        Self { goals, must_pass, agent: None, ..self.clone() }
+        let goals = build.validate.clone().unwrap_or_else(|| usual.clone());
+        let is_usual = goals == usual && build.command == self.command;
+        Self {
+            command: build.command.clone(),
+            arguments: build.arguments.clone(),
+            goals,
+            must_pass: if is_usual { tests.clone() } else { TestResults::default() },
+            agent: None,
+            ..self.clone()
+        }
+    }
+
+    /// Whether Burnish itself compiles and tests.
+    pub(super) fn is_plain(&self) -> bool {
+        self.tool == Tool::Plain && self.command.is_empty()
     }
 
     pub(super) fn arguments_for(&self, root: &Root) -> Vec<String> {
@@ -82,10 +97,9 @@ impl Recipe {
 
     /// As a person would type it, without what Burnish adds for its own ends.
     pub(super) fn command_line(&self) -> String {
-        let is_plain = self.tool == Tool::Plain && self.goals.is_empty();
-        let program = match &self.command {
-            own if !own.is_empty() && !is_plain => own.clone(),
-            _ => vec![self.tool.program().to_owned()],
+        let program = match &self.command[..] {
+            [] => vec![self.tool.program().to_owned()],
+            own => own.to_vec(),
         };
         [program, self.arguments.clone(), self.goals.clone()].concat().join(" ")
     }

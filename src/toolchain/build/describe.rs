@@ -30,7 +30,9 @@ pub(crate) fn describe(model: &mut Model, green: &[&RecordedModule]) -> Result<(
         let mut compilations = recorded.compiled(&model.top);
         compilations.sort_by_key(|compilation| compilation.is_test);
         let test_runs = recorded.tests.iter().map(test_run).collect::<Result<Vec<_>, _>>()?;
-        let test_runs = test_runs.into_iter().filter(|run| !run.passed.is_empty()).collect();
+        let own = recorded.own_run.iter().map(|(_, run)| run.clone());
+        let test_runs =
+            test_runs.into_iter().chain(own).filter(|run| !run.passed.is_empty()).collect();
         model.modules.push(Module { folder: recorded.folder.clone(), compilations, test_runs });
     }
     Ok(())

@@ -23,6 +23,7 @@ pub(crate) struct Launcher {
     wrapper_works: Cell<bool>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Launch<'a> {
     /// The top of the checkout, above which no wrapper is looked for.
     pub top: &'a Path,
@@ -83,7 +84,7 @@ impl Launcher {
     }
 
     /// Runs `line`, followed by the arguments of `launch`.
-    pub(crate) fn start(
+    pub(super) fn start(
         &self,
         launch: &Launch<'_>,
         line: &[OsString],

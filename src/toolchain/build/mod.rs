@@ -5,13 +5,14 @@ mod launcher;
 mod layout;
 pub(crate) mod log;
 pub(crate) mod model;
+pub(crate) mod plain;
 mod plan;
 mod products;
 mod record;
 mod reports;
 
 pub(crate) use describe::describe;
-pub(crate) use launcher::{Launch, Launcher};
+pub(crate) use launcher::{Ended, Launch, Launcher};
 pub(crate) use layout::Layout;
 pub(crate) use plan::Plan;
 pub(crate) use products::{Made, Products};

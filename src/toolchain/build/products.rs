@@ -85,6 +85,9 @@ impl Products {
 
     fn correct(&self, module: &mut Made, recorded: &[&RecordedModule]) {
         let own = recorded.iter().filter(|it| it.folder == module.folder);
+        own.clone()
+            .flat_map(|it| &it.own_run)
+            .for_each(|(results, _)| module.tests.extend(results));
         let compilations: Vec<_> = own.flat_map(|it| it.compiled(&self.top)).collect();
         if compilations.is_empty() {
             return;

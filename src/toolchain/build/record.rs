@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::TestResults;
+use super::model::TestRun;
 use crate::toolchain::project_code::Door;
 
 const LONGEST: u64 = 256 << 20;
@@ -26,6 +28,8 @@ pub(crate) struct RecordedModule {
     /// The ids of the modules that it depends on.
     pub needs: Vec<String>,
     pub ending: Ending,
+    /// Of tests that Burnish ran itself.
+    pub own_run: Option<(TestResults, TestRun)>,
     pub(super) compilations: Vec<RecordedCompilation>,
     pub(super) tests: Vec<RecordedTests>,
     /// A folder of classes, and a jar of it.

@@ -14,6 +14,10 @@ pub(crate) struct TestResults {
 }
 
 impl TestResults {
+    pub(crate) fn new(passed: BTreeMap<String, usize>, failed: Vec<String>) -> Self {
+        Self { passed, failed }
+    }
+
     pub(super) fn is_report(file: &Path) -> bool {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         name.starts_with("TEST-") && name.ends_with(".xml")

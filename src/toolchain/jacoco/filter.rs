@@ -26,14 +26,19 @@ fn prefixes(text: &str) -> Vec<String> {
     let plain = |name: &str| -> String {
         name.chars().take_while(|c| c.is_ascii_alphanumeric() || "._$".contains(*c)).collect()
     };
-    if let Some(rest) = after_comments(text).strip_prefix("package") {
-        return vec![plain(after_comments(rest))];
+    if let Some(package) = package_of(text) {
+        return vec![plain(package)];
     }
     let words: Vec<&str> = text.split_whitespace().collect();
     let declares =
         |word: &str| ["class", "interface", "enum", "record"].iter().any(|it| word.ends_with(it));
     let names = words.windows(2).filter(|pair| declares(pair[0])).map(|pair| pair[1]);
     names.filter(|name| name.starts_with(char::is_alphabetic)).map(plain).collect()
+}
+
+pub(crate) fn package_of(text: &str) -> Option<&str> {
+    let name = after_comments(after_comments(text).strip_prefix("package")?);
+    name.split(|c: char| c.is_whitespace() || ";/".contains(c)).next()
 }
 
 fn after_comments(mut text: &str) -> &str {

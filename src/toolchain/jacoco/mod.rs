@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+pub(crate) use filter::package_of;
 pub(crate) use report::Coverage;
 
 use super::build::Made;

@@ -1,6 +1,6 @@
 //! Coverage per class and line, from JaCoCo's XML.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::Serialize;
@@ -70,6 +70,28 @@ impl Coverage {
         coverage.classes.retain(|class| class.lines_covered + class.lines_missed > 0);
         coverage.files.retain(|file| !file.covered.is_empty() || !file.missed.is_empty());
         Ok(coverage)
+    }
+
+    /// From each class's name, source and lines, and the lines of each source that ran.
+    pub(crate) fn from_lines(
+        classes: impl Iterator<Item = (String, String, BTreeSet<usize>)>,
+        ran: &BTreeMap<String, BTreeSet<usize>>,
+    ) -> Self {
+        let split = |path: &str, lines: &BTreeSet<usize>| -> (Vec<usize>, Vec<usize>) {
+            lines.iter().partition(|line| ran.get(path).is_some_and(|ran| ran.contains(line)))
+        };
+        let (mut coverage, mut files) = (Self::default(), BTreeMap::<_, BTreeSet<_>>::new());
+        for (name, path, lines) in classes.filter(|(_, _, lines)| !lines.is_empty()) {
+            let (covered, missed) = split(&path, &lines);
+            files.entry(path.clone()).or_default().extend(lines);
+            let (lines_covered, lines_missed) = (covered.len(), missed.len());
+            coverage.classes.push(ClassCoverage { name, path, lines_covered, lines_missed });
+        }
+        for (path, lines) in files {
+            let (covered, missed) = split(&path, &lines);
+            coverage.files.push(FileCoverage { path, covered, missed });
+        }
+        coverage
     }
 
     pub(super) fn extend(&mut self, other: Self) {

@@ -117,8 +117,8 @@ fn a_target_that_cannot_be_worked_on_is_explained() {
     assert!(said(&project.path().join("nowhere"), 2).contains("could not be opened"));
     assert!(said(tempfile::tempdir().unwrap().path(), 2).contains("git init"));
     assert!(said(project.path(), 2).contains("no commit yet"));
-    project.commit(&[("A.java", "class A {}")]);
-    assert!(said(project.path(), 3).contains("has no pom.xml"));
+    project.commit(&[("A.java", "class A {}"), ("burnish.toml", "build.tool = 'maven'")]);
+    assert!(said(project.path(), 3).contains("has no build file for `mvn`"));
     write(project.path(), "burnish.toml", "profil = 'full'");
     assert!(said(project.path(), 2).contains("Did you mean `profile`?"));
     project.git(&["checkout", "-b", "burnish/refactor"]);

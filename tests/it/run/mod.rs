@@ -2,6 +2,7 @@
 
 mod audit;
 mod branches;
+mod builds;
 mod checkout;
 mod health;
 mod proof;

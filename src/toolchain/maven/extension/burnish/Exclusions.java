@@ -73,9 +73,10 @@ final class Exclusions {
             excludes.add(NESTED_CLASSES);
         }
         String chosen = text(call(mojo, "getTest"));
-        if (chosen.isEmpty() && ours.stream().noneMatch(pattern -> pattern.contains("#"))) {
-            excludes.removeIf(pattern -> pattern.contains("#"));
+        boolean namesMethods = ours.stream().anyMatch(pattern -> pattern.contains("#"));
+        if (chosen.isEmpty() && !namesMethods || !canNegate(mojo)) {
             excludes.addAll(ours);
+            excludes.removeIf(pattern -> pattern.contains("#"));
             call(mojo, "setExcludes", excludes);
             return;
         }
@@ -93,6 +94,12 @@ final class Exclusions {
         ours.forEach(pattern -> all.add("!" + pattern));
         call(mojo, "setTest", String.join(",", all));
         call(mojo, "setFailIfNoSpecifiedTests", false);
+    }
+
+    /** Surefire learnt `!` in 2.19. */
+    private static boolean canNegate(Object mojo) {
+        String resolver = "org/apache/maven/surefire/testset/TestListResolver.class";
+        return mojo.getClass().getClassLoader().getResource(resolver) != null;
     }
 
     private static List<String> patterns(Object mojo, String listGetter, String fileGetter)
