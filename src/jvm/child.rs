@@ -7,7 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
+use std::{env, thread};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -74,6 +74,9 @@ impl Launcher {
         command.args(launch.environment.iter().map(|(name, value)| format!("{name}={value}")));
         // The optimising compiler would cost more than the short runs here can win back.
         command.arg(jdk.join("bin/java")).arg("-XX:TieredStopAtLevel=1").args(&launch.arguments);
+        if !chooses_collector(&launch) {
+            command.arg("-XX:+UseSerialGC");
+        }
         command.arg("-classpath").arg(join(launch.class_path)).arg("burnish.boot.Boot");
         command.arg(classes.join("hidden")).arg(&self.program.jacoco).arg(launch.server);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -171,6 +174,14 @@ impl Drop for Jvm {
         let _already_gone = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         let _reaped = self.child.wait();
     }
+}
+
+/// A JVM refuses to start with two.
+fn chooses_collector(launch: &Launch) -> bool {
+    let inherited = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"].map(env::var);
+    let own = launch.arguments.iter().chain(launch.environment.values());
+    let mut options = own.chain(inherited.iter().flatten());
+    options.any(|it| it.contains("GC") || it.starts_with('@') || it.contains("-XX:Flags"))
 }
 
 pub(super) fn join(paths: impl IntoIterator<Item = PathBuf>) -> OsString {

@@ -44,10 +44,10 @@ struct Finished {
     passed: BTreeMap<String, usize>,
     failures: Vec<Failure>,
     reach: reach::Recorded,
-    /// A library ran a class that it had kept from an earlier unit.
-    stale: bool,
-    /// The unit left threads or memory behind.
-    spent: bool,
+    /// A class that a library had kept from an earlier unit, and ran.
+    stale: Option<String>,
+    /// What the unit left behind that only a new JVM is rid of.
+    left: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -94,11 +94,14 @@ impl Runner {
             }
             Ok(finished) => finished,
         };
-        if finished.stale && known.is_some() {
+        if let Some(reason) = finished.stale.as_ref().or(finished.left.as_ref()) {
+            tracing::debug!(?unit.classes, kept = launcher.line(reason, 200), "replacing the JVM");
+        }
+        if finished.stale.is_some() && known.is_some() {
             drop(jvm);
             return self.run(launcher, layout, output, order);
         }
-        if !isolated && !finished.spent {
+        if !isolated && finished.left.is_none() {
             self.warm.push((key, jvm));
         }
         Ok(UnitRun {

@@ -4,12 +4,12 @@ import burnish.boot.Probes;
 import burnish.shared.Json;
 import java.io.File;
 import java.io.IOException;
-import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import org.jacoco.cli.internal.asm.ClassReader;
 import org.jacoco.cli.internal.asm.ClassVisitor;
 import org.jacoco.cli.internal.asm.ClassWriter;
@@ -27,7 +27,9 @@ final class Coverage {
 
   private final Map<String, Probed> cache = new HashMap<>();
   /** The probes of earlier units' classes, for as long as something holds on to those. */
-  private final List<WeakReference<boolean[]>> retired = new ArrayList<>();
+  private final Map<boolean[], String> retired = new WeakHashMap<>();
+  /** By JaCoCo's class id. */
+  private final Map<Long, String> names = new HashMap<>();
 
   private int methodCount;
 
@@ -55,6 +57,7 @@ final class Coverage {
       probed.bytes = original;
     }
     cache.put(name, probed);
+    names.put(probed.id, name);
     return probed;
   }
 
@@ -106,32 +109,25 @@ final class Coverage {
   }
 
   synchronized void begin() {
-    Probes.LINES.values().forEach(probes -> retired.add(new WeakReference<>(probes)));
+    Probes.LINES.forEach((id, probes) -> retired.put(probes, names.get(id)));
     Probes.LINES.clear();
-    retired.removeIf(
-        reference -> {
-          boolean[] probes = reference.get();
-          if (probes != null) {
-            Arrays.fill(probes, false);
-          }
-          return probes == null;
-        });
+    retired.keySet().forEach(probes -> Arrays.fill(probes, false));
     for (int page = 0; page * Probes.PAGE < methodCount; page++) {
       Arrays.fill(Probes.ENTERED[page], false);
     }
   }
 
-  /** Whether a library kept an earlier unit's class and ran that, perhaps in place of the new one. */
-  boolean ranStaleCode() {
-    for (WeakReference<boolean[]> reference : retired) {
-      boolean[] probes = reference.get();
+  /** A class of an earlier unit that a library kept and ran, perhaps for the new one, or null. */
+  synchronized String staleClass() {
+    for (Map.Entry<boolean[], String> earlier : retired.entrySet()) {
+      boolean[] probes = earlier.getKey();
       for (int i = 0; probes != null && i < probes.length; i++) {
         if (probes[i]) {
-          return true;
+          return String.valueOf(earlier.getValue());
         }
       }
     }
-    return false;
+    return null;
   }
 
   Object reach(UnitLoader loader) throws IOException {

@@ -55,11 +55,11 @@ final class Surroundings {
     System.setErr(new PrintStream(sink));
   }
 
-  /** False if the unit left something that only a new JVM is rid of. */
-  boolean restore(UnitLoader loader) {
+  /** Gives what the unit left that only a new JVM is rid of, or null. */
+  String restore(UnitLoader loader) {
     Thread.interrupted();
     Thread.currentThread().setContextClassLoader(ClassLoader.getSystemClassLoader());
-    boolean clean = threadsEnded(loader);
+    String left = leftThread(loader);
     resetMockito(loader);
     TimeZone.setDefault(zone);
     System.setProperties(properties);
@@ -70,11 +70,11 @@ final class Surroundings {
     System.setOut(out);
     System.setErr(err);
     Thread.setDefaultUncaughtExceptionHandler(handler);
-    if (clean && isCrowded()) {
+    if (left == null && isCrowded()) {
       System.gc();
-      return !isCrowded();
+      return isCrowded() ? "much memory in use" : null;
     }
-    return clean;
+    return left;
   }
 
   /** A test that fails in the middle of a stubbing would otherwise fail the next unit too. */
@@ -88,7 +88,7 @@ final class Surroundings {
   }
 
   /** A library's own daemon may stay. */
-  private boolean threadsEnded(UnitLoader loader) {
+  private String leftThread(UnitLoader loader) {
     long deadline = System.nanoTime() / 1_000_000 + GRACE_MILLIS;
     Set<Thread> alive = Thread.getAllStackTraces().keySet();
     for (Thread thread : alive) {
@@ -101,16 +101,16 @@ final class Surroundings {
         if (inProject || !thread.isDaemon()) {
           thread.join(Math.max(1, deadline - System.nanoTime() / 1_000_000));
           if (thread.isAlive()) {
-            return false;
+            return "the thread " + thread.getName();
           }
         } else if (thread.getContextClassLoader() == loader) {
           thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
         }
       } catch (InterruptedException | SecurityException outOfHand) {
-        return false;
+        return "the thread " + thread.getName();
       }
     }
-    return alive.size() <= MOST_THREADS;
+    return alive.size() > MOST_THREADS ? "many threads" : null;
   }
 
   private static boolean isCrowded() {

@@ -41,15 +41,14 @@ public final class TestServer {
         }
       }
       Object reach = coverage.reach(loader);
-      boolean stale = coverage.ranStaleCode();
-      boolean clean = SpringContexts.close(loader);
-      clean &= surroundings.restore(loader);
+      String stale = coverage.staleClass();
+      String left = SpringContexts.close(loader) ? surroundings.restore(loader) : "a Spring context";
       return Json.object(
           "passed", results.passed,
           "failures", results.failures,
           "reach", reach,
           "stale", stale,
-          "spent", !clean || results.outOfMemory);
+          "left", results.outOfMemory ? "a full heap" : left);
     }
   }
 }
