@@ -10,6 +10,8 @@ import java.util.Map;
 final class SpringContexts {
   private static final String OWNER =
       "org.springframework.test.context.cache.DefaultCacheAwareContextLoaderDelegate";
+  /** Remembers the application's class by the name of a package. */
+  private static final String FINDER = "org.springframework.boot.test.context.AnnotatedClassFinder";
 
   private SpringContexts() {}
 
@@ -31,6 +33,10 @@ final class SpringContexts {
       if (!contexts.isEmpty()) {
         Class<?> beans = loader.loadClass("org.springframework.beans.CachedIntrospectionResults");
         Reflect.call(beans, "clearClassLoader", loader);
+      }
+      Class<?> finder = Reflect.find(loader, FINDER);
+      if (finder != null) {
+        ((Map<?, ?>) Reflect.field(finder, null, "cache")).clear();
       }
       return true;
     } catch (Exception | LinkageError unknownSpring) {
