@@ -122,7 +122,7 @@ impl<'a> Trial<'a> {
 
     pub(crate) fn coverage(&self, tree: &Snapshot) -> Result<Measured, CheckError> {
         let before = self.verifier.suite().coverage();
-        if before.is_err() {
+        if before.is_err() || self.with_warm(|warm| warm.has_lines_of_base(tree))? == Some(true) {
             return Ok(before.clone());
         }
         let judged = self.cold.judge(tree, Depth::Tests, "Measuring coverage")?;

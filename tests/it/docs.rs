@@ -61,7 +61,9 @@ fn modules_import_only_from_their_layer_and_below_without_cycles() {
     assert!(!imports["review"].contains("pipeline"));
     for pure in ["java", "rules"] {
         assert!(
-            ["toolchain", "git", "host", "store"].iter().all(|door| !imports[pure].contains(*door))
+            ["toolchain", "jvm", "git", "host", "store"]
+                .iter()
+                .all(|door| !imports[pure].contains(*door))
         );
     }
     while !imports.is_empty() {
@@ -117,9 +119,9 @@ fn every_command_and_flag_is_documented() {
     assert!(commands.contains(&"run"));
     for command in commands {
         assert!(page.contains(&format!("| `burnish {command}")), "{command}");
-        for flag in help(&[command]).split(" --").skip(1).map(first_word).filter(|it| *it != "help")
-        {
-            assert!(page.contains(&format!("| `--{flag}")), "{command} --{flag}");
+        let help = if command == "eval" { help(&[command, "verifier"]) } else { help(&[command]) };
+        for flag in help.split(" --").skip(1).map(first_word).filter(|it| *it != "help") {
+            assert!(page.contains(&format!("`--{flag}")), "{command} --{flag}");
         }
     }
 }

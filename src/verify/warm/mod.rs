@@ -83,6 +83,19 @@ impl Warm {
         Ok(self.workbench.compile(&tree.changes_since(&self.base))?)
     }
 
+    /// Whether `tree` has the base's code, with each method's lines only moved up or down.
+    pub(super) fn has_lines_of_base(&mut self, tree: &Snapshot) -> Result<bool, Trouble> {
+        let Ok(output) = self.compile(tree)? else { return Ok(false) };
+        let spacing = |output: &Output| -> Vec<usize> {
+            let methods = output.classes.values().flat_map(|class| class.methods.values());
+            methods
+                .flat_map(|it| it.lines.iter().map(|line| line - it.lines.first().unwrap_or(line)))
+                .collect()
+        };
+        Ok(Affected::between(&self.base_output, &output).is_empty()
+            && spacing(&self.base_output) == spacing(&output))
+    }
+
     pub(super) fn ensure_map(&mut self, deadline: Option<Instant>) -> Result<(), Trouble> {
         if self.map.is_none() {
             let step = Step::start("verify", "Finding out which code each test runs");

@@ -30,7 +30,7 @@ fn assert_one_comment_per_commit(github: &StandIn, pull: &PullRequest) {
     assert_eq!(pull.reviews.len(), 1);
     assert_eq!(pull.inline_comments().len(), commits.lines().count());
     for (commit, comment) in commits.lines().rev().zip(pull.inline_comments()) {
-        for part in [&commit[..8], "**Why:**", "**Evidence:**", "**Proof: `compiled`.**"] {
+        for part in [&commit[..8], "**Why:**", "**Evidence:**", "**Proof: `"] {
             assert!(comment.body.contains(part), "{part} is not in\n{}", comment.body);
         }
         assert!(github.git(&["show", "--name-only", "--format=", commit]).contains(&comment.path));
@@ -52,7 +52,14 @@ fn a_push_and_a_command_each_end_in_pull_requests_with_one_comment_per_finding()
     assert!(fixes.inline_comments().iter().all(|comment| comment.body.contains("A rescan")));
     let fixed = github.git(&["diff", "main", "burnish/fixes"]);
     assert!(fixed.contains("setFeature") && fixed.contains("try ("), "{fixed}");
-    assert!(refactor.inline_comments().len() >= 6);
+    let says = |text: &str| refactor.inline_comments().iter().any(|it| it.body.contains(text));
+    assert!(says("**Proof: `identical`.** The compiler's output is the same"));
+    assert!(says("**Proof: `compiled`.** No test r"));
+    assert!(
+        refactor.inline_comments().len() >= 6 && !refactor.body.contains("The build tool"),
+        "{}",
+        refactor.body
+    );
     assert!(
         refactor.body.contains("Line coverage is") && refactor.body.contains("`mvn verify` passes")
     );

@@ -37,7 +37,7 @@ fn a_dirty_checkout_gains_a_branch_and_nothing_else() {
     });
     assert!(before == after);
     assert_eq!(document["branches"], serde_json::json!(["burnish/refactor"]));
-    assert_eq!(with_status(&document, "accepted")[0]["proof"], "compiled");
+    assert_eq!(with_status(&document, "accepted")[0]["proof"], "identical");
     assert_eq!(project.refactored_files(), [CART]);
     assert_eq!(project.git(&["worktree", "list"]).lines().count(), 1);
 }

@@ -134,3 +134,31 @@ fn past_the_time_limit_nothing_unproven_is_committed() {
     assert_eq!(document["branches"], serde_json::json!([]));
     assert_eq!(document["out_of_time"], true);
 }
+
+#[test]
+fn a_test_that_only_maven_can_run_is_left_to_it_and_the_others_still_prove() {
+    let stock = "package shop;\n\nclass Stock {\n    static boolean isOut(String left) {\n        return left.length() == 0;\n    }\n}\n";
+    let under_surefire =
+        "java.util.Arrays.toString(new Error().getStackTrace()).contains(\"surefire\")";
+    let project = Project::with(&[
+        (STOCK, stock),
+        (
+            "src/test/java/shop/StockTest.java",
+            &test_class("StockTest", &assertion("Stock.isOut(\"\")")),
+        ),
+        ("src/test/java/shop/FussyTest.java", &test_class("FussyTest", &assertion(under_surefire))),
+    ]);
+
+    let flags = ["--stages=static-analysis", "--dry-run"];
+    let printed = Ran::of(burnish().arg("run").arg(project.path()).args(flags)).exits(0).stdout;
+
+    assert!(
+        printed.contains("**Proof: `tested`.**") && printed.contains("(`StockTest`)"),
+        "{printed}"
+    );
+    assert!(
+        printed.contains("- The build tool judged the patches too")
+            && printed.contains("FussyTest"),
+        "{printed}"
+    );
+}
