@@ -157,7 +157,7 @@ fn proof_detail(verified: &Verified, validation: &Validation) -> String {
             let names = classes.iter().map(|class| format!("`{}`", class.rsplit('.').next().unwrap_or(class)));
             let more = classes.len().checked_sub(NAMED_TESTS).filter(|more| *more > 0);
             let names: Vec<String> = names.take(NAMED_TESTS).chain(more.map(|more| format!("and {more} more"))).collect();
-            format!("Passing tests run every changed line, and ran every deleted one ({}).", one_line(&names.join(", ")))
+            format!("Passing tests run every changed line, and ran every deleted one (found among {}).", one_line(&names.join(", ")))
         }
         Grade::Compiled(gap) => one_line(gap),
     };

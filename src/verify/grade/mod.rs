@@ -13,7 +13,7 @@ use crate::jvm::facts::{ClassId, Output, Reach, TestUnit};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Grade {
     Identical,
-    /// With the test classes that run the change.
+    /// With the test classes that run the change, and any that share their Spring context.
     Tested(BTreeSet<String>),
     /// With why it is no more than that, as a sentence.
     Compiled(String),

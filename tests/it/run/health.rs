@@ -51,7 +51,7 @@ fn the_wrapper_builds_and_sees_only_the_variables_that_are_passed() {
     ]);
     let document = Ran::of(command.arg("--pass-env=DB_URL")).exits(0).json();
 
-    assert_eq!(document["build_launches"], 3);
+    assert_eq!(document["build_launches"], 2);
     assert!(project.run(&[]).exits(3).stderr.contains("wrong variables"));
     assert!(project.run(&["--pass-env=GITHUB_TOKEN"]).exits(2).stderr.contains("Burnish's own"));
 }

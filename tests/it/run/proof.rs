@@ -153,7 +153,7 @@ fn a_test_that_only_maven_can_run_is_left_to_it_and_the_others_still_prove() {
     let printed = Ran::of(burnish().arg("run").arg(project.path()).args(flags)).exits(0).stdout;
 
     assert!(
-        printed.contains("**Proof: `tested`.**") && printed.contains("(`StockTest`)"),
+        printed.contains("**Proof: `tested`.**") && printed.contains("among `StockTest`"),
         "{printed}"
     );
     assert!(
