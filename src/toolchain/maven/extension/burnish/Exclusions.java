@@ -96,10 +96,11 @@ final class Exclusions {
         call(mojo, "setFailIfNoSpecifiedTests", false);
     }
 
-    /** Surefire learnt `!` in 2.19. */
+    /** Surefire learnt `!` in 2.19, with a class that moved in 3.0. */
     private static boolean canNegate(Object mojo) {
-        String resolver = "org/apache/maven/surefire/testset/TestListResolver.class";
-        return mojo.getClass().getClassLoader().getResource(resolver) != null;
+        ClassLoader plugin = mojo.getClass().getClassLoader();
+        return plugin.getResource("org/apache/maven/surefire/api/testset/TestListResolver.class") != null
+                || plugin.getResource("org/apache/maven/surefire/testset/TestListResolver.class") != null;
     }
 
     private static List<String> patterns(Object mojo, String listGetter, String fileGetter)
