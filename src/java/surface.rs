@@ -47,6 +47,21 @@ impl Surface {
             self.api.insert(entry(declaration));
         }
 
+        let is_constructor = |it: &Node<'_>| it.kind() == "constructor_declaration";
+        if exposed(&declaration) && !members.iter().any(is_constructor) {
+            self.api.insert((name.to_owned(), "its implicit constructor".to_owned()));
+        }
+        // Lombok makes public members of private fields, as its annotations say.
+        if source.text().contains("lombok.") {
+            let fields = members.iter().copied().filter(|it| it.kind() == "field_declaration");
+            for node in fields.chain([declaration]) {
+                let notes = modifiers(node).into_iter().filter(|it| is_annotation(*it));
+                let notes: String =
+                    notes.flat_map(|it| source.text_of(it).split_whitespace()).collect();
+                self.api.insert((name.to_owned(), format!("{notes} {}", header(source, node))));
+            }
+        }
+
         let inherits = ["superclass", "interfaces"]
             .iter()
             .any(|it| declaration.child_by_field_name(it).is_some());
@@ -149,6 +164,16 @@ mod tests {
         assert_eq!(old, new);
         assert!(old.api.contains(&("a.A".to_owned(), "public static int f ( int )".to_owned())));
         assert_ne!(surface("interface A { int N = 1; }"), surface("interface A { int N = 2; }"));
+    }
+
+    #[test]
+    fn private_code_can_take_public_members_away() {
+        let loses = |old, new| !surface(old).api.is_subset(&surface(new).api);
+        assert!(loses("public class A {}", "public class A { private A() {} }"));
+        assert!(loses(
+            "@lombok.Data class A { private int n; }",
+            "@lombok.Data class A { private final int n; }"
+        ));
     }
 
     #[test]

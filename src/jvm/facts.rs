@@ -103,4 +103,6 @@ pub(crate) struct Reach {
     pub classes: BTreeMap<ClassId, BTreeSet<String>>,
     /// By source path, the lines that JaCoCo saw run.
     pub lines: BTreeMap<String, BTreeSet<usize>>,
+    /// Those of `lines` of which some instructions did not run.
+    pub partly: BTreeMap<String, BTreeSet<usize>>,
 }

@@ -10,6 +10,7 @@ pub(crate) mod jdk;
 pub(crate) mod maven;
 pub(crate) mod process;
 pub(crate) mod project_code;
+mod redaction;
 pub(crate) mod sandbox;
 pub(crate) mod semgrep;
 mod xml;

@@ -9,9 +9,6 @@ use std::{env, io};
 use super::process::ProcessError;
 use super::sandbox::{Caches, Layout, Mechanism, Policy};
 
-/// Shorter values, such as `true`, would blank out ordinary words of a log.
-const SHORTEST_SECRET: usize = 8;
-
 #[derive(Debug, Clone)]
 pub(crate) struct Door {
     mechanism: Mechanism,
@@ -102,11 +99,9 @@ impl Door {
         Ok(command)
     }
 
-    /// Blanks passed values in output, which may be quoted in a pull request.
+    /// Blanks what may be secret in output, which may be quoted in a pull request.
     pub(crate) fn redact(&self, text: String) -> String {
-        let values = self.policy.variables.iter().filter_map(|name| env::var(name).ok());
-        let secrets = values.filter(|value| value.len() >= SHORTEST_SECRET);
-        secrets.fold(text, |text, secret| text.replace(&secret, "***"))
+        super::redaction::blank(text, &self.policy)
     }
 }
 

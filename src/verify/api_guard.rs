@@ -13,6 +13,11 @@ pub(super) fn by_classes(api: &Api, old: &Output, new: &Output) -> Option<String
     production.filter(|(id, _)| api.guards(&id.name)).find_map(|(id, old)| {
         let new = new.classes.get(id);
         let lost = old.api.iter().find(|line| !new.is_some_and(|new| new.api.contains(*line)));
+        // Whoever implements the type would have to write it.
+        let mut gained = new.into_iter().flat_map(|new| new.api.difference(&old.api));
+        let is_abstract =
+            |line: &&String| line.contains('(') && line.split(' ').any(|it| it == "abstract");
+        let lost = lost.or_else(|| gained.find(is_abstract).filter(|_| !old.api.is_empty()));
         let reformed = old.serial_form.is_some()
             && old.serial_form.as_ref() != new.and_then(|it| it.serial_form.as_ref());
         lost.map(|line| changes_api(&id.name, line)).or(reformed.then(|| changes_form(&id.name)))

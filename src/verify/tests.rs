@@ -70,6 +70,17 @@ public class Cart {
     static class Tax {
         static final int RATE = rate();
     }
+
+    boolean isBulk() {
+        return prices.size() > 5
+            && prices.size() < 99;
+    }
+
+    String padded(long width) { return "long"; }
+
+    String label() {
+        return padded(1);
+    }
 }
 "#;
 
@@ -110,7 +121,7 @@ impl Shop {
             ("src/main/java/shop/Shipping.java".to_owned(), SHIPPING.into()),
             test(
                 "CartTest",
-                "Cart c = new Cart(); c.add(1); c.add(2); c.later(); assertEquals(3, c.total());",
+                "Cart c = new Cart(); c.add(1); c.add(2); c.later(); c.isBulk(); assertEquals(3, c.total());",
             ),
             test("ShippingTest", FLAKY),
             test("EarlyTaxTest", "assertEquals(true, Cart.Tax.RATE > 0);"),
@@ -224,10 +235,22 @@ fn each_patch_gets_the_proof_that_it_has_earned() {
             ],
             "compiled: No test ran the old `Cart.java:13`.",
         ),
-        (&[("size() + 1", "size() + 2")], "compiled: No test runs `shop.Cart.lambda$later$0`."),
+        (&[("size() + 1", "size() + 2")], "compiled: No test runs `Cart.java:27`."),
         (
             &[("public int total", "public synchronized int total")],
             "compiled: The change at `Cart.java:18` is no code that runs.",
+        ),
+        (&[("> 5", "> 6")], "tested by shop.CartTest"),
+        (&[("< 99", "< 98")], "compiled: No test runs `Cart.java:50`."),
+        (
+            &[
+                ("sum += price;", "sum += price; padded(2);"),
+                (
+                    "    void trace",
+                    "    private String padded(int width) {\n return null;\n }\n    void trace",
+                ),
+            ],
+            "compiled: No test runs all that changed in `shop.Cart.label`.",
         ),
         // Faults, also where no test calls the changed code itself.
         (&[("sum += price", "sum -= price")], "rejected: A test failed: `shop.CartTest.works"),
@@ -239,6 +262,10 @@ fn each_patch_gets_the_proof_that_it_has_earned() {
             "rejected: It doesn't compile: src/main/java/shop/Shipping.java:7",
         ),
         // What others may rely on.
+        (
+            &[("FEE = 5;", "FEE = 5; private Cart(int unused) {} Cart() {}")],
+            "rejected: It changes the API of `shop.Cart`",
+        ),
         (
             &[("public IntSupplier later", "IntSupplier later")],
             "rejected: It changes the API of `shop.Cart`",

@@ -304,9 +304,12 @@ impl Check for AtDepth<'_> {
                 format!("Trying {} at {}", count(findings.len(), "patch"), count(sites, "place"))
             }
         };
-        match self.depth {
-            Depth::Tests => self.trial.test(tree, Some(&doing), self.deadline),
-            Depth::FullBuild => Ok(self.trial.cold.judge(tree, self.depth, &doing)?.verdict),
+        // The full build's goals may run no test, and have no API guard.
+        match (self.trial.test(tree, Some(&doing), self.deadline)?, self.depth) {
+            (Verdict::Pass, Depth::FullBuild) => {
+                Ok(self.trial.cold.judge(tree, self.depth, &doing)?.verdict)
+            }
+            (verdict, _) => Ok(verdict),
         }
     }
 }

@@ -28,6 +28,8 @@ pub(super) struct Compiler {
     waiting: Vec<Work>,
     /// Compiled, but kept from the output and the tests until the whole tree is.
     unpublished: Vec<(usize, Delta)>,
+    /// The compilation that made each class.
+    makers: BTreeMap<ClassId, usize>,
     output: Arc<Output>,
     /// A JVM was lost, or a step was cut short, so the next one starts from nothing.
     lost: bool,
@@ -71,6 +73,7 @@ impl Compiler {
             sources: Sources::copy(layout)?,
             waiting: Vec::new(),
             unpublished: Vec::new(),
+            makers: BTreeMap::new(),
             output: Arc::default(),
             lost: true,
         };
@@ -220,6 +223,15 @@ impl Compiler {
                         class.source.take().and_then(|it| self.sources.name(layout, &it));
                 }
                 let id = ClassId { module: slot.module, name: name.replace('/', ".") };
+                // One would hide the other's changes. Each compilation may describe a package.
+                if *self.makers.entry(id.clone()).or_insert(index) != index
+                    && !name.ends_with("-info")
+                {
+                    return Err(JvmError::Unfaithful(format!(
+                        "one module has two classes named `{}`",
+                        id.name
+                    )));
+                }
                 set(&mut output.classes, id, class.map(Arc::new));
             }
             for (copy, facts) in delta.sources {

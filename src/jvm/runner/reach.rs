@@ -22,6 +22,7 @@ struct Loaded {
     /// `None` if the class was too large for probes.
     entered: Option<BTreeSet<String>>,
     lines: Vec<usize>,
+    partly: Vec<usize>,
 }
 
 impl Recorded {
@@ -37,6 +38,7 @@ impl Recorded {
                 |name: &&String| loaded.entered.as_ref().is_none_or(|it| it.contains(*name));
             reach.classes.insert(id, class.methods.keys().filter(entered).cloned().collect());
             if let Some(source) = class.source.clone().filter(|_| !loaded.lines.is_empty()) {
+                reach.partly.entry(source.clone()).or_default().extend(loaded.partly);
                 reach.lines.entry(source).or_default().extend(loaded.lines);
             }
         }

@@ -87,6 +87,15 @@ impl<'a> Observed<'a> {
         self.runs.iter().filter_map(|(_, reach)| reach.lines.get(path)).flatten().copied().collect()
     }
 
+    /// The lines of which one test class ran every instruction.
+    fn wholly_covered(&self, path: &str) -> BTreeSet<usize> {
+        let none = BTreeSet::new();
+        let whole = |(_, reach): &(_, Reach)| {
+            reach.lines.get(path).unwrap_or(&none) - reach.partly.get(path).unwrap_or(&none)
+        };
+        self.runs.iter().flat_map(whole).collect()
+    }
+
     fn entered(&self, class: &ClassId, method: &str) -> bool {
         self.runs
             .iter()
@@ -110,7 +119,7 @@ impl<'a> Observed<'a> {
 }
 
 fn moved(reach: &Reach, old: &Output, new: &Output) -> Reach {
-    let mut lines = BTreeMap::<String, BTreeSet<usize>>::new();
+    let [mut lines, mut partly]: [BTreeMap<String, BTreeSet<usize>>; 2] = Default::default();
     for (id, entered) in &reach.classes {
         let (Some(old), Some(new)) = (old.classes.get(id), new.classes.get(id)) else { continue };
         let Some((path, ran)) =
@@ -121,6 +130,9 @@ fn moved(reach: &Reach, old: &Output, new: &Output) -> Reach {
         for (old, new) in
             entered.iter().filter_map(|name| old.methods.get(name).zip(new.methods.get(name)))
         {
+            if reach.partly.get(path).is_some_and(|it| !it.is_disjoint(&old.lines)) {
+                partly.entry(path.clone()).or_default().extend(&new.lines);
+            }
             let now = lines.entry(path.clone()).or_default();
             if old.lines.is_subset(ran) {
                 now.extend(&new.lines);
@@ -135,5 +147,5 @@ fn moved(reach: &Reach, old: &Output, new: &Output) -> Reach {
             }
         }
     }
-    Reach { classes: reach.classes.clone(), lines }
+    Reach { classes: reach.classes.clone(), lines, partly }
 }

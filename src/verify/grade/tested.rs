@@ -9,7 +9,9 @@ use super::witness::{Ran, Witness};
 use super::{Observed, Version};
 use crate::finding::Snapshot;
 use crate::java::{Source, Tokens};
-use crate::jvm::facts::{ClassId, Output};
+use crate::jvm::facts::{ClassId, Method, Output};
+
+type Lines<'a> = BTreeSet<(&'a str, usize)>;
 
 /// The test classes that run the change, or else the first gap, as a sentence.
 pub(super) fn holds(
@@ -19,28 +21,21 @@ pub(super) fn holds(
     last: &Observed<'_>,
 ) -> Result<BTreeSet<String>, String> {
     let mut tests = BTreeSet::new();
-    let mut changes_imports = false;
-    let mut changed_lines = BTreeSet::new();
+    let (mut old_lines, mut new_lines) = (Lines::new(), Lines::new());
     let patch = new.tree.changes_since(old.tree);
     for path in patch.keys() {
         let (old_source, new_source) = (parse(old.tree, path)?, parse(new.tree, path)?);
         let (old_tokens, new_tokens) = (Tokens::of(&old_source), Tokens::of(&new_source));
         let (removed, added) = changed_tokens(&old_tokens, &new_tokens);
-        let is_import = |tokens: &Tokens<'_>, at: &usize| {
-            crate::java::syntax::ancestors(tokens.nodes[*at])
-                .any(|it| it.kind() == "import_declaration")
-        };
-        changes_imports |= removed.iter().any(|at| is_import(&old_tokens, at))
-            || added.iter().any(|at| is_import(&new_tokens, at));
-        changed_lines.extend(added.iter().map(|at| (path.as_str(), new_tokens.line(*at))));
+        old_lines.extend(removed.iter().map(|at| (path.as_str(), old_tokens.line(*at))));
+        new_lines.extend(added.iter().map(|at| (path.as_str(), new_tokens.line(*at))));
 
         tests.extend(witnesses(path, &new_tokens, &added, last, "runs")?);
         tests.extend(witnesses(path, &old_tokens, &removed, base, "ran the old")?);
     }
-    match unentered_method(old.output, new.output, last, |path, line| {
-        changes_imports || changed_lines.contains(&(path, line))
-    }) {
-        Some(method) => Err(format!("No test runs `{method}`.")),
+    let unrun = unrun_method(old.output, new.output, last, [&old_lines, &new_lines]);
+    match unrun.or_else(|| unrun_deleted_method(old.output, new.output, base)) {
+        Some(method) => Err(format!("No test runs all that changed in `{method}`.")),
         None if tests.is_empty() => Err("The change has no line that runs.".to_owned()),
         None => Ok(tests),
     }
@@ -81,6 +76,7 @@ fn witnesses(
         tokens: &there,
         lines_with_code: observed.lines_with_code(path),
         covered: observed.covered(path),
+        wholly_covered: observed.wholly_covered(path),
     };
     let followed: BTreeSet<usize> = changed.iter().flat_map(|at| diff.follow(*at)).collect();
     let starts: BTreeSet<usize> = followed.iter().map(|at| there.nodes[*at].start_byte()).collect();
@@ -100,21 +96,54 @@ fn witnesses(
     Ok(observed.tests_at(path, &lines))
 }
 
-/// Lines can't show a lambda that shares one with its caller, or code that an import has changed.
-fn unentered_method(
+/// Bytecode can change where no line did, as when an import or an overload rebinds a call. Then
+/// the whole method must have run. `edited` are the old and the new lines that changed.
+fn unrun_method(
     old: &Output,
     new: &Output,
     last: &Observed<'_>,
-    is_changed: impl Fn(&str, usize) -> bool,
+    edited: [&Lines<'_>; 2],
 ) -> Option<String> {
-    let digest = |id: &ClassId, name: &str| Some(&old.classes.get(id)?.methods.get(name)?.digest);
-    new.classes.iter().find_map(|(id, class)| {
-        let source = class.source.as_deref()?;
-        let (name, _) = class.methods.iter().find(|(name, method)| {
-            digest(id, name) != Some(&method.digest)
-                && method.lines.iter().any(|line| is_changed(source, *line))
-                && !last.entered(id, name)
-        })?;
-        Some(format!("{}.{}", id.name, name.split('(').next().unwrap_or(name)))
+    methods(new).find_map(|(id, source, name, method)| {
+        let before = find(old, id, name);
+        let holds_edit = |method: &Method, lines: &Lines<'_>| {
+            let span = method.lines.first().zip(method.lines.last());
+            span.is_some_and(|(first, last)| {
+                lines.range((source, *first)..=(source, *last)).next().is_some()
+            })
+        };
+        let is_explained =
+            || holds_edit(method, edited[1]) || before.is_some_and(|it| holds_edit(it, edited[0]));
+        let ran_whole = || {
+            find(last.version.output, id, name)
+                .is_some_and(|it| it.lines.is_subset(&last.wholly_covered(source)))
+        };
+        let is_sound = before.is_some_and(|it| it.digest == method.digest)
+            || (last.entered(id, name) && (is_explained() || ran_whole()));
+        (!is_sound).then(|| shown(id, name))
     })
+}
+
+/// An empty one has no line to tell, but may override one that does something.
+fn unrun_deleted_method(old: &Output, new: &Output, base: &Observed<'_>) -> Option<String> {
+    let mut deleted = methods(old).filter(|(id, _, name, _)| find(new, id, name).is_none());
+    deleted.find(|(id, _, name, _)| !base.entered(id, name)).map(|(id, _, name, _)| shown(id, name))
+}
+
+/// Those with code in the repository, each with its class and source file.
+fn methods(output: &Output) -> impl Iterator<Item = (&ClassId, &str, &str, &Method)> {
+    let classes =
+        output.classes.iter().filter_map(|(id, class)| Some((id, class.source.as_deref()?, class)));
+    let all = classes.flat_map(|(id, source, class)| {
+        class.methods.iter().map(move |(name, it)| (id, source, name.as_str(), it))
+    });
+    all.filter(|(.., method)| !method.lines.is_empty())
+}
+
+fn find<'a>(output: &'a Output, class: &ClassId, name: &str) -> Option<&'a Method> {
+    output.classes.get(class)?.methods.get(name)
+}
+
+fn shown(class: &ClassId, method: &str) -> String {
+    format!("{}.{}", class.name, method.split('(').next().unwrap_or(method))
 }

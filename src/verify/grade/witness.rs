@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use tree_sitter::Node;
 
 use crate::java::syntax::{
-    ancestors, descendants, is_annotation, is_type_body, is_type_declaration, parts,
+    ancestors, descendants, is_annotation, is_type_body, is_type_declaration, operator, parts,
 };
 use crate::java::{Source, Tokens};
 
@@ -25,6 +25,7 @@ pub(super) struct Witness<'a> {
     pub tokens: &'a Tokens<'a>,
     pub lines_with_code: BTreeSet<usize>,
     pub covered: BTreeSet<usize>,
+    pub wholly_covered: BTreeSet<usize>,
 }
 
 impl Witness<'_> {
@@ -87,9 +88,14 @@ impl Witness<'_> {
         let nested = descendants(statement)
             .find(|it| matches!(it.kind(), "block" | "switch_block" | "class_body"));
         let end = nested.map_or(statement.end_byte(), |it| it.start_byte()).max(token.start_byte());
-        let own = self.all_of(lines(source, token));
-        own.or_else(|| self.all_of(source.line_of(statement.start_byte())..=source.line_of(end)))
-            .unwrap_or(Ran::Never)
+        let with_code =
+            |lines: RangeInclusive<usize>| self.lines_with_code.range(lines).next().is_some();
+        let own = Some(lines(source, token)).filter(|own| with_code(own.clone()));
+        let lines = own.unwrap_or(source.line_of(statement.start_byte())..=source.line_of(end));
+        // A line that was reached doesn't show that what it may skip has run.
+        let may_be_skipped = may_be_skipped(source, token, source.line_of(statement.start_byte()));
+        let ran = if may_be_skipped { &self.wholly_covered } else { &self.covered };
+        self.all_in(ran, lines).unwrap_or(Ran::Never)
     }
 
     fn or_first_line(&self, token: Node<'_>, construct: Node<'_>) -> Ran {
@@ -107,9 +113,35 @@ impl Witness<'_> {
 
     /// `None` if none of `lines` has code.
     fn all_of(&self, lines: RangeInclusive<usize>) -> Option<Ran> {
-        let with_code = lines.filter(|line| self.lines_with_code.contains(line));
-        with_code.map(|line| if self.covered.contains(&line) { Ran::Yes } else { Ran::No }).max()
+        self.all_in(&self.covered, lines)
     }
+
+    fn all_in(&self, ran: &BTreeSet<usize>, lines: RangeInclusive<usize>) -> Option<Ran> {
+        let with_code = lines.filter(|line| self.lines_with_code.contains(line));
+        with_code.map(|line| if ran.contains(&line) { Ran::Yes } else { Ran::No }).max()
+    }
+}
+
+/// Whether code that begins on `line` or later decides if `token` is evaluated.
+fn may_be_skipped(source: &Source, token: Node<'_>, line: usize) -> bool {
+    let inner = std::iter::once(token).chain(ancestors(token));
+    let mut near = inner
+        .zip(ancestors(token))
+        .take_while(|(_, outer)| source.line_of(outer.start_byte()) >= line);
+    near.any(|(inner, outer)| {
+        let is = |field: &str| outer.child_by_field_name(field) == Some(inner);
+        match outer.kind() {
+            "binary_expression" => is("right") && matches!(operator(outer), Some("&&" | "||")),
+            "ternary_expression" | "if_statement" => is("consequence") || is("alternative"),
+            "while_statement" | "for_statement" | "enhanced_for_statement" => {
+                is("body") || is("update")
+            }
+            "switch_expression" | "lambda_expression" => is("body"),
+            "assert_statement" | "try_statement" | "try_with_resources_statement" => true,
+            "block" => parts(outer).first() != Some(&inner),
+            _ => false,
+        }
+    })
 }
 
 fn lines(source: &Source, node: Node<'_>) -> RangeInclusive<usize> {

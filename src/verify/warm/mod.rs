@@ -24,6 +24,8 @@ pub(super) struct Warm {
     /// The tree that the model's build compiled, and its output.
     pub base: Snapshot,
     pub base_output: Arc<Output>,
+    /// The base's own text of the files that its build rewrote, as a formatter plugin does.
+    rewritten: Patch,
     /// Made when the first patch needs a test.
     map: Option<TestMap>,
     limit: Duration,
@@ -62,14 +64,24 @@ impl Warm {
         limit: Duration,
     ) -> Result<Self, Trouble> {
         let step = Step::start("verify", "Compiling the project in a warm JVM");
-        let workbench = Workbench::open(door, model, trust)?;
-        let base_output = workbench.output();
+        let mut workbench = Workbench::open(door, model, trust)?;
+        let differs = |(path, bytes): &(&str, &Arc<[u8]>)| {
+            workbench.output().sources.contains_key(*path)
+                && std::fs::read(model.top.join(path)).is_ok_and(|built| built[..] != bytes[..])
+        };
+        let rewritten: Patch = base
+            .files()
+            .filter(differs)
+            .map(|(path, bytes)| (path.to_owned(), Arc::clone(bytes)))
+            .collect();
+        let base_output = workbench.compile(&rewritten)?.map_err(Trouble::Worker)?;
         step.finish(&format!("{} match the build's", count(base_output.classes.len(), "class")));
         Ok(Self {
             workbench,
             model: model.clone(),
             base: base.clone(),
             base_output,
+            rewritten,
             map: None,
             limit,
         })
@@ -80,7 +92,11 @@ impl Warm {
         &mut self,
         tree: &Snapshot,
     ) -> Result<Result<Arc<Output>, String>, Trouble> {
-        Ok(self.workbench.compile(&tree.changes_since(&self.base))?)
+        Ok(self.workbench.compile(&self.patch_to(tree))?)
+    }
+
+    fn patch_to(&self, tree: &Snapshot) -> Patch {
+        self.rewritten.clone().into_iter().chain(tree.changes_since(&self.base)).collect()
     }
 
     /// Whether `tree` has the base's code, with each method's lines only moved up or down.
@@ -99,7 +115,7 @@ impl Warm {
     pub(super) fn ensure_map(&mut self, deadline: Option<Instant>) -> Result<(), Trouble> {
         if self.map.is_none() {
             let step = Step::start("verify", "Finding out which code each test runs");
-            self.workbench.compile(&Patch::new())?.map_err(Trouble::Worker)?;
+            self.workbench.compile(&self.rewritten)?.map_err(Trouble::Worker)?;
             let map = TestMap::make(&mut self.workbench, &self.model, self.limit, deadline)?;
             let classes = map.units.iter().map(|mapped| mapped.unit.classes.len()).sum();
             step.finish(&format!("Mapped {}", count(classes, "test class")));
@@ -135,15 +151,14 @@ impl Warm {
             return Ok(Ok(Runs::new()));
         }
         self.ensure_map(deadline)?;
-        let Self { workbench, base, base_output, map, .. } = self;
-        let (patch, mut runs) = (tree.changes_since(base), Runs::new());
+        let (patch, mut runs) = (self.patch_to(tree), Runs::new());
+        let Self { workbench, base_output, rewritten, map, .. } = self;
         let units = map.iter_mut().flat_map(|map| &mut map.units);
         for mapped in units.filter(|mapped| affected.touches(&mapped.run.reach, base_output)) {
             let mut last = None;
             let mut run_on = |side| -> Result<Option<String>, Trouble> {
-                let none = Patch::new();
                 workbench
-                    .compile(if side == Side::Base { &none } else { &patch })?
+                    .compile(if side == Side::Base { rewritten } else { &patch })?
                     .map_err(Trouble::Worker)?;
                 let run = workbench.run(&mapped.unit, mapped.limit(), true)?;
                 Ok(mapped.complaint(last.insert(run)))

@@ -26,6 +26,7 @@ final class Api {
         lines.add(name + " is a " + dotted(supertype));
       }
     }
+    file.permitted.forEach(heir -> lines.add(name + " permits " + dotted(heir)));
     for (Member field : file.fields) {
       if (isOpen(field)) {
         String flags = modifiers(field.access & (SHOWN | Modifier.VOLATILE | Modifier.TRANSIENT));

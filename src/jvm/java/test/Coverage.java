@@ -141,31 +141,37 @@ final class Coverage {
               entered.add(method);
             }
           });
+      List<Integer> lines = new ArrayList<>();
+      List<Integer> partly = new ArrayList<>();
+      analyse(entry.getKey(), probed, lines, partly);
       classes.add(
           Json.object(
               "folder", probed.folder,
               "name", entry.getKey(),
               "entered", probed.bytes == probed.original ? null : entered,
-              "lines", lines(entry.getKey(), probed)));
+              "lines", lines,
+              "partly", partly));
     }
     return Json.object("loaded", classes, "read", new ArrayList<>(loader.read));
   }
 
-  private static List<Integer> lines(String name, Probed probed) throws IOException {
-    List<Integer> lines = new ArrayList<>();
+  private static void analyse(String name, Probed probed, List<Integer> lines, List<Integer> partly)
+      throws IOException {
     boolean[] probes = Probes.LINES.get(probed.id);
     if (probes != null) {
       ExecutionDataStore store = new ExecutionDataStore();
       store.put(new ExecutionData(probed.id, name.replace('.', '/'), probes));
-      new Analyzer(store, covered -> addLines(covered, lines)).analyzeClass(probed.original, name);
+      new Analyzer(store, it -> addLines(it, lines, partly)).analyzeClass(probed.original, name);
     }
-    return lines;
   }
 
-  private static void addLines(IClassCoverage covered, List<Integer> lines) {
+  private static void addLines(IClassCoverage covered, List<Integer> lines, List<Integer> partly) {
     for (int line = covered.getFirstLine(); line > 0 && line <= covered.getLastLine(); line++) {
       if (covered.getLine(line).getInstructionCounter().getCoveredCount() > 0) {
         lines.add(line);
+        if (covered.getLine(line).getInstructionCounter().getMissedCount() > 0) {
+          partly.add(line);
+        }
       }
     }
   }
