@@ -153,17 +153,29 @@ ensure_actionlint() {
     fail "actionlint could not be installed." "Put it on PATH yourself, then run again."
 }
 
+download_gradle() {
+  local prefix=$1 url=https://services.gradle.org/distributions/gradle-$gradle_version-bin.zip
+  have unzip || install_packages unzip
+  mkdir -p -- "$prefix/share" &&
+    download "$url" >"$prefix/gradle.zip" &&
+    sha256sum --check --status <<<"$(download "$url.sha256")  $prefix/gradle.zip" &&
+    unzip -q "$prefix/gradle.zip" -d "$prefix/share" &&
+    rm -- "$prefix/gradle.zip"
+}
+
 # Debian's Gradle is too old for the tests' builds.
 ensure_gradle() {
   local prefix=$root/target/tools/gradle-$gradle_version
   PATH=$PATH:$prefix/share/gradle-$gradle_version/bin
   have gradle && return
-  have micromamba || fail "Gradle is missing." "Put Gradle 8 or later on PATH, then run again."
   say "Installing Gradle $gradle_version"
   rm -rf -- "$prefix"
-  micromamba create --quiet --yes --no-deps --prefix "$prefix" --channel conda-forge \
-    "gradle=$gradle_version" ||
-    fail "Gradle could not be installed." "Put Gradle 8 or later on PATH, then run again."
+  if have micromamba; then
+    micromamba create --quiet --yes --no-deps --prefix "$prefix" --channel conda-forge \
+      "gradle=$gradle_version"
+  else
+    download_gradle "$prefix"
+  fi || fail "Gradle could not be installed." "Put Gradle 8 or later on PATH, then run again."
 }
 
 ensure_test_tools() {

@@ -1,7 +1,7 @@
 //! `burnish doctor`: says what is missing and how to get it. It contacts nothing.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -12,8 +12,10 @@ use super::operator::credentials;
 use super::options::Shared;
 use super::sandbox::SandboxArgs;
 use super::{Exit, Failure, output};
+use crate::config::{Config, Tool};
 use crate::host::Credentials;
 use crate::store::folder::Folder;
+use crate::toolchain::build::Layout;
 use crate::toolchain::jacoco::{self, Jacoco};
 use crate::toolchain::sandbox::Mechanism;
 use crate::toolchain::semgrep::{self, Semgrep};
@@ -24,7 +26,7 @@ const OLDEST_GIT: (u32, u32) = (2, 31);
 
 #[derive(Debug, Args)]
 pub(super) struct DoctorArgs {
-    /// The project whose burnish.toml and Maven wrapper to look at
+    /// The project whose burnish.toml and build to look at
     #[arg(default_value = ".")]
     path: PathBuf,
 
@@ -63,16 +65,22 @@ pub(super) fn run(args: &DoctorArgs) -> Result<Exit, Failure> {
         Ok(detail) => Row { name, status: Health::Ok, detail },
         Err(detail) => Row { name, status: otherwise, detail },
     };
-    let config = Shared::default().config_of(&folder).map(|_| "valid, or not needed".to_owned());
+    let config = Shared::default().config_of(&folder);
     let rows = [
         row("git", git(), Health::Missing),
         row("jdk", jdk(), Health::Missing),
-        row("maven", maven(folder.root()), Health::Missing),
+        row("build-tool", build_tool(&folder, config.as_ref().ok()), Health::Missing),
         row("sandbox", sandbox(), Health::Absent),
         row("data-folder", data_folder(), Health::Missing),
         row("jacoco", jacoco(), Health::Missing),
         row("semgrep", semgrep(), Health::Missing),
-        row("config", config.map_err(|failure| failure.to_string()), Health::Missing),
+        row(
+            "config",
+            config
+                .map(|_| "valid, or not needed".to_owned())
+                .map_err(|failure| failure.to_string()),
+            Health::Missing,
+        ),
         row("github", github(), Health::Absent),
     ];
     if args.json {
@@ -122,11 +130,22 @@ fn jdk() -> Found {
     })
 }
 
-fn maven(project: &Path) -> Found {
-    let wrapper = || project.join("mvnw").is_file().then(|| "the project's mvnw".to_owned());
-    version("mvn", &["-B", "--version"]).or_else(wrapper).ok_or_else(|| {
-        "Install Maven (`apt install maven`) and check JAVA_HOME, or add its wrapper to the project.".to_owned()
-    })
+/// A folder with no build file still needs one of the two, to fetch JaCoCo.
+fn build_tool(folder: &Folder, config: Option<&Config>) -> Found {
+    let paths: Vec<String> = folder.paths().flatten().collect();
+    let tool = Layout::of(&paths, config.and_then(|config| config.build.tool)).tool;
+    let wrapper =
+        |name| folder.root().join(name).is_file().then(|| format!("the project's {name}"));
+    let maven = || version("mvn", &["-B", "--version"]).or_else(|| wrapper("mvnw"));
+    let gradle =
+        || wrapper("gradlew").or_else(|| Some(which::which("gradle").ok()?.display().to_string()));
+    let install_maven = "Install Maven (`apt install maven`) and check JAVA_HOME, or add its wrapper to the project.";
+    match tool {
+        Tool::Gradle => gradle().ok_or("Put Gradle on PATH, or add its wrapper to the project."),
+        Tool::Maven => maven().ok_or(install_maven),
+        Tool::Plain => maven().or_else(gradle).ok_or(install_maven),
+    }
+    .map_err(str::to_owned)
 }
 
 fn sandbox() -> Found {

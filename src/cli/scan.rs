@@ -84,7 +84,7 @@ fn fix(
     let proposers: Vec<&dyn Proposer> = fixers.iter().map(AsRef::as_ref).collect();
     let mut rescan = scanner.rescan(tree);
     let project = FolderProject::of(folder, tree, config);
-    let sifted = if project.has_build_file() {
+    let sifted = if project.has_build() {
         project.prove(config, operator::door(Some(folder.root()))?, &proposers, &mut rescan)?
     } else {
         let step = Step::start("verify", &format!("Proving {}", count(fixers.len(), "patch")));
@@ -107,7 +107,7 @@ impl Check for Compiles {
             Ok(Some(error)) if findings.is_empty() => Err(CheckError::Broken(format!(
                 "Nothing was changed, because the sources don't compile with the JDK alone, \
                  so no patch can be proven: {error}\n\
-                 Correct that error. If the code needs libraries, declare them in a pom.xml."
+                 Correct that error. If the code needs libraries, add a build file or their jars."
             ))),
             Ok(Some(error)) => Ok(Verdict::Fail(format!("It doesn't compile: {error}"))),
             Err(JavacError::Process(error)) => Err(error.into()),

@@ -23,8 +23,10 @@ impl<'a> FolderProject<'a> {
         Self { folder, sources, layout }
     }
 
-    pub(crate) fn has_build_file(&self) -> bool {
-        self.layout.tool != Tool::Plain && !self.layout.roots.is_empty()
+    /// Whether it has a build file or libraries, without which javac alone can judge it.
+    pub(crate) fn has_build(&self) -> bool {
+        (self.layout.tool != Tool::Plain && !self.layout.roots.is_empty())
+            || self.folder.paths().flatten().any(|path| path.ends_with(".jar"))
     }
 
     pub(crate) fn verifier(

@@ -21,7 +21,7 @@ pub(crate) struct Verifier {
 enum Worker {
     /// A run that finds nothing to patch never starts it.
     Unopened {
-        door: Door,
+        door: Box<Door>,
         trust: Trust,
         base: Snapshot,
     },
@@ -39,7 +39,7 @@ impl Verifier {
     ) -> Result<Self, CheckError> {
         let (door, api) = (builder.launcher.door.clone(), builder.config.api.clone());
         let suite = Suite::establish(builder, base, true)?;
-        let worker = Worker::Unopened { door, trust, base: base.sources().clone() };
+        let worker = Worker::Unopened { door: Box::new(door), trust, base: base.sources().clone() };
         Ok(Self { suite, api, worker: worker.into(), flaky: RefCell::default() })
     }
 
