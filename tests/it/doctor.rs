@@ -37,5 +37,5 @@ fn on_a_bare_machine_each_gap_has_its_remedy() {
         assert!(said.contains(remedy), "{remedy} is not in\n{said}");
     }
     let said = bare("setup").stderr;
-    assert!(said.contains("`mvn`") && said.contains("Python"), "{said}");
+    assert!(said.contains("Maven or Gradle") && said.contains("Python"), "{said}");
 }
