@@ -37,7 +37,12 @@ rules:
                   - pattern-not: $FACTORY.setFeature("...", $VALUE)
               - pattern: $FACTORY.setEntityResolver(...)
               - pattern: $FACTORY.setXMLResolver(...)
-              - pattern: $HELPER(..., $FACTORY, ...);
+              - patterns:
+                  - pattern: $HELPER(..., $FACTORY, ...);
+                  # The factory itself, and not something that it has parsed.
+                  - metavariable-regex:
+                      metavariable: $FACTORY
+                      regex: '[\w$.]+$'
           - focus-metavariable: $FACTORY
     pattern-sinks:
       - patterns:

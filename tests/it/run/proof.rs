@@ -18,7 +18,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
 public class {class} {{
     public static String text(InputStream xml) throws Exception {{
         DocumentBuilderFactory factory = DocumentBuilderFactory.newInstance();
-        return factory.newDocumentBuilder().parse(xml).getDocumentElement().getTextContent();
+        return String.valueOf(factory.newDocumentBuilder().parse(xml).getDocumentElement().getTextContent());
     }}
 }}
 "
