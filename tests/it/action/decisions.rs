@@ -39,6 +39,7 @@ fn after_a_squash_merge_the_branch_starts_again() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_finding_that_was_undone_before_the_merge_stays_undone() {
     let github = with_pull_request();
     let original = github.git(&["show", &format!("main:{}", CART)]) + "\n";
@@ -62,6 +63,7 @@ fn comments_that_could_not_be_posted_come_with_the_next_run() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn what_was_declined_on_a_pull_request_stays_declined_once_that_is_merged() {
     let github = shop(&[], Options::default());
     github.push("topic", &[(STOCK, &untidy("Stock", "Map"))]);
@@ -76,6 +78,7 @@ fn what_was_declined_on_a_pull_request_stays_declined_once_that_is_merged() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_pull_request_whose_findings_were_overtaken_says_so() {
     let github = with_pull_request();
     let cart = github.git(&["show", &format!("main:{CART}")]);

@@ -72,6 +72,7 @@ fn a_schedule_works_through_the_backlog_and_then_repeats_nothing() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_configured_branch_gets_a_pull_request_of_its_own() {
     let config = "stages = ['clean-imports']\naction.branches = ['release/*']";
     let github = shop(&[("burnish.toml", config)], Options::default());

@@ -51,6 +51,7 @@ fn a_jacoco_that_will_not_stand_back_does_the_measuring() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn tests_inside_mavens_own_jvm_are_measured() {
     assert_measured(&coverage(&surefire("<forkCount>0</forkCount>"), &[]));
 }
@@ -65,6 +66,7 @@ fn tests_that_shed_the_agent_give_unknown_and_not_zero() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn tests_that_run_no_production_code_give_zero() {
     assert_eq!(coverage("", &[(CART_TEST, &test_class("CartTest", ""))])["before"], 0.0);
 }

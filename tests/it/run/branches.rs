@@ -33,6 +33,7 @@ fn a_second_run_adds_only_what_is_new_and_respects_a_revert() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_conflicting_branch_is_made_again_only_while_it_is_all_ours() {
     let project = Project::with(&[]);
     project.run(&[]).exits(0);

@@ -26,6 +26,7 @@ fn a_url_gets_its_pull_request() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_local_branch_that_was_looked_over_is_the_one_that_is_published() {
     let github = StandIn::from_folder(Project::with(&[]).path(), Options::default());
     let project = Project::empty();
