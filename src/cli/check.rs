@@ -53,7 +53,7 @@ impl Plan {
         let mut config = shared.config_of(&folder)?;
         config.java = config.java.or_else(|| level_of_build(&folder));
         let (before, mut unread) = folder.sources();
-        let engine = Engine::new(&config);
+        let engine = Engine::new(&config, Default::default());
         unread.extend(engine.unread(&before));
         unread.retain(|file| {
             file.path == "." || (folder.is_target(&file.path) && config.paths.allow(&file.path))

@@ -21,6 +21,9 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Stage {
     CleanImports,
+    Format,
+    FinalKeywords,
+    Naming,
     DeadCode,
     Simplify,
     Modernize,
@@ -36,6 +39,9 @@ impl Stage {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::CleanImports => "clean-imports",
+            Self::Format => "format",
+            Self::FinalKeywords => "final-keywords",
+            Self::Naming => "naming",
             Self::DeadCode => "dead-code",
             Self::Simplify => "simplify",
             Self::Modernize => "modernize",

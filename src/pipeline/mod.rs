@@ -99,7 +99,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         None => {}
     }
     if config.stages.iter().any(|stage| *stage != Stage::Scan) {
-        lane::work(&run, &Stages::Rules(&Engine::new(config)), &mut report)?;
+        lane::work(&run, &Stages::Rules(&Engine::new(config, Default::default())), &mut report)?;
     }
 
     verifier.caveats().into_iter().for_each(|caveat| report.warn(caveat));

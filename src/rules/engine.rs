@@ -27,7 +27,7 @@ pub(super) struct Shared {
 }
 
 impl Engine {
-    pub(crate) fn new(config: &Config) -> Self {
+    pub(crate) fn new(config: &Config, _setting: crate::java::Setting) -> Self {
         let disabled = &config.rules.disable;
         let shared = Arc::new(Shared {
             profile: config.profile,

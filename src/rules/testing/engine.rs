@@ -16,12 +16,17 @@ fn tree(files: &[(&str, &str)]) -> Snapshot {
 }
 
 fn first(config: &Config, tree: &Snapshot, wanted: &dyn Fn(&Site) -> bool) -> Option<Proposal> {
-    Engine::new(config).proposers().iter().find_map(|proposer| proposer.propose(tree, wanted))
+    Engine::new(config, Default::default())
+        .proposers()
+        .iter()
+        .find_map(|proposer| proposer.propose(tree, wanted))
 }
 
 fn fixed(code: &str) -> String {
     let config = Config { java: Some(JavaLevel(17)), profile: Profile::Full, ..Config::default() };
-    let patch = Engine::new(&config).settle(&tree(&[("A.java", code)]), &|_| true).patch;
+    let patch = Engine::new(&config, Default::default())
+        .settle(&tree(&[("A.java", code)]), &|_| true)
+        .patch;
     patch.get("A.java").map_or(code, |bytes| str::from_utf8(bytes).unwrap()).to_owned()
 }
 
@@ -58,7 +63,7 @@ fn generated_excluded_and_broken_files_are_left_alone() {
         ("src/test/resources/A.java", UNUSED),
     ]);
     assert!(first(&config, &files, &|_| true).is_none());
-    let unread = Engine::new(&config).unread(&files);
+    let unread = Engine::new(&config, Default::default()).unread(&files);
     assert_eq!(unread.iter().map(|file| &file.path).collect::<Vec<_>>(), ["Broken.java"]);
 }
 

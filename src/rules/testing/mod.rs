@@ -66,7 +66,7 @@ impl Case {
             java: Some(JavaLevel(self.level)),
             ..Config::default()
         };
-        let mut engine = Engine::new(&config);
+        let mut engine = Engine::new(&config, Default::default());
         engine.passes.retain(|pass| pass.rule.name == rule.name);
         engine
     }
