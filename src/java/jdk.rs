@@ -1,41 +1,11 @@
 //! What Burnish knows of the JDK without starting one.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
-
 use super::Type;
+use super::library::Library;
+pub(crate) use super::library::OLDEST_LISTED;
 
-/// The oldest release in the table. A type that it has may be older still.
-pub(crate) const OLDEST_LISTED: u16 = 8;
-
-struct Table {
-    newest: u16,
-    /// By package and name, the release that added each type.
-    packages: HashMap<&'static str, HashMap<&'static str, u16>>,
-}
-
-/// Written by `scripts/JdkTypes.java`.
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let mut lines = include_str!("jdk_types.txt").lines();
-    let newest = lines.next().and_then(|line| line.parse().ok()).unwrap_or(OLDEST_LISTED);
-    let entry = |entry: &'static str| match entry.split_once(':') {
-        Some((name, since)) => (name, since.parse().unwrap_or(newest)),
-        None => (entry, OLDEST_LISTED),
-    };
-    let packages = lines
-        .filter_map(|line| line.split_once(' '))
-        .map(|(package, types)| (package, types.split(' ').map(entry).collect()))
-        .collect();
-    Table { newest, packages }
-});
-
-/// Whether `package` has a type called `name`, for code at `level`. That code may be built by a
-/// newer JDK, so a type which came later, or has gone since, may or may not be there.
 pub(crate) fn declares(package: &str, name: &str, level: u16) -> Option<bool> {
-    match TABLE.packages.get(package)?.get(name) {
-        Some(since) => (*since <= level.max(OLDEST_LISTED)).then_some(true),
-        None => (level <= TABLE.newest).then_some(false),
-    }
+    Library::default().declares(package, name, level)
 }
 
 const COLLECTIONS: [&str; 16] = [
@@ -122,19 +92,5 @@ pub(super) fn result_of(owner: &str, method: &str) -> Option<Type> {
         "hasNext" if owner == "java.util.Iterator" => Some(Type::BOOLEAN),
         "exists" | "isFile" | "isDirectory" if owner == "java.io.File" => Some(Type::BOOLEAN),
         _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::declares;
-
-    #[test]
-    fn is_unsure_of_types_that_only_some_releases_have() {
-        assert_eq!(declares("java.lang", "Record", 17), Some(true));
-        assert_eq!(declares("java.lang", "Record", 11), None);
-        assert_eq!(declares("java.lang", "Compiler", 17), None);
-        assert_eq!(declares("java.lang", "Order", 17), Some(false));
-        assert_eq!(declares("java.lang", "Order", 99), None);
     }
 }

@@ -1,0 +1,113 @@
+//! A class whose types are still signatures, as the JDK's table and a class file both give it.
+
+use std::sync::Arc;
+
+use super::signature::{Canonical, Signature};
+use crate::java::symbols::{
+    Class, ClassKind, Constant, Field, Flags, Method, Name, Origin, Type, TypeVariable,
+};
+
+/// The bits of a class's flags that are modifiers. The others tell its kind.
+const CLASS_MODIFIERS: u16 = 0x41f;
+
+pub(super) struct Outline {
+    pub name: Name,
+    pub package: Name,
+    pub kind: ClassKind,
+    pub flags: Flags,
+    pub signature: String,
+    pub fields: Vec<Member>,
+    pub methods: Vec<Member>,
+    pub member_types: Vec<(Name, Flags)>,
+    pub origin: Origin,
+}
+
+pub(super) struct Member {
+    pub name: Name,
+    pub flags: Flags,
+    /// A method's has the parameters that its source has, and all that it throws.
+    pub signature: String,
+    pub constant: Option<Constant>,
+    pub origin: Origin,
+}
+
+impl Outline {
+    /// `outer` has the type variables of the classes around it, the innermost last.
+    pub(super) fn resolve(
+        self,
+        canonical: Canonical<'_>,
+        outer: &[Arc<TypeVariable>],
+    ) -> Option<Class> {
+        let mut signature = Signature::new(&self.signature, canonical, outer);
+        let type_parameters = signature.type_parameters(&self.name)?;
+        let mut supertypes = Vec::new();
+        while !signature.is_finished() {
+            supertypes.push(signature.next_type()?);
+        }
+        let scope = [outer, &type_parameters].concat();
+        let field = |it: Member| it.into_field(&self.name, canonical, &scope).map(Arc::new);
+        let fields = self.fields.into_iter().map(field).collect::<Option<_>>()?;
+        let method = |it: Member| it.into_method(&self.name, canonical, &scope).map(Arc::new);
+        let mut methods: Vec<_> = self.methods.into_iter().map(method).collect::<Option<_>>()?;
+        methods.sort_by(|one, other| one.name.cmp(&other.name));
+        let modifiers = |flags: Flags| Flags(flags.0 & CLASS_MODIFIERS);
+        Some(Class {
+            name: self.name,
+            package: self.package,
+            kind: self.kind,
+            flags: modifiers(self.flags),
+            type_parameters,
+            supertypes,
+            fields,
+            methods,
+            member_types: self.member_types.into_iter().map(|it| (it.0, modifiers(it.1))).collect(),
+            is_complete: true,
+            origin: self.origin,
+        })
+    }
+}
+
+impl Member {
+    fn into_field(
+        self,
+        owner: &Name,
+        canonical: Canonical<'_>,
+        scope: &[Arc<TypeVariable>],
+    ) -> Option<Field> {
+        let Self { name, flags, signature, constant, origin } = self;
+        let declared_type = Signature::new(&signature, canonical, scope).next_type()?;
+        Some(Field { name, owner: Arc::clone(owner), flags, declared_type, constant, origin })
+    }
+
+    fn into_method(
+        self,
+        owner: &Name,
+        canonical: Canonical<'_>,
+        scope: &[Arc<TypeVariable>],
+    ) -> Option<Method> {
+        let Self { name, flags, signature, origin, .. } = self;
+        let mut signature = Signature::new(&signature, canonical, scope);
+        let type_parameters = signature.type_parameters(&format!("{owner}()"))?;
+        let (mut parameters, mut throws) = (Vec::new(), Vec::new());
+        signature.eat('(').then_some(())?;
+        while !signature.eat(')') {
+            parameters.push(signature.next_type()?);
+        }
+        let result = signature.next_type()?;
+        while signature.eat('^') {
+            throws.push(signature.next_type()?);
+        }
+        let owner = Arc::clone(owner);
+        Some(Method { name, owner, flags, type_parameters, parameters, result, throws, origin })
+    }
+}
+
+/// The JVM keeps a `boolean` and a `char` as an `int`.
+pub(super) fn integer_constant(signature: &str, value: i32) -> Option<Constant> {
+    match signature {
+        "Z" => Some(Constant::Boolean(value != 0)),
+        "C" => value.try_into().ok().map(Constant::Char),
+        "B" | "S" | "I" => Some(Constant::Int(value)),
+        _ => None,
+    }
+}
