@@ -45,7 +45,7 @@ final class Digests {
     Set<String> headers = new TreeSet<>();
     Set<String> visible = new TreeSet<>(file.nested);
     for (MethodNode node : parts.methods) {
-      MethodParts method = new MethodParts(node);
+      MethodParts method = new MethodParts(node, parts.isAnonymous);
       bodies.append(method.code);
       names.append(method.parameterNames);
       boolean isPrivate = (node.access & Opcodes.ACC_PRIVATE) != 0;
@@ -85,6 +85,7 @@ final class Digests {
     final ClassWriter head = new ClassWriter(0);
     final List<MethodNode> methods = new ArrayList<>();
     final Set<String> nest = new TreeSet<>();
+    boolean isAnonymous;
     private final String self;
 
     Splitter(String self) {
@@ -109,6 +110,7 @@ final class Digests {
     @Override
     public void visitInnerClass(String inner, String outer, String simple, int access) {
       if (inner.equals(self)) {
+        isAnonymous = simple == null;
         super.visitInnerClass(inner, outer, simple, access);
       } else if (self.equals(outer)) {
         nest.add(inner + " " + access);

@@ -24,8 +24,10 @@ final class MethodParts {
   final String header;
   final boolean isAnnotated;
 
-  MethodParts(MethodNode method) {
+  MethodParts(MethodNode method, boolean inAnonymousClass) {
     boolean synthetic = (method.access & Opcodes.ACC_SYNTHETIC) != 0;
+    // javac borrows these names from the superclass, but only if it compiles that too.
+    synthetic |= inAnonymousClass && method.name.equals("<init>");
     parameterNames = synthetic ? "" : parameterNames(method);
     if (synthetic) {
       method.parameters = null;
