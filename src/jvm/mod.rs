@@ -44,6 +44,17 @@ pub(crate) enum JvmError {
     Process(#[from] ProcessError),
 }
 
+/// What is compiled again after a patch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// All that could come out differently.
+    Affected,
+    /// The files that changed, even if the classes of others are then stale.
+    Patched,
+    /// Quicker than `Affected` when most files changed.
+    Everything,
+}
+
 /// One project's sources and classes, kept ready to take a patch and run its tests.
 pub(crate) struct Workbench {
     // In this order, the JVMs end before their folders go.
@@ -67,9 +78,18 @@ impl Workbench {
         model: &Model,
         trust: Trust,
     ) -> Result<Self, JvmError> {
-        let launcher = Launcher::new(data_dir, door, trust)?;
+        Self::start(Launcher::new(data_dir, door, trust)?, model, true)
+    }
+
+    /// For comparing its own classes with each other. It doesn't stand in for a build.
+    pub(crate) fn open_unchecked(door: &Door, model: &Model) -> Result<Self, JvmError> {
+        let launcher = Launcher::new(&crate::toolchain::data_dir(), door, Trust::Project)?;
+        Self::start(launcher, model, false)
+    }
+
+    fn start(launcher: Launcher, model: &Model, compare: bool) -> Result<Self, JvmError> {
         let layout = Layout::new(model)?;
-        let compiler = Compiler::open(&launcher, &layout)?;
+        let compiler = Compiler::open(&launcher, &layout, compare)?;
         Ok(Self { runner: Runner::default(), compiler, launcher, layout })
     }
 
@@ -86,7 +106,16 @@ impl Workbench {
         &mut self,
         patch: &Patch,
     ) -> Result<Result<Arc<Output>, String>, JvmError> {
-        self.compiler.compile(&self.launcher, &self.layout, patch)
+        Ok(self.compile_to(Extent::Affected, patch)?.map_err(compiler::first))
+    }
+
+    /// Like `compile`, with every error of the first compilation that has any.
+    pub(crate) fn compile_to(
+        &mut self,
+        extent: Extent,
+        patch: &Patch,
+    ) -> Result<Result<Arc<Output>, Vec<String>>, JvmError> {
+        self.compiler.compile(&self.launcher, &self.layout, patch, extent)
     }
 
     pub(crate) fn units(&self) -> Vec<TestUnit> {

@@ -12,11 +12,11 @@ use std::{fs, mem};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::JvmError;
 use super::child::{Jvm, Launcher, Silence};
 use super::facts::{Class, ClassId, Digest, Output, SourceFacts};
 use super::layout::{self, Layout, Slot};
 use super::sources::Sources;
+use super::{Extent, JvmError};
 use crate::finding::Patch;
 
 const LIMIT: Duration = Duration::from_mins(20);
@@ -48,7 +48,7 @@ struct Work {
 #[serde(rename_all = "snake_case")]
 enum Reply {
     Compiled(Delta),
-    Refused(String),
+    Refused(Vec<String>),
 }
 
 /// What one compilation changed. `None` is what went.
@@ -67,7 +67,12 @@ struct Delta {
 }
 
 impl Compiler {
-    pub(super) fn open(launcher: &Launcher, layout: &Layout) -> Result<Self, JvmError> {
+    /// With `compare`, its classes must be the build's.
+    pub(super) fn open(
+        launcher: &Launcher,
+        layout: &Layout,
+        compare: bool,
+    ) -> Result<Self, JvmError> {
         let mut compiler = Self {
             jvms: BTreeMap::new(),
             sources: Sources::copy(layout)?,
@@ -77,7 +82,7 @@ impl Compiler {
             output: Arc::default(),
             lost: true,
         };
-        compiler.start_over(launcher, layout, true)?;
+        compiler.start_over(launcher, layout, compare)?;
         Ok(compiler)
     }
 
@@ -90,7 +95,8 @@ impl Compiler {
         launcher: &Launcher,
         layout: &Layout,
         patch: &Patch,
-    ) -> Result<Result<Arc<Output>, String>, JvmError> {
+        extent: Extent,
+    ) -> Result<Result<Arc<Output>, Vec<String>>, JvmError> {
         if self.lost {
             self.start_over(launcher, layout, false)?;
         }
@@ -103,7 +109,8 @@ impl Compiler {
                 }
             }
         }
-        let error = self.catch_up(launcher, layout)?;
+        self.waiting.iter_mut().for_each(|work| work.everything |= extent == Extent::Everything);
+        let error = self.catch_up(launcher, layout, extent)?;
         if error.is_none() {
             self.publish(layout)?;
         }
@@ -127,7 +134,7 @@ impl Compiler {
             fs::create_dir_all(&slot.generated)?;
             let reply =
                 self.ask(launcher, layout, slot, &requests::open(layout, index, compare))?;
-            let delta = reply.map_err(JvmError::Unfaithful)?;
+            let delta = reply.map_err(first).map_err(JvmError::Unfaithful)?;
             for file in &delta.foreign {
                 layout::mirror(&slot.compilation.output.canonicalize()?, &slot.resources, file)?;
             }
@@ -143,12 +150,13 @@ impl Compiler {
         Ok(())
     }
 
-    /// Gives the first compiler error, if there is one.
+    /// Gives the errors of the first compilation that has any.
     fn catch_up(
         &mut self,
         launcher: &Launcher,
         layout: &Layout,
-    ) -> Result<Option<String>, JvmError> {
+        extent: Extent,
+    ) -> Result<Option<Vec<String>>, JvmError> {
         for (index, slot) in layout.slots.iter().enumerate() {
             let work = mem::take(&mut self.waiting[index]);
             if work == Work::default() {
@@ -160,6 +168,7 @@ impl Compiler {
                 "touched": work.touched,
                 "everything": work.everything || work.new_processors,
                 "new_processors": work.new_processors,
+                "patched_only": extent == Extent::Patched,
             });
             let delta = match self.ask(launcher, layout, slot, &request)? {
                 Ok(delta) => delta,
@@ -187,7 +196,7 @@ impl Compiler {
         layout: &Layout,
         slot: &Slot,
         request: &Value,
-    ) -> Result<Result<Delta, String>, JvmError> {
+    ) -> Result<Result<Delta, Vec<String>>, JvmError> {
         let jvm = match self.jvms.entry(requests::key(slot)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
@@ -198,12 +207,13 @@ impl Compiler {
         jvm.send(request);
         let failure = match jvm.receive(Instant::now(), LIMIT)? {
             Ok(Reply::Compiled(delta)) => return Ok(Ok(delta)),
-            Ok(Reply::Refused(reason)) => {
+            Ok(Reply::Refused(reasons)) => {
                 let plain = |text: String, folder: &Path| {
                     text.replace(&format!("{}/", folder.display()), "")
                 };
-                let reason = plain(plain(reason, &layout.tree()), &slot.generated);
-                return Ok(Err(launcher.line(&reason, 300)));
+                let reasons = reasons.into_iter();
+                let reasons = reasons.map(|it| plain(plain(it, &layout.tree()), &slot.generated));
+                return Ok(Err(reasons.map(|it| launcher.line(&it, 300)).collect()));
             }
             Err(Silence::TimedOut) => "the compiler didn't finish".to_owned(),
             Err(Silence::Ended(how)) => format!("the compiler stopped ({how})"),
@@ -253,6 +263,10 @@ impl Compiler {
         }
         Ok(())
     }
+}
+
+pub(super) fn first(errors: Vec<String>) -> String {
+    errors.into_iter().next().unwrap_or_default()
 }
 
 fn set<Key: Ord, Value>(map: &mut BTreeMap<Key, Value>, key: Key, value: Option<Value>) {

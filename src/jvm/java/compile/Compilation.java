@@ -96,6 +96,9 @@ final class Compilation {
       }
       Map<String, ClassFile> next = read(pass);
       Impact impact = Impact.between(classes, next);
+      if (request.flag("patched_only")) {
+        return commit(pass, next, new Impact());
+      }
       Set<File> dependents = impact.dependents(next.values(), parsed);
       if (!whole && (impact.everything || javac.hasGenerators() && !impact.isEmpty())) {
         whole = true;
@@ -160,7 +163,7 @@ final class Compilation {
     }
     if (pass.error != null) {
       pass.undo();
-      throw new Refusal(pass.error);
+      throw pass.refusal();
     }
     return next;
   }

@@ -39,7 +39,7 @@ public final class CompileServer {
                 : compilation.update(request);
         channel.send(Json.object("compiled", delta));
       } catch (Refusal refusal) {
-        channel.send(Json.object("refused", refusal.getMessage()));
+        channel.send(Json.object("refused", refusal.reasons));
       }
     }
   }

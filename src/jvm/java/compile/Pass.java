@@ -5,6 +5,7 @@ import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import com.sun.source.util.Trees;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Pass implements TaskListener {
   /** The first error, or null. */
   String error;
 
+  private final List<String> laterErrors = new ArrayList<>();
   private final Set<File> resources = new HashSet<>();
   private final File output;
   private JavacTask task;
@@ -100,11 +102,26 @@ final class Pass implements TaskListener {
       error = "javac failed: " + otherwise.trim();
       return;
     }
-    String place = "";
-    if (first.getSource() != null) {
-      place = file(first.getSource()) + ":" + Math.max(1, first.getLineNumber()) + ": ";
+    error = describe(first);
+    for (Diagnostic<? extends JavaFileObject> diagnostic : diagnostics) {
+      if (diagnostic != first && rank(diagnostic) == rank(first)) {
+        laterErrors.add(describe(diagnostic));
+      }
     }
-    error = place + first.getMessage(Locale.ROOT);
+  }
+
+  Refusal refusal() {
+    List<String> errors = new ArrayList<>(laterErrors);
+    errors.add(0, error);
+    return new Refusal(errors);
+  }
+
+  private static String describe(Diagnostic<? extends JavaFileObject> diagnostic) {
+    String place = "";
+    if (diagnostic.getSource() != null) {
+      place = file(diagnostic.getSource()) + ":" + Math.max(1, diagnostic.getLineNumber()) + ": ";
+    }
+    return place + diagnostic.getMessage(Locale.ROOT);
   }
 
   /** Under -Werror, the warning says more than the error that follows it. */
