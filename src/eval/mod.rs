@@ -1,4 +1,35 @@
 //! Benchmarks that users can run on any checkout.
 
+pub(crate) mod corpus;
+mod jdk_module;
 mod mutation;
+pub(crate) mod speed;
+mod statistics;
 pub(crate) mod verifier;
+
+use crate::config::{Config, JavaLevel};
+use crate::store::folder::Folder;
+use crate::toolchain::java_level;
+use crate::verify::CheckError;
+use jdk_module::JdkModule;
+
+/// The level at which the rules work. That of a JDK's module is the JDK's own.
+fn level_of(folder: &Folder, config: &Config) -> Option<JavaLevel> {
+    let of_module = || Some(JavaLevel(JdkModule::find(folder, None)?.jdk.release));
+    config.java.or_else(of_module).or_else(|| {
+        let paths = folder.paths().flatten().filter(|path| java_level::is_build_file(path));
+        let files = paths.filter_map(|path| Some((path.clone(), folder.read(&path).ok()??)));
+        java_level::from_build_files(&files.collect::<Vec<_>>())
+    })
+}
+
+fn lines_in(bytes: &[u8]) -> usize {
+    bytes.split_inclusive(|byte| *byte == b'\n').count()
+}
+
+fn no_room(cause: std::io::Error) -> CheckError {
+    CheckError::Broken(format!(
+        "The benchmark's own files could not be written or read: {cause}.\n\
+         Free some space, or set TMPDIR and BURNISH_DATA_DIR to writable folders."
+    ))
+}

@@ -24,7 +24,7 @@ pub(crate) use builder::{Builder, Ground};
 pub(crate) use check::{Both, Check, CheckError, Verdict};
 pub(crate) use grade::Grade;
 pub(crate) use health::Suite;
-pub(crate) use peer::CoveredLines;
+pub(crate) use peer::{CoveredLines, api_change_in_text, is_identical};
 pub(crate) use sift::{Sifted, Verified, sift};
 pub(crate) use trial::{Trial, Validation};
 pub(crate) use verifier::Verifier;

@@ -1,15 +1,50 @@
-//! What a benchmark needs to hold the worker against the build tool.
+//! What benchmarks need of the verifier's parts.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::builder::Ground;
+use super::grade::{Grade, Version};
 use super::recipe::Recipe;
-use super::{CheckError, Verdict, Verifier};
+use super::{CheckError, Suite, Verdict, Verifier, api_guard};
+use crate::config::Api;
 use crate::finding::Snapshot;
+use crate::jvm::facts::Output;
 
 /// For each file and line that tests run: whether one of those tests starts a Spring context.
 pub(crate) type CoveredLines = BTreeMap<String, BTreeMap<usize, bool>>;
+
+/// Whether the step from one tree and its classes to another has the proof `identical`.
+pub(crate) fn is_identical(old: (&Snapshot, &Output), new: (&Snapshot, &Output)) -> bool {
+    let [old, new] = [old, new].map(|(tree, output)| Version { tree, output });
+    Grade::if_identical(&old, &new).is_some()
+}
+
+/// What the API guard says when it has no class files.
+pub(crate) fn api_change_in_text(api: &Api, old: &Snapshot, new: &Snapshot) -> Option<String> {
+    api_guard::by_sources(api, old, new, |path| path.contains("src/test/"))
+}
+
+impl Suite {
+    pub(crate) fn tests_passed(&self) -> usize {
+        self.tests.passed()
+    }
+
+    /// Each test that fails on `tree`, or else why the build does. Empty if all pass again.
+    pub(crate) fn complaints(
+        &self,
+        ground: &dyn Ground,
+        tree: &Snapshot,
+    ) -> Result<Vec<String>, CheckError> {
+        let mut recipe = self.quick.clone();
+        (recipe.must_pass, recipe.keeps_going) = (self.tests.clone(), true);
+        let built = self.builder.build(ground, tree, &recipe)?;
+        Ok(match &built.tests.failed[..] {
+            [] => built.reason().into_iter().collect(),
+            failed => failed.to_vec(),
+        })
+    }
+}
 
 impl Verifier {
     /// Of production code. Starts the worker and maps the tests, or says why that can't be done.

@@ -119,7 +119,10 @@ fn every_command_and_flag_is_documented() {
     assert!(commands.contains(&"run"));
     for command in commands {
         assert!(page.contains(&format!("| `burnish {command}")), "{command}");
-        let help = if command == "eval" { help(&[command, "verifier"]) } else { help(&[command]) };
+        let help = match command {
+            "eval" => ["verifier", "corpus", "speed"].map(|it| help(&[command, it])).concat(),
+            _ => help(&[command]),
+        };
         for flag in help.split(" --").skip(1).map(first_word).filter(|it| *it != "help") {
             assert!(page.contains(&format!("`--{flag}")), "{command} --{flag}");
         }

@@ -1,7 +1,9 @@
-//! `burnish eval verifier`: a small seeded version of the benchmark. It asserts no time.
+//! `burnish eval`: small versions of the benchmarks. They assert no time.
 
-use crate::support::command::{Ran, burnish};
-use crate::support::project::{Project, assertion, test_class};
+use serde_json::{Value, json};
+
+use crate::support::command::{Ran, burnish, write};
+use crate::support::project::{Project, assertion, test_class, untidy};
 
 const PRICES: &str = r#"package shop;
 
@@ -38,7 +40,7 @@ fn assert_agrees_on(mutants: usize) {
         .exits(0)
         .json();
 
-    assert_eq!(document["plain"]["verdicts"], serde_json::json!({ "tested": 1 }));
+    assert_eq!(document["plain"]["verdicts"], json!({ "tested": 1 }));
     let seeded = document["mutants"].as_array().expect("mutants are a list");
     assert_eq!(seeded.len(), mutants);
     for mutant in seeded {
@@ -59,4 +61,109 @@ fn the_worker_and_the_full_build_agree_on_a_few_seeded_faults() {
 #[ignore = "slow: run by scripts/test --full"]
 fn the_worker_and_the_full_build_agree_on_many_seeded_faults() {
     assert_agrees_on(18);
+}
+
+fn eval(benchmark: &str, path: &std::path::Path, flags: &[&str]) -> Ran {
+    Ran::of(burnish().args(["eval", benchmark]).arg(path).args(flags))
+}
+
+fn total_of<'a>(document: &'a Value, rule: &str) -> &'a Value {
+    let rules = document["rules"].as_array().expect("rules are a list");
+    rules.iter().find(|it| it["rule"] == rule).expect("every rule is listed")
+}
+
+#[test]
+fn the_corpus_check_sums_over_checkouts_and_leaves_them_alone() {
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    for folder in &folders {
+        write(folder.path(), "shop/Shelf.java", untidy("Shelf", "Map"));
+    }
+    let empty = "package shop; class Bag { boolean f(String s) { return s.length() == 0; } }";
+    write(folders[1].path(), "shop/Bag.java", empty);
+
+    let second = folders[1].path().to_str().unwrap();
+    let document = eval("corpus", folders[0].path(), &[second, "--json"]).exits(0).json();
+
+    let counts = |rule| ["fired", "judged", "identical"].map(|it| &total_of(&document, rule)[it]);
+    assert_eq!(counts("unused-import"), [2, 2, 2]);
+    assert_eq!(counts("is-empty"), [1, 1, 0]);
+    let left = std::fs::read_to_string(folders[0].path().join("shop/Shelf.java")).unwrap();
+    assert_eq!(left, untidy("Shelf", "Map"));
+}
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn the_corpus_check_names_the_edit_that_fails_a_test() {
+    // No rule promises to keep line numbers.
+    let line = "package shop;
+
+import java.util.Map;
+
+public class Where {
+    public static int line() {
+        return new Throwable().getStackTrace()[0].getLineNumber();
+    }
+}
+";
+    let project = Project::with(&[
+        ("src/main/java/shop/Shelf.java", &untidy("Shelf", "Set")),
+        ("src/main/java/shop/Where.java", line),
+        (
+            "src/test/java/shop/WhereTest.java",
+            &test_class("WhereTest", &assertion("Where.line() == 7")),
+        ),
+    ]);
+
+    let said = eval("corpus", project.path(), &["--no-identical"]).exits(1).stdout;
+
+    let fault = "A test fails. This edit does it:\n  src/main/java/shop/Where.java:3: ";
+    assert!(
+        said.contains(fault) && said.contains("[unused-import]\n    `shop.WhereTest."),
+        "{said}"
+    );
+}
+
+#[test]
+fn sources_that_never_compiled_are_no_fault_of_the_rules() {
+    let folder = tempfile::tempdir().unwrap();
+    eval("corpus", folder.path(), &[]).exits(3);
+    write(folder.path(), "A.java", "class A { Missing field; }");
+    assert!(eval("corpus", folder.path(), &[]).exits(3).stderr.contains("own build is red"));
+}
+
+#[test]
+fn speed_is_measured_on_growing_copies() {
+    let folder = tempfile::tempdir().unwrap();
+    for class in (0..8).map(|number| format!("Shelf{number}")) {
+        write(folder.path(), &format!("shop/{class}.java"), untidy(&class, "Map"));
+    }
+
+    let document = eval("speed", folder.path(), &["--repeats=2", "--json"]).exits(0).json();
+
+    let sizes = document["sizes"].as_array().unwrap();
+    assert_eq!(sizes.iter().map(|it| &it["changed_files"]).collect::<Vec<_>>(), [2, 4, 8]);
+    for work in ["parse", "check", "fix"] {
+        assert_eq!(sizes[2][work]["seconds"].as_array().unwrap().len(), 2);
+        assert!(sizes[2][work]["peak_megabytes"].as_f64().unwrap() > 1.0);
+        assert!(document["growth"][work].is_f64());
+    }
+    let refusal = eval("speed", folder.path(), &["--peers=openrewrite"]).exits(3).stderr;
+    assert!(refusal.contains("has no pom.xml"), "{refusal}");
+    let table = eval("speed", folder.path(), &["--repeats=1", "--markdown"]).exits(0).stdout;
+    assert!(table.contains("| fix | 48 |"), "{table}");
+}
+
+const ONCE: [&str; 4] = ["--repeats=1", "--peer-repeats=1", "--no-growth", "--json"];
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn pmd_is_timed_only_when_it_finds_something() {
+    let folder = tempfile::tempdir().unwrap();
+    let flags = [&ONCE[..], &["--peers=pmd"]].concat();
+    write(folder.path(), "shop/Shelf.java", untidy("Shelf", "Map"));
+    let document = eval("speed", folder.path(), &flags).exits(0).json();
+    assert_eq!(document["peers"][0]["work"], "found 1 violation, with 0 errors");
+
+    write(folder.path(), "shop/Shelf.java", "package shop;\n\npublic class Shelf {\n}\n");
+    assert!(eval("speed", folder.path(), &flags).exits(3).stderr.contains("PMD found nothing"));
 }

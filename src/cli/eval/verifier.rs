@@ -1,40 +1,23 @@
-//! `burnish eval`: benchmarks that run on any checkout.
+//! `burnish eval verifier`: the warm worker against the build tool.
 
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand};
-use serde::Serialize;
+use clap::Args;
 
-use super::options::Shared;
-use super::sandbox::{SandboxArgs, Setting};
-use super::{Exit, Failure, output};
+use super::print_json;
+use crate::cli::options::Shared;
+use crate::cli::sandbox::{SandboxArgs, Setting};
+use crate::cli::{Exit, Failure, output};
 use crate::config::Api;
 use crate::eval::verifier::{self, Mutant, Plan, Results, Speed};
 use crate::finding::Proof;
 use crate::pipeline::FolderProject;
 use crate::store::folder::Folder;
-use crate::telemetry::interrupt;
 use crate::telemetry::text::count;
 use crate::toolchain::project_code::Trust;
 
 #[derive(Debug, Args)]
-pub(super) struct EvalArgs {
-    #[command(subcommand)]
-    benchmark: Benchmark,
-
-    /// Print one JSON document on standard output
-    #[arg(long, global = true)]
-    json: bool,
-}
-
-#[derive(Debug, Subcommand)]
-enum Benchmark {
-    /// Time the warm worker against the build tool, and check that the two agree on seeded faults
-    Verifier(VerifierArgs),
-}
-
-#[derive(Debug, Args)]
-struct VerifierArgs {
+pub(super) struct VerifierArgs {
     /// A project, or a folder in it. Only a copy is changed
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -59,17 +42,7 @@ struct VerifierArgs {
     sandbox: SandboxArgs,
 }
 
-#[derive(Serialize)]
-struct Document<'a> {
-    schema: u32,
-    #[serde(flatten)]
-    results: &'a Results,
-}
-
-pub(super) fn run(
-    EvalArgs { benchmark: Benchmark::Verifier(args), json }: &EvalArgs,
-) -> Result<Exit, Failure> {
-    interrupt::listen().map_err(Failure::could_not_run)?;
+pub(super) fn run(args: &VerifierArgs, json: bool) -> Result<Exit, Failure> {
     let folder = Folder::open(&args.path)?;
     let mut config = Shared::default().config_of(&folder)?;
     // The build has no such guard, so it would only make the two disagree.
@@ -83,8 +56,8 @@ pub(super) fn run(
     let plan = Plan { patches: args.patches, mutants: args.mutants, seed: args.seed };
     let in_scope = |path: &str| folder.is_target(path) && config.paths.allow(path);
     let results = verifier::run(&verifier, &project, &in_scope, &plan)?;
-    if *json {
-        output::json(&Document { schema: output::SCHEMA, results: &results })?;
+    if json {
+        print_json(&results)?;
     } else {
         output::text(&text(&results))?;
     }

@@ -1,0 +1,101 @@
+//! `burnish eval`: benchmarks that run on any checkout.
+
+mod corpus;
+mod speed;
+mod table;
+mod verifier;
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use serde::Serialize;
+
+use super::options::{Shared, java_level};
+use super::sandbox::{SandboxArgs, Setting};
+use super::{Exit, Failure, output};
+use crate::config::{Config, JavaLevel};
+use crate::eval::speed::parse;
+use crate::store::folder::Folder;
+use crate::telemetry::interrupt;
+use crate::toolchain::project_code::Door;
+
+#[derive(Debug, Args)]
+pub(super) struct EvalArgs {
+    #[command(subcommand)]
+    benchmark: Benchmark,
+
+    /// Print one JSON document on standard output
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Debug, Subcommand)]
+enum Benchmark {
+    /// Apply every rule with no verifier, and check that the code still compiles and passes
+    Corpus(corpus::CorpusArgs),
+    /// Time `check` and `fix` against parsing alone, and against other tools
+    Speed(speed::SpeedArgs),
+    /// Time the warm worker against the build tool, and check that the two agree on seeded faults
+    Verifier(verifier::VerifierArgs),
+    /// The process that `speed` times as parsing alone
+    #[command(hide = true)]
+    Parse { list: PathBuf },
+}
+
+/// The flags of both benchmarks of the rules.
+#[derive(Debug, Args)]
+struct CheckoutArgs {
+    /// The Java release that edits may use [default: from the build]
+    #[arg(long, value_name = "N", value_parser = java_level)]
+    java: Option<JavaLevel>,
+
+    /// A further argument for the project's build, such as one that skips a check of style
+    #[arg(long, value_name = "ARGUMENT", allow_hyphen_values = true)]
+    build_arg: Vec<String>,
+
+    /// Chooses the files that are sampled
+    #[arg(long, value_name = "N", default_value_t = 42)]
+    seed: u64,
+
+    /// Print the tables as Markdown
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+
+    #[command(flatten)]
+    sandbox: SandboxArgs,
+}
+
+pub(super) fn run(EvalArgs { benchmark, json }: &EvalArgs) -> Result<Exit, Failure> {
+    let listen = || interrupt::listen().map_err(Failure::could_not_run);
+    match benchmark {
+        Benchmark::Corpus(args) => listen().and_then(|()| corpus::run(args, *json)),
+        Benchmark::Speed(args) => listen().and_then(|()| speed::run(args, *json)),
+        Benchmark::Verifier(args) => listen().and_then(|()| verifier::run(args, *json)),
+        Benchmark::Parse { list } => {
+            parse::all(list).map(|()| Exit::Done).map_err(Failure::could_not_run)
+        }
+    }
+}
+
+impl CheckoutArgs {
+    fn config_of(&self, folder: &Folder) -> Result<Config, Failure> {
+        let mut config = Shared::default().config_of(folder)?;
+        config.java = self.java.or(config.java);
+        config.build.arguments.extend_from_slice(&self.build_arg);
+        Ok(config)
+    }
+
+    fn door_to(&self, folder: &Folder) -> Result<Door, Failure> {
+        self.sandbox.door(Setting::Local(Some(folder.root())))
+    }
+}
+
+fn print_json(results: &impl Serialize) -> Result<(), Failure> {
+    #[derive(Serialize)]
+    struct Document<'a, Results> {
+        schema: u32,
+        #[serde(flatten)]
+        results: &'a Results,
+    }
+    output::json(&Document { schema: output::SCHEMA, results })
+}
