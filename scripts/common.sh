@@ -47,13 +47,13 @@ install_packages() {
     fail "apt-get could not install $*." "Fix what it reports above, then run again."
 }
 
-# Sets JAVA_HOME and PATH to the first JDK that is new enough, so that Maven and Burnish agree.
+# Sets JAVA_HOME and PATH to the first JDK of release $1 or later, so that Maven and Burnish agree.
 select_jdk() {
   local javac version
   for javac in "${JAVA_HOME:+$JAVA_HOME/bin/javac}" "$(command -v javac)" /usr/lib/jvm/*/bin/javac; do
     [[ -x $javac ]] || continue
     version=$("$javac" -version 2>&1 | sed -n 's/^javac //p') || continue
-    version_at_least "$version" "$oldest_jdk" || continue
+    version_at_least "$version" "$1" || continue
     # Asking the JVM also sees through a version manager's shim.
     JAVA_HOME=$("$javac" -J-XshowSettings:properties -version 2>&1 | sed -n 's/^ *java\.home = //p')
     export JAVA_HOME PATH="$JAVA_HOME/bin:$PATH"
@@ -63,7 +63,7 @@ select_jdk() {
 }
 
 ensure_jdk() {
-  select_jdk && return
+  select_jdk "$oldest_jdk" && return
   prepare_apt "JDK $oldest_jdk or later"
   local release package
   # No one release is packaged by every Debian and Ubuntu.
@@ -74,7 +74,7 @@ ensure_jdk() {
       break
     fi
   done
-  select_jdk || fail "No JDK $oldest_jdk or later is installed, and apt-get offers none." \
+  select_jdk "$oldest_jdk" || fail "No JDK $oldest_jdk or later is installed, and apt-get offers none." \
     "Install one and set JAVA_HOME to it, then run again."
 }
 

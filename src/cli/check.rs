@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::options::Shared;
+use super::options::{Jars, Shared};
 use super::{Exit, Failure, output};
 use crate::config::JavaLevel;
 use crate::finding::{Finding, Outcome, Patch, Snapshot, Status, Unread};
+use crate::pipeline::setting;
 use crate::rules::Engine;
 use crate::store::folder::Folder;
 use crate::telemetry::text::count;
@@ -21,11 +22,13 @@ pub(super) struct Check {
     path: PathBuf,
     #[command(flatten)]
     shared: Shared,
+    #[command(flatten)]
+    jars: Jars,
 }
 
 impl Check {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        let plan = Plan::make(&self.path, &self.shared)?;
+        let plan = Plan::make(&self.path, &self.shared, &self.jars)?;
         if self.shared.json {
             plan.print_json(Status::Reported)?;
         } else if plan.findings.is_empty() {
@@ -48,12 +51,13 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn make(path: &Path, shared: &Shared) -> Result<Self, Failure> {
+    pub(super) fn make(path: &Path, shared: &Shared, jars: &Jars) -> Result<Self, Failure> {
         let folder = Folder::open(path)?;
         let mut config = shared.config_of(&folder)?;
         config.java = config.java.or_else(|| level_of_build(&folder));
         let (before, mut unread) = folder.sources();
-        let engine = Engine::new(&config, Default::default());
+        let setting = setting::of_folder(&folder, &config, &before, jars.given()?);
+        let engine = Engine::new(&config, setting);
         unread.extend(engine.unread(&before));
         unread.retain(|file| {
             file.path == "." || (folder.is_target(&file.path) && config.paths.allow(&file.path))

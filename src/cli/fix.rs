@@ -8,7 +8,7 @@ use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, ChangeTag};
 
 use super::check::Plan;
-use super::options::Shared;
+use super::options::{Jars, Shared};
 use super::{Exit, Failure, output};
 use crate::finding::Status;
 use crate::telemetry::interrupt;
@@ -23,11 +23,13 @@ pub(super) struct Fix {
     diff: bool,
     #[command(flatten)]
     shared: Shared,
+    #[command(flatten)]
+    jars: Jars,
 }
 
 impl Fix {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        let plan = Plan::make(&self.path, &self.shared)?;
+        let plan = Plan::make(&self.path, &self.shared, &self.jars)?;
         if !self.diff {
             // A Ctrl-C between writing a file and renaming it would leave the copy behind.
             interrupt::listen().map_err(Failure::could_not_run)?;

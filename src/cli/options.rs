@@ -5,6 +5,7 @@ use clap::Args;
 use super::Failure;
 use crate::config::{self, Config, JavaLevel, Overrides, Profile};
 use crate::finding::Stage;
+use crate::store::class_paths::ClassPaths;
 use crate::store::folder::Folder;
 
 #[derive(Debug, Clone, Default, Args)]
@@ -34,6 +35,20 @@ impl Shared {
     pub(super) fn config_of(&self, folder: &Folder) -> Result<Config, Failure> {
         let file = folder.read(config::FILE_NAME)?;
         Ok(crate::pipeline::configure(file.as_deref(), &self.overrides())?)
+    }
+}
+
+#[derive(Debug, Clone, Default, Args)]
+pub(super) struct Jars {
+    /// The dependencies: jars and class folders separated by colons, or @FILE [default: from the
+    /// last `burnish run`, or a plain folder's jars]
+    #[arg(long, value_name = "PATHS")]
+    class_path: Option<String>,
+}
+
+impl Jars {
+    pub(super) fn given(&self) -> Result<Option<ClassPaths>, Failure> {
+        self.class_path.as_deref().map(ClassPaths::parse).transpose().map_err(Failure::usage)
     }
 }
 

@@ -45,6 +45,23 @@ impl Repo {
         blobs.map(|(path, id)| Ok((path, self.inner.find_blob(id)?.content().to_vec()))).collect()
     }
 
+    /// Holds one file at a time, and passes over those of more than `largest` bytes.
+    pub(crate) fn visit_files(
+        &self,
+        commit: CommitId,
+        wanted: impl Fn(&str) -> bool,
+        largest: u64,
+        mut visit: impl FnMut(&[u8]),
+    ) -> Result<(), GitError> {
+        let objects = self.inner.odb()?;
+        for (_, id) in self.blobs(commit)?.into_iter().filter(|(path, _)| wanted(path)) {
+            if objects.read_header(id)?.0 as u64 <= largest {
+                visit(objects.read(id)?.data());
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn sources(&self, commit: CommitId) -> Result<Snapshot, GitError> {
         Ok(self.files(commit, |path| path.ends_with(".java"))?.into_iter().collect())
     }

@@ -29,7 +29,7 @@ mod unit;
 
 pub(crate) use imports::Import;
 pub(crate) use project::{File, Project};
-pub(crate) use setting::Setting;
+pub(crate) use setting::{ResourceWords, Setting};
 pub(crate) use source::{Edit, Source, SourceError};
 pub(crate) use surface::Surface;
 pub(crate) use tokens::Tokens;

@@ -9,6 +9,7 @@ mod plan;
 mod prepare;
 mod publish;
 mod report;
+pub(crate) mod setting;
 mod settle;
 pub(crate) mod tools;
 
@@ -99,7 +100,8 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         None => {}
     }
     if config.stages.iter().any(|stage| *stage != Stage::Scan) {
-        lane::work(&run, &Stages::Rules(&Engine::new(config, Default::default())), &mut report)?;
+        let setting = setting::of_commit(job, config, suite, base.sources())?;
+        lane::work(&run, &Stages::Rules(&Engine::new(config, setting)), &mut report)?;
     }
 
     verifier.caveats().into_iter().for_each(|caveat| report.warn(caveat));

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::class_paths::is_jar;
 use crate::config;
 use crate::finding::{Patch, Snapshot, Unread};
 
@@ -97,6 +98,19 @@ impl Folder {
             }
             Ok(_) => None,
         })
+    }
+
+    /// Ignored ones too, since many projects keep theirs out of git.
+    pub(crate) fn jars(&self) -> impl Iterator<Item = PathBuf> {
+        let is_skipped = |path: &Path| is_build_output(path) || path.ends_with("node_modules");
+        let walk = ignore::WalkBuilder::new(&self.root)
+            .max_depth(self.is_lone_file.then_some(1))
+            .standard_filters(false)
+            .hidden(true)
+            .filter_entry(move |entry| entry.depth() == 0 || !is_skipped(entry.path()))
+            .build();
+        let jars = walk.flatten().filter(|entry| is_jar(entry.path()) && entry.path().is_file());
+        jars.filter_map(|entry| entry.path().strip_prefix(&self.root).ok().map(Path::to_owned))
     }
 
     /// The Java sources, and those that could not be read.

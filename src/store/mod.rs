@@ -1,5 +1,7 @@
 //! What Burnish reads from and keeps on disk.
 
+mod class_files;
+pub(crate) mod class_paths;
 pub(crate) mod folder;
 pub(crate) mod ledger;
 pub(crate) mod state;

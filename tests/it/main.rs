@@ -2,6 +2,7 @@
 
 mod action;
 mod check;
+mod class_path;
 mod docs;
 mod doctor;
 mod eval;

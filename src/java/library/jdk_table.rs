@@ -15,8 +15,8 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::{Member, Outline, integer_constant};
-use crate::java::symbols::{Class, ClassKind, Constant, Flags, Name, Origin, TypeVariable};
+use super::outline::{Member, Outline, integer_constant, outer_variables};
+use crate::java::symbols::{Class, ClassKind, Constant, Flags, Name, Origin};
 
 /// The oldest release in the table. A type that it has may be older still.
 pub(crate) const OLDEST_LISTED: u16 = 8;
@@ -47,6 +47,10 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 pub(super) fn class(name: &str) -> Option<&'static Arc<Class>> {
     let entry = TABLE.classes.get(name)?;
     entry.class.get_or_init(|| entry.parse(name).map(Arc::new)).as_ref()
+}
+
+pub(super) fn has_class(name: &str) -> bool {
+    TABLE.classes.contains_key(name)
 }
 
 pub(super) fn has_package(package: &str) -> bool {
@@ -90,17 +94,9 @@ impl Entry {
                 Some(_) => dotted,
             }))
         };
-        self.outline(name)?.resolve(&canonical, &self.outer_variables(name))
-    }
-
-    fn outer_variables(&self, name: &str) -> Vec<Arc<TypeVariable>> {
-        let outer = name.rsplit_once('.').filter(|_| !self.flags.has(Flags::STATIC));
-        let Some((name, entry)) = outer.and_then(|it| TABLE.classes.get_key_value(it.0)) else {
-            return Vec::new();
-        };
-        let mut variables = entry.outer_variables(name);
-        variables.extend(class(name).iter().flat_map(|it| &it.type_parameters).cloned());
-        variables
+        let outline = self.outline(name)?;
+        let outer = outer_variables(&outline, &class);
+        outline.resolve(&canonical, &outer)
     }
 
     fn outline(&self, name: &str) -> Option<Outline> {
@@ -135,7 +131,7 @@ impl Entry {
             let members =
                 if signature.contains('(') { &mut outline.methods } else { &mut outline.fields };
             let (signature, origin) = (signature.to_owned(), Origin::Jdk { since });
-            members.push(Member { name, flags, signature, constant, origin });
+            members.push(Member { name, flags, signature, arity: None, constant, origin });
         }
         Some(outline)
     }

@@ -73,6 +73,15 @@ impl<'a> Signature<'a> {
         Some(declared)
     }
 
+    pub(super) fn parameters(&mut self) -> Option<Vec<Type>> {
+        let mut parameters = Vec::new();
+        self.eat('(').then_some(())?;
+        while !self.eat(')') {
+            parameters.push(self.next_type()?);
+        }
+        Some(parameters)
+    }
+
     pub(super) fn next_type(&mut self) -> Option<Type> {
         self.nested_type(0)
     }
@@ -157,4 +166,8 @@ fn erase_bounds(declared: &[Arc<TypeVariable>]) -> Vec<Arc<TypeVariable>> {
         Arc::new(TypeVariable { bounds: it.bounds.iter().map(erase).collect(), ..(**it).clone() })
     };
     declared.iter().map(erased).collect()
+}
+
+pub(super) fn parameter_count(descriptor: &str) -> Option<usize> {
+    Some(Signature::new(descriptor, &|_| None, &[]).parameters()?.len())
 }
