@@ -12,12 +12,14 @@ use super::outline::{Member, Outline, integer_constant};
 use super::signature::parameter_count;
 use crate::java::symbols::{ClassKind, Constant, Flags, Method, Origin};
 
+const JAVA_5: u16 = 49;
+
 type Attributes<'a> = DecodeMany<'a, Attribute<'a>, u16>;
 
 /// `None` if the bytes are no class file, or if its class has no name that source code could use.
 pub(super) fn read(bytes: &[u8]) -> Option<(Outline, Nesting)> {
     let class = reader::Class::new(bytes).ok()?;
-    let file = ClassFile { pool: class.pool() };
+    let file = ClassFile { pool: class.pool(), has_generics: class.version().major >= JAVA_5 };
     let binary = file.class_name(class.this_class())?;
     let nesting = Nesting::new(&binary, file.nested_classes(&class.attributes())?);
     let access =
@@ -65,6 +67,8 @@ fn kind(access: AccessFlags, superclass: &str) -> ClassKind {
 /// Each method gives `None` for a damaged file.
 struct ClassFile<'a> {
     pool: &'a ConstantPool<'a>,
+    /// Some files for Java 1.4 have signatures, which javac ignores.
+    has_generics: bool,
 }
 
 impl<'a> ClassFile<'a> {
@@ -172,8 +176,8 @@ impl<'a> ClassFile<'a> {
 
     fn signature(&self, attributes: &Attributes<'a>) -> Option<Option<String>> {
         match attributes.find_attribute::<GenericSignature<'_>>(self.pool).ok()? {
-            Some(generic) => self.text(generic.signature()).map(Some),
-            None => Some(None),
+            Some(generic) if self.has_generics => self.text(generic.signature()).map(Some),
+            _ => Some(None),
         }
     }
 

@@ -130,7 +130,9 @@ fn a_damaged_class_file_is_unknown_and_never_a_panic() {
         let jars: Vec<Box<dyn ClassFiles>> = vec![Box::new(OneFile(bytes.to_vec()))];
         Library::new(Dependencies::new(jars, vec![vec![0]], true)).class("shop.Shelf")
     };
-    assert!(read(&whole).is_some());
+    assert_eq!(read(&whole).unwrap().type_parameters.len(), 1);
+    let for_java_4 = [&whole[..7], &[48], &whole[8..]].concat();
+    assert_eq!(read(&for_java_4).unwrap().type_parameters.len(), 0);
     assert!(read(&fs::read(classes.join("shop/Shelf$Slot.class")).unwrap()).is_none());
     for at in 0..whole.len() {
         assert!(read(&whole[..at]).is_none());
