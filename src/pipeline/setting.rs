@@ -38,8 +38,7 @@ pub(super) fn of_commit(
         return Ok(Setting::new(Library::default(), words));
     };
     let paths = repo.paths(commit)?;
-    let mut class_paths = class_paths_of(model, &paths);
-    class_paths.is_complete &= sources.paths().all(|path| suite.why_unprovable(path).is_none());
+    let class_paths = class_paths_of(model, &paths, sources);
     let library = class_paths.open(&model.top, sources);
     let has_tool = Layout::of(&paths, config.build.tool).tool != Tool::Plain;
     if let Some(top) = repo.workdir().filter(|_| has_tool) {
@@ -67,6 +66,13 @@ pub(crate) fn of_folder(
     };
     let (library, words) = rayon::join(library, || words_of(folder.root(), &paths));
     Setting::new(library, words)
+}
+
+/// As [`of_folder`] would give it after a run whose build had `model`.
+pub(crate) fn of_built_folder(folder: &Folder, config: &Config, model: Option<&Model>) -> Setting {
+    let sources = folder.sources().0;
+    let jars: Vec<_> = folder.jars().map(|jar| jar.to_string_lossy().into_owned()).collect();
+    of_folder(folder, config, &sources, model.map(|model| class_paths_of(model, &jars, &sources)))
 }
 
 fn library_of(
@@ -105,13 +111,15 @@ fn words_of(top: &Path, paths: &[String]) -> ResourceWords {
 }
 
 /// Of what is in the checkout, only `committed` jars count: the rest is the project's own work.
-fn class_paths_of(model: &Model, committed: &[String]) -> ClassPaths {
+fn class_paths_of(model: &Model, committed: &[String], sources: &Snapshot) -> ClassPaths {
     let compilations = || model.modules.iter().flat_map(|module| &module.compilations);
     let real = |path: &PathBuf| path.canonicalize().ok();
     let own_jars: BTreeSet<_> = compilations().flat_map(|it| &it.jars).filter_map(real).collect();
     let committed: BTreeSet<&Path> = committed.iter().map(Path::new).collect();
     let top = real(&model.top).unwrap_or_else(|| model.top.clone());
-    let mut class_paths = ClassPaths { is_complete: true, ..ClassPaths::default() };
+    let compiled: BTreeSet<_> = compilations().flat_map(|it| &it.sources).collect();
+    let is_complete = sources.paths().all(|path| compiled.contains(&top.join(path)));
+    let mut class_paths = ClassPaths { is_complete, ..ClassPaths::default() };
     for compilation in compilations() {
         let mut path = Vec::new();
         // A build's home folder links to the caches, and goes when the run ends.

@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use super::{level_of, lines_in};
 use crate::config::{Config, Profile};
 use crate::finding::{Finding, Snapshot};
-use crate::pipeline::FolderProject;
+use crate::pipeline::{FolderProject, setting};
 use crate::rules::Engine;
 use crate::store::folder::Folder;
 use crate::telemetry::text::count;
@@ -51,7 +51,9 @@ pub(crate) fn run(
     door: &Door,
     plan: &Plan,
 ) -> Result<Checked, CheckError> {
-    let rules: Rules<'_> = &|config, _model| Box::new(Engine::new(config, Default::default()));
+    let rules: Rules<'_> = &|config, model| {
+        Box::new(Engine::new(config, setting::of_built_folder(folder, config, model)))
+    };
     check(folder, config, door, plan, rules)
 }
 
