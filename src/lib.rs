@@ -3,10 +3,13 @@
 //! The product's interface is the `burnish` command. `docs/architecture.md` describes the modules.
 
 mod bot;
+mod changes;
 mod cli;
 mod config;
 mod eval;
 mod finding;
+mod fixers;
+mod format;
 mod git;
 mod host;
 mod java;

@@ -93,9 +93,9 @@ fn handle(args: &ActionArgs) -> Result<Handled, Failure> {
 /// Flags, or else the Action's inputs.
 fn overrides(shared: &Shared) -> Result<Overrides, Failure> {
     let flags = shared.overrides();
-    let stages = |names: &str| operator::list(names).map(choice).collect::<Result<Vec<_>, _>>();
+    let stages = |names: String| operator::list(&names).map(str::to_owned).collect();
     Ok(Overrides {
-        stages: flags.stages.or(parsed("BURNISH_STAGES", stages)?),
+        stages: flags.stages.or(variable("BURNISH_STAGES").map(stages)),
         profile: flags.profile.or(parsed("BURNISH_PROFILE", choice)?),
         java: flags.java.or(parsed("BURNISH_JAVA", options::java_level)?),
     })

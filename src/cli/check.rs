@@ -29,6 +29,7 @@ pub(super) struct Check {
 impl Check {
     pub(super) fn run(self) -> Result<Exit, Failure> {
         let plan = Plan::make(&self.path, &self.shared, &self.jars)?;
+        self.shared.mind_unrun_stages(false)?;
         if self.shared.json {
             plan.print_json(Status::Reported)?;
         } else if plan.findings.is_empty() {
@@ -47,7 +48,7 @@ pub(super) struct Plan {
     pub before: Snapshot,
     pub patch: Patch,
     pub findings: Vec<Finding>,
-    unread: Vec<Unread>,
+    pub unread: Vec<Unread>,
 }
 
 impl Plan {
@@ -113,7 +114,7 @@ impl Plan {
     }
 }
 
-fn level_of_build(folder: &Folder) -> Option<JavaLevel> {
+pub(super) fn level_of_build(folder: &Folder) -> Option<JavaLevel> {
     let files: Vec<(String, Vec<u8>)> = (folder.paths().flatten())
         .filter(|path| java_level::is_build_file(path))
         .filter_map(|path| folder.read(&path).ok().flatten().map(|bytes| (path, bytes)))

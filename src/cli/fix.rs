@@ -9,8 +9,8 @@ use similar::{Algorithm, ChangeTag};
 
 use super::check::Plan;
 use super::options::{Jars, Shared};
-use super::{Exit, Failure, output};
-use crate::finding::Status;
+use super::{Exit, Failure, format, output};
+use crate::finding::{Stage, Status};
 use crate::telemetry::interrupt;
 
 #[derive(Args)]
@@ -29,10 +29,17 @@ pub(super) struct Fix {
 
 impl Fix {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        let plan = Plan::make(&self.path, &self.shared, &self.jars)?;
-        if !self.diff {
-            // A Ctrl-C between writing a file and renaming it would leave the copy behind.
+        let mut plan = Plan::make(&self.path, &self.shared, &self.jars)?;
+        self.shared.mind_unrun_stages(true)?;
+        let formats = self.shared.names(Stage::Format);
+        if formats || !self.diff {
+            // A Ctrl-C would leave the formatter's copy behind, or that of a file being written.
             interrupt::listen().map_err(Failure::could_not_run)?;
+        }
+        if formats {
+            format::add_to(&mut plan, &self.shared)?;
+        }
+        if !self.diff {
             plan.folder.write(&plan.before, &plan.patch)?;
         }
         if self.shared.json {

@@ -6,6 +6,7 @@ mod doctor;
 mod eval;
 mod failure;
 mod fix;
+mod format;
 mod operator;
 mod options;
 mod output;

@@ -7,12 +7,13 @@ use crate::config::{self, Config, JavaLevel, Overrides, Profile};
 use crate::finding::Stage;
 use crate::store::class_paths::ClassPaths;
 use crate::store::folder::Folder;
+use crate::telemetry::warn;
 
 #[derive(Debug, Clone, Default, Args)]
 pub(super) struct Shared {
-    /// Run only these stages, separated by commas
+    /// Run only these stages, separated by commas, such as clean-imports,simplify
     #[arg(long, value_delimiter = ',', value_name = "STAGES")]
-    stages: Option<Vec<Stage>>,
+    stages: Option<Vec<String>>,
     /// How far to follow the repository's habits [default: considerate]
     #[arg(long)]
     profile: Option<Profile>,
@@ -30,6 +31,33 @@ pub(super) struct Shared {
 impl Shared {
     pub(super) fn overrides(&self) -> Overrides {
         Overrides { stages: self.stages.clone(), profile: self.profile, java: self.java }
+    }
+
+    pub(super) fn names(&self, stage: Stage) -> bool {
+        self.stages.iter().flatten().any(|name| name == stage.name())
+    }
+
+    /// For `check` and `fix`, which would otherwise find nothing and so seem to pass.
+    pub(super) fn mind_unrun_stages(&self, can_format: bool) -> Result<(), Failure> {
+        let why_not = |name: &String| match Stage::all().iter().find(|it| it.name() == name) {
+            Some(Stage::Format) if !can_format => Some(
+                "`check` starts no JVM, so it can't run `format`.\n\
+                 `burnish fix --stages format --diff` shows what that would change."
+                    .to_owned(),
+            ),
+            Some(Stage::Fixers) | None => Some(format!(
+                "`{name}` runs a command whose changes must be proven, which only `run` does.\n\
+                 `burnish run --stages {name} --dry-run` shows them."
+            )),
+            Some(_) => None,
+        };
+        let named = self.stages.as_deref().unwrap_or_default();
+        let reasons: Vec<String> = named.iter().filter_map(why_not).collect();
+        match reasons.first() {
+            Some(reason) if reasons.len() == named.len() => return Err(Failure::usage(reason)),
+            _ => reasons.iter().for_each(|reason| warn(reason)),
+        }
+        Ok(())
     }
 
     pub(super) fn config_of(&self, folder: &Folder) -> Result<Config, Failure> {

@@ -2,7 +2,10 @@
 
 mod api;
 mod build;
+mod fixer;
+mod format;
 mod paths;
+mod stages;
 mod suggest;
 
 use std::num::NonZeroUsize;
@@ -12,6 +15,8 @@ use serde::{Deserialize, Serialize};
 use crate::finding::Stage;
 pub(crate) use api::Api;
 pub(crate) use build::{Build, Tests, Tool};
+pub(crate) use fixer::Fixer;
+pub(crate) use format::{Format, FormatStyle, FormatTool};
 pub(crate) use paths::{Globs, Paths};
 pub(crate) use suggest::did_you_mean;
 
@@ -21,7 +26,11 @@ pub(crate) const FILE_NAME: &str = "burnish.toml";
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
     pub profile: Profile,
+    #[serde(skip)]
     pub stages: Vec<Stage>,
+    /// As the file spells them. `load` makes `stages` of them.
+    #[serde(rename = "stages")]
+    pub stage_names: Option<Vec<toml::Spanned<String>>>,
     /// The Java level that edits may use. `None` asks the build file.
     pub java: Option<JavaLevel>,
     pub paths: Paths,
@@ -30,6 +39,9 @@ pub(crate) struct Config {
     pub tests: Tests,
     pub api: Api,
     pub action: Action,
+    pub format: Format,
+    /// After `load`, only those that are to run.
+    pub fixers: Vec<Fixer>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -64,16 +76,18 @@ pub(crate) struct Action {
 /// What the operator's flags set over the file.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Overrides {
-    pub stages: Option<Vec<Stage>>,
+    /// A fixer's name is one too, so only `load` can check them.
+    pub stages: Option<Vec<String>>,
     pub profile: Option<Profile>,
     pub java: Option<JavaLevel>,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{FILE_NAME}{}: {problem}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
-pub(crate) struct ConfigError {
-    line: Option<usize>,
-    problem: String,
+pub(crate) enum ConfigError {
+    #[error("{FILE_NAME}{}: {problem}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    InFile { line: Option<usize>, problem: String },
+    #[error("There is no stage `{name}`. {advice}")]
+    UnknownStage { name: String, advice: String },
 }
 
 impl Config {
@@ -83,10 +97,13 @@ impl Config {
         overrides: &Overrides,
         rules: &[&str],
     ) -> Result<Self, ConfigError> {
-        let config = file.map(Self::parse).transpose()?.unwrap_or_default();
-        config.check_rule_names(rules)?;
+        let mut config = file.map(Self::parse).transpose()?.unwrap_or_default();
+        Fixer::check_all(&config.fixers, rules)
+            .map_err(|problem| ConfigError::InFile { line: None, problem })?;
+        let fixers = config.fixers.iter().map(|fixer| fixer.name.as_str());
+        config.check_rule_names(&rules.iter().copied().chain(fixers).collect::<Vec<_>>())?;
+        config.choose_stages(overrides.stages.as_deref())?;
         Ok(Self {
-            stages: overrides.stages.clone().unwrap_or(config.stages),
             profile: overrides.profile.unwrap_or(config.profile),
             java: overrides.java.or(config.java),
             ..config
@@ -94,24 +111,25 @@ impl Config {
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, ConfigError> {
-        let error = |line, problem| ConfigError { line, problem };
+        let error = |line, problem| ConfigError::InFile { line, problem };
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         if malformed {
             return Err(error(None, "the file is not valid UTF-8. Save it as UTF-8.".to_owned()));
         }
         let config: Self = toml::from_str(&text).map_err(|cause| {
-            let before = cause.span().and_then(|span| text.get(..span.start));
-            let line = before.map(|before| before.matches('\n').count() + 1);
+            let line = cause.span().and_then(|span| line_at(&text, span.start));
             error(line, suggest::explain_serde(cause.message()))
         })?;
-        config.build.check().and(config.tests.check()).map_err(|problem| error(None, problem))?;
+        config.check_stage_names(&text)?;
+        let checked = config.build.check().and(config.tests.check()).and(config.format.check());
+        checked.map_err(|problem| error(None, problem))?;
         Ok(config)
     }
 
     fn check_rule_names(&self, known: &[&str]) -> Result<(), ConfigError> {
         match self.rules.disable.iter().find(|name| !known.contains(&name.as_str())) {
             None => Ok(()),
-            Some(name) => Err(ConfigError {
+            Some(name) => Err(ConfigError::InFile {
                 line: None,
                 problem: format!(
                     "`rules.disable` names the unknown rule `{name}`. {}",
@@ -124,6 +142,10 @@ impl Config {
     pub(crate) fn enables(&self, stage: Stage, rule: &str) -> bool {
         self.stages.contains(&stage) && !self.rules.disable.iter().any(|name| name == rule)
     }
+}
+
+fn line_at(text: &str, offset: usize) -> Option<usize> {
+    Some(text.get(..offset)?.matches('\n').count() + 1)
 }
 
 impl TryFrom<u16> for JavaLevel {
@@ -143,6 +165,7 @@ impl Default for Config {
         Self {
             profile: Profile::default(),
             stages: Stage::all().to_vec(),
+            stage_names: None,
             java: None,
             paths: Paths::default(),
             rules: Rules::default(),
@@ -150,6 +173,8 @@ impl Default for Config {
             tests: Tests::default(),
             api: Api::default(),
             action: Action::default(),
+            format: Format::default(),
+            fixers: Vec::new(),
         }
     }
 }

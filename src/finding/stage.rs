@@ -20,6 +20,8 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Stage {
+    /// Every configured command. Each is also a stage by its own name.
+    Fixers,
     CleanImports,
     Format,
     FinalKeywords,
@@ -38,6 +40,7 @@ impl Stage {
 
     pub(crate) fn name(self) -> &'static str {
         match self {
+            Self::Fixers => "fixers",
             Self::CleanImports => "clean-imports",
             Self::Format => "format",
             Self::FinalKeywords => "final-keywords",

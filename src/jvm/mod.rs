@@ -3,6 +3,7 @@
 mod child;
 mod compiler;
 pub(crate) mod facts;
+pub(crate) mod formatter;
 
 mod layout;
 mod program;

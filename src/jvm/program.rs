@@ -24,6 +24,7 @@ const SOURCES: &[(&str, &str)] = sources! {
     "boot": "Boot", "Probes";
     "shared": "Channel", "Json", "Reflect", "Request";
     "compile": "Api", "BuiltClasses", "ClassFile", "ClassReport", "Compilation", "CompileServer", "DeadCode", "Digests", "Impact", "Javac", "MethodParts", "Pass", "Refusal", "SerialForm", "SourceFile", "TestTraits";
+    "format": "FormatServer";
     "test": "Coverage", "JUnit4", "Platform", "PlatformRequests", "Results", "Selection", "SpringContexts", "Subclass", "Surroundings", "TestNg", "TestServer", "UnitLoader";
 };
 /// Only tests insist, so that a later JDK's new warning stops nobody.

@@ -5,11 +5,13 @@ use std::path::Path;
 
 use crate::config::{Config, Tool};
 use crate::finding::{Outcome, Patch, Proposer, Site, Snapshot, Status};
+use crate::format::{Formatter, Project};
 use crate::store::folder::Folder;
 use crate::telemetry::warn;
 use crate::toolchain::build::Layout;
+use crate::toolchain::java_level;
 use crate::toolchain::project_code::{Door, Trust};
-use crate::verify::{Builder, Check, CheckError, Ground, Sifted, Verifier};
+use crate::verify::{Builder, Check, CheckError, Finish, Ground, Sifted, Verifier};
 
 pub(crate) struct FolderProject<'a> {
     folder: &'a Folder,
@@ -38,6 +40,19 @@ impl<'a> FolderProject<'a> {
         Verifier::establish(Builder::new(door, self.layout.clone(), config)?, self, trust)
     }
 
+    /// See `Formatter::of`.
+    pub(crate) fn formatter<'f>(
+        &'f self,
+        config: &'f Config,
+        door: &'f Door,
+        impose: bool,
+    ) -> Option<Formatter<'f>> {
+        let paths = self.folder.paths().flatten().filter(|path| java_level::is_build_file(path));
+        let read = |path: String| self.folder.read(&path).ok()?.map(|bytes| (path, bytes));
+        let (layout, build_files) = (self.layout.clone(), paths.filter_map(read).collect());
+        Formatter::of(Project { ground: self, layout, build_files, door, config }, impose)
+    }
+
     pub(crate) fn prove(
         &self,
         config: &Config,
@@ -45,10 +60,14 @@ impl<'a> FolderProject<'a> {
         proposers: &[&dyn Proposer],
         also: &mut dyn Check,
     ) -> Result<Sifted, CheckError> {
-        let verifier = self.verifier(config, door, Trust::Project)?;
+        let verifier = self.verifier(config, door.clone(), Trust::Project)?;
+        let formatter = self.formatter(config, &door, false);
         let suite = verifier.suite();
         let compiled = |site: &Site| suite.why_unprovable(&site.path).is_none();
-        let mut sifted = verifier.trial(self).prove(proposers, &compiled, Some(also), None)?;
+        let trial =
+            verifier.trial(self).finishing_with(formatter.as_ref().map(|it| it as &dyn Finish));
+        let mut sifted = trial.prove(proposers, &compiled, Some(also), None)?;
+        formatter.iter().filter_map(Formatter::failure).for_each(|cause| warn(&cause));
         verifier.remarks().iter().for_each(|remark| warn(remark));
         let unbuilt =
             proposers.iter().filter_map(|it| it.propose(self.sources, &|site| !compiled(site)));

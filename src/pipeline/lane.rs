@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::candidates::Candidates;
 use super::ground::CommitGround;
+use super::outside::Others;
 use super::plan::{self, Plan};
 use super::publish::Publication;
 use super::{Report, Run, RunError};
@@ -15,7 +16,7 @@ use crate::scan::{self, Scanner};
 use crate::store::state::{BranchRecord, FindingRecord, State};
 use crate::telemetry::text::count;
 use crate::telemetry::{Step, note};
-use crate::verify::{CheckError, Ground, Sifted, Trial, Validation};
+use crate::verify::{CheckError, Finish, Ground, Sifted, Trial, Validation};
 
 /// What proposes a lane's findings.
 pub(super) enum Stages<'a> {
@@ -79,15 +80,24 @@ fn attempt(
     } else {
         run.verifier.trial_by_build_tool(&ground)
     };
+    let formats_files = lane == Lane::Refactor && run.formats_whole_files();
+    let formatter = run.formatter(&ground, plan.start, formats_files)?;
+    let trial = trial.finishing_with(formatter.as_ref().map(|it| it as &dyn Finish));
+    let fixers = if lane == Lane::Refactor { run.fixers(&ground, report)? } else { Vec::new() };
+    let left_out: Vec<String> = fixers.iter().flat_map(|it| it.left_out.clone()).collect();
+    let others = Others { fixers, formatter: formatter.as_ref().filter(|_| formats_files) };
     let mut candidates = Candidates::new(run, plan);
     let first_outcome = report.outcomes.len();
-    let sifted = match prove(run, stages, &ground, &trial, &mut candidates, report) {
+    let sifted = prove(run, stages, others, &ground, &trial, &mut candidates, report);
+    formatter.iter().try_for_each(|it| run.account_for(it, ground.sources(), report))?;
+    let sifted = match sifted {
         Err(RunError::Check(CheckError::FailsUnpatched(reason))) => {
             return Ok(Attempt::Red(reason));
         }
         sifted => sifted?,
     };
     report.out_of_time |= sifted.out_of_time;
+    left_out.iter().for_each(|line| report.warn(line.clone()));
 
     let holds_changes = !job.repo.same_files(plan.start, job.base.commit)?;
     let is_due = !sifted.accepted.is_empty() || (holds_changes && publication.is_behind(plan));
@@ -128,7 +138,7 @@ fn attempt(
         tip,
         validation: validation.as_ref(),
         coverage: (report.ratio_before(), report.coverage_after.filter(|_| lane == Lane::Refactor)),
-        caveats: &run.verifier.caveats(),
+        caveats: &[run.verifier.caveats(), left_out].concat(),
         left_out: &report.outcomes[first_outcome..],
     };
     report.branches.push(publication.publish(&facts, &change)?);
@@ -138,6 +148,7 @@ fn attempt(
 fn prove(
     run: &Run<'_>,
     stages: &Stages<'_>,
+    mut others: Others<'_>,
     ground: &dyn Ground,
     trial: &Trial<'_>,
     candidates: &mut Candidates<'_>,
@@ -148,14 +159,19 @@ fn prove(
         Stages::Rules(engine) => {
             let unread = engine.unread(tree).into_iter();
             report.unread.extend(unread.filter(|file| candidates.in_scope(&file.path)));
-            let proposers = engine.proposers();
-            candidates.survey(&proposers, tree, report);
             let files = tree.paths().filter(|path| candidates.in_scope(path)).count();
-            note(
-                "rules",
-                &format!("Ran {} on {}", count(proposers.len(), "rule"), count(files, "file")),
-            );
-            Ok(trial.prove(&proposers, &|site: &Site| candidates.wants(site), None, deadline)?)
+            candidates.survey(&others.in_order_with(engine), tree, report);
+            let rules = count(engine.proposers().len(), "rule");
+            note("rules", &format!("Ran {rules} on {}", count(files, "file")));
+            let wanted = |site: &Site| candidates.wants(site);
+            let mut unproven = Vec::new();
+            for fixer in &mut others.fixers {
+                unproven.extend(fixer.hold_to_proof(trial, tree, &wanted, deadline)?);
+            }
+            let mut sifted = trial.prove(&others.in_order_with(engine), &wanted, None, deadline)?;
+            sifted.out_of_time |= unproven.iter().any(|it| it.status == Status::Skipped);
+            sifted.dropped.extend(unproven);
+            Ok(sifted)
         }
         Stages::Scan(scanner) => {
             let step = Step::start("scan", "Running Semgrep");

@@ -5,6 +5,7 @@ mod folder_project;
 mod ground;
 mod job;
 mod lane;
+mod outside;
 mod plan;
 mod prepare;
 mod publish;
@@ -112,6 +113,6 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     }
     report.unread.sort_by(|a, b| a.path.cmp(&b.path));
     report.unread.dedup_by(|a, b| a.path == b.path);
-    report.build_launches = suite.launches();
+    report.build_launches += suite.launches();
     Ok(report)
 }

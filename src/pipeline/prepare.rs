@@ -13,7 +13,8 @@ use crate::toolchain::java_level;
 
 /// Reads a `burnish.toml`, which may name any rule.
 pub(crate) fn configure(file: Option<&[u8]>, overrides: &Overrides) -> Result<Config, ConfigError> {
-    Config::load(file, overrides, &[crate::rules::names(), crate::scan::names()].concat())
+    let rules = [crate::rules::names(), crate::scan::names(), vec![crate::format::RULE]];
+    Config::load(file, overrides, &rules.concat())
 }
 
 pub(super) fn with_java_level(job: &Job<'_>, config: &Config) -> Result<Config, RunError> {

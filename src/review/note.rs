@@ -115,7 +115,9 @@ impl Note {
         });
         let warning = self.changes_behaviour.then(|| {
             let untested = if self.proof == Proof::Compiled.name() { ", and tests don't run all of it" } else { "" };
-            format!("> [!WARNING]\n> This changes behaviour on purpose{untested}. Check that nothing relies on the old one.")
+            let is_foreign = self.rule.split('/').next() == Some(Stage::Fixers.name());
+            let changes = if is_foreign { "may change behaviour" } else { "changes behaviour on purpose" };
+            format!("> [!WARNING]\n> This {changes}{untested}. Check that nothing relies on the old one.")
         });
         let places = count(self.sites, "place");
         let paragraphs = [

@@ -2,8 +2,10 @@
 
 mod ant;
 pub(crate) mod build;
+pub(crate) mod formatter;
 pub(crate) mod gradle;
 pub(crate) mod jacoco;
+pub(crate) mod jars;
 pub(crate) mod java_level;
 pub(crate) mod javac;
 pub(crate) mod jdk;
@@ -12,6 +14,7 @@ pub(crate) mod process;
 pub(crate) mod project_code;
 mod redaction;
 pub(crate) mod sandbox;
+pub(crate) mod scratch;
 pub(crate) mod semgrep;
 mod xml;
 

@@ -5,6 +5,7 @@ mod builder;
 mod built;
 mod check;
 mod cold;
+mod finish;
 mod first_build;
 mod flaky;
 mod grade;
@@ -22,6 +23,7 @@ mod warm;
 
 pub(crate) use builder::{Builder, Ground};
 pub(crate) use check::{Both, Check, CheckError, Verdict};
+pub(crate) use finish::Finish;
 pub(crate) use grade::Grade;
 pub(crate) use health::Suite;
 pub(crate) use peer::{CoveredLines, api_change_in_text, is_identical};

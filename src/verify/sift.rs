@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Check, CheckError, Grade, Verdict};
 use crate::finding::{
-    Finding, Fingerprint, Outcome, Patch, Proof, Proposal, Proposer, Site, Snapshot, Status,
+    Finding, Fingerprint, Outcome, Patch, Proof, Proposal, Proposer, Site, Snapshot, Stage, Status,
 };
 
 /// Enough to single out two bad sites among a thousand. A rule that fails more often than that
@@ -50,6 +50,41 @@ pub(crate) struct Sifted {
     /// The starting tree with the accepted patches.
     pub tree: Snapshot,
     pub out_of_time: bool,
+}
+
+impl Sifted {
+    /// The tree after each accepted patch.
+    pub(super) fn steps(&self, start: &Snapshot) -> Vec<Snapshot> {
+        let mut tree = start.clone();
+        let step = |verified: &Verified| {
+            tree.apply(verified.patch());
+            tree.clone()
+        };
+        self.accepted.iter().map(step).collect()
+    }
+
+    /// Makes the patches lead to `steps` instead, which must then be judged again.
+    pub(super) fn reroute(&mut self, start: &Snapshot, steps: Vec<Snapshot>) {
+        self.tree = start.clone();
+        for (mut verified, step) in std::mem::take(&mut self.accepted).into_iter().zip(steps) {
+            let Proposal { finding, patch } = &mut verified.proposal;
+            let rerouted = step.changes_since(&self.tree);
+            let is_void = |site: &mut Site| {
+                patch.contains_key(&site.path) && !rerouted.contains_key(&site.path)
+            };
+            let sites: Vec<Site> = finding.sites.extract_if(.., is_void).collect();
+            // Formatting that went into earlier patches has been done, and not dropped.
+            if !sites.is_empty() && finding.stage != Stage::Format {
+                let reason = "Once the file is formatted, it makes no difference.";
+                let void = Finding { sites, ..finding.clone() };
+                self.dropped.push(Outcome::not_applied(void, Status::Skipped, reason));
+            }
+            if !finding.sites.is_empty() {
+                (*patch, self.tree) = (rerouted, step);
+                self.accepted.push(verified);
+            }
+        }
+    }
 }
 
 /// Derives each proposer's patch on top of those accepted before it, and keeps what `check`

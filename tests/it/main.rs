@@ -7,6 +7,7 @@ mod docs;
 mod doctor;
 mod eval;
 mod fix;
+mod format;
 mod run;
 mod sandbox;
 mod scan;

@@ -42,6 +42,8 @@ pub(crate) struct Launch<'a> {
 
 pub(crate) struct Ended {
     pub passed: bool,
+    /// `None` if a signal ended it.
+    pub code: Option<i32>,
     /// With paths from the top of the checkout.
     pub log: String,
 }
@@ -120,7 +122,8 @@ impl Launcher {
         let output = process::run(&mut command, launch.limit)?;
         let log = self.door.redact(format!("{}\n{}", output.stdout, output.stderr));
         let top = format!("{}/", launch.top.display());
-        Ok(Ended { passed: output.status.success(), log: log.replace(&top, "") })
+        let (passed, code) = (output.status.success(), output.status.code());
+        Ok(Ended { passed, code, log: log.replace(&top, "") })
     }
 
     fn wrapper(&self, launch: &Launch<'_>) -> Option<PathBuf> {

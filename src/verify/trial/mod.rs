@@ -11,7 +11,7 @@ use super::builder::Ground;
 use super::cold::{Cold, Depth};
 use super::grade::Grade;
 use super::warm::{Runs, Trouble, Warm};
-use super::{Both, Check, CheckError, Sifted, Verdict, Verifier, api_guard, sift};
+use super::{Both, Check, CheckError, Finish, Sifted, Verdict, Verifier, api_guard, sift};
 use crate::finding::{Finding, Proposer, Site, Snapshot};
 use crate::jvm::facts::Output;
 use crate::telemetry::Step;
@@ -24,6 +24,7 @@ pub(crate) struct Trial<'a> {
     ground: &'a dyn Ground,
     cold: Cold<'a>,
     uses_worker: bool,
+    finish: Option<&'a dyn Finish>,
     /// Of the ground's own tree.
     start_output: RefCell<Option<Arc<Output>>>,
     /// The last tree that passed in the worker, and what tests ran of it.
@@ -45,9 +46,15 @@ impl<'a> Trial<'a> {
             ground,
             cold,
             uses_worker,
+            finish: None,
             start_output: RefCell::default(),
             passed: RefCell::default(),
         }
+    }
+
+    /// From now on, `prove` gives patches that `finish` has been over.
+    pub(crate) fn finishing_with(self, finish: Option<&'a dyn Finish>) -> Self {
+        Self { finish, ..self }
     }
 
     /// Keeps the patches that pass `also` and the tests, and with which the full build passes.
@@ -68,22 +75,23 @@ impl<'a> Trial<'a> {
             }
         };
         let mut sifted = sift_at(Depth::Tests, wanted)?;
-        if !sifted.accepted.is_empty() && self.validate(&sifted.tree)?.is_err() {
+        let is_retouched = self.finish_patches(&mut sifted);
+        if !sifted.accepted.is_empty()
+            && ((is_retouched && self.test(&sifted.tree, None, None)? != Verdict::Pass)
+                || self.validate(&sifted.tree)?.is_err())
+        {
             let dropped = sifted.dropped.iter().flat_map(|outcome| &outcome.finding.sites);
             let dropped: BTreeSet<_> = dropped.map(|site| site.fingerprint.clone()).collect();
             let survived = |site: &Site| wanted(site) && !dropped.contains(&site.fingerprint);
             let mut strict =
                 sift_at(Depth::FullBuild, &survived).map_err(|cause| self.with_remedy(cause))?;
+            self.finish_patches(&mut strict);
             strict.dropped.append(&mut sifted.dropped);
             sifted = strict;
         }
 
-        let mut trees = vec![self.ground.sources().clone()];
-        for verified in &sifted.accepted {
-            let mut tree = trees[trees.len() - 1].clone();
-            tree.apply(verified.patch());
-            trees.push(tree);
-        }
+        let start = self.ground.sources();
+        let trees = [vec![start.clone()], sifted.steps(start)].concat();
         let grades = self.grades(&trees, deadline)?;
         sifted
             .accepted
@@ -100,6 +108,22 @@ impl<'a> Trial<'a> {
         }
         let grade = self.grades(&[self.ground.sources().clone(), tree.clone()], None)?.pop();
         Ok(Ok(grade.unwrap_or_else(|| Grade::Compiled(BY_BUILD_TOOL.to_owned()))))
+    }
+
+    /// As `verdict`, but `None` where only the build tool could say.
+    pub(crate) fn verdict_of_worker(
+        &self,
+        tree: &Snapshot,
+        deadline: Option<Instant>,
+    ) -> Result<Option<Result<Grade, String>>, CheckError> {
+        CheckError::unless_before(deadline)?;
+        Ok(match self.with_warm(|warm| self.test_in(warm, tree, deadline))? {
+            Some(Verdict::Pass) => {
+                self.grades(&[self.ground.sources().clone(), tree.clone()], deadline)?.pop().map(Ok)
+            }
+            Some(Verdict::Fail(reason)) => Some(Err(reason)),
+            None => None,
+        })
     }
 
     /// Whether the worker's compiler takes `tree`.
@@ -130,6 +154,19 @@ impl<'a> Trial<'a> {
         Ok(judged.coverage.unwrap_or_else(|| Err("it was not measured".to_owned())))
     }
 
+    /// Whether that changed the resulting tree.
+    fn finish_patches(&self, sifted: &mut Sifted) -> bool {
+        let Some(finish) = self.finish else { return false };
+        let (start, unfinished) = (self.ground.sources(), sifted.tree.clone());
+        sifted.reroute(start, finish.finish(&sifted.steps(start)));
+        sifted.tree != unfinished
+    }
+
+    fn finished(&self, tree: &Snapshot) -> Snapshot {
+        let finished = self.finish.and_then(|it| it.finish(std::slice::from_ref(tree)).pop());
+        finished.unwrap_or_else(|| tree.clone())
+    }
+
     fn full_command(&self) -> String {
         self.verifier.suite().full.command_line()
     }
@@ -156,6 +193,17 @@ impl<'a> Trial<'a> {
         doing: Option<&str>,
         deadline: Option<Instant>,
     ) -> Result<Verdict, CheckError> {
+        self.test_as(tree, Snapshot::clone, doing, deadline)
+    }
+
+    /// The build tool, whose tests may come after a format check, is shown `for_build` of `tree`.
+    fn test_as(
+        &self,
+        tree: &Snapshot,
+        for_build: impl FnOnce(&Snapshot) -> Snapshot,
+        doing: Option<&str>,
+        deadline: Option<Instant>,
+    ) -> Result<Verdict, CheckError> {
         let in_worker = self.with_warm(|warm| {
             let step = doing.map(|doing| Step::start("verify", doing));
             let verdict = self.test_in(warm, tree, deadline)?;
@@ -174,7 +222,7 @@ impl<'a> Trial<'a> {
             Some(reason) => Ok(Verdict::Fail(reason)),
             None => Ok(self
                 .cold
-                .judge(tree, Depth::Tests, "Running the tests with the build tool")?
+                .judge(&for_build(tree), Depth::Tests, "Running the tests with the build tool")?
                 .verdict),
         }
     }
@@ -234,12 +282,15 @@ impl Check for AtDepth<'_> {
                 format!("Trying {} at {}", count(findings.len(), "patch"), count(sites, "place"))
             }
         };
+        let (trial, deadline) = (self.trial, self.deadline);
+        if self.depth == Depth::Tests {
+            return trial.test_as(tree, |tree| trial.finished(tree), Some(&doing), deadline);
+        }
         // The full build's goals may run no test, and have no API guard.
-        match (self.trial.test(tree, Some(&doing), self.deadline)?, self.depth) {
-            (Verdict::Pass, Depth::FullBuild) => {
-                Ok(self.trial.cold.judge(tree, self.depth, &doing)?.verdict)
-            }
-            (verdict, _) => Ok(verdict),
+        let tree = &trial.finished(tree);
+        match trial.test(tree, Some(&doing), deadline)? {
+            Verdict::Pass => Ok(trial.cold.judge(tree, self.depth, &doing)?.verdict),
+            failed => Ok(failed),
         }
     }
 }

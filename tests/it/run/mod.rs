@@ -4,6 +4,8 @@ mod audit;
 mod branches;
 mod builds;
 mod checkout;
+mod fixers;
+mod format;
 mod health;
 mod proof;
 mod remote;

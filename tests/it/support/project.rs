@@ -158,3 +158,9 @@ pub fn only_reason<'a>(document: &'a Value, status: &str) -> &'a str {
     };
     finding["reason"].as_str().expect("it has a reason")
 }
+
+/// Fails even `mvn test` unless every file is formatted.
+pub const SPRING_FORMAT: &str = "<plugin><groupId>io.spring.javaformat</groupId>
+    <artifactId>spring-javaformat-maven-plugin</artifactId><version>0.0.47</version>
+    <executions><execution><phase>validate</phase><goals><goal>validate</goal></goals></execution>
+    </executions></plugin>";

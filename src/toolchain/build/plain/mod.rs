@@ -39,7 +39,7 @@ pub(crate) fn compile(
     let test_path = [vec![classes.clone()], survey.jars.clone()].concat();
 
     let mut module = RecordedModule::default();
-    let mut ended = Ended { passed: true, log: String::new() };
+    let mut ended = Ended { passed: true, code: Some(0), log: String::new() };
     for (sources, output, path) in
         [(&survey.production, &classes, &survey.jars), (&survey.tests, &test_classes, &test_path)]
     {
