@@ -1,5 +1,6 @@
 package burnish;
 
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -17,6 +18,12 @@ final class Reflect {
                 if (method.getName().equals(name) && method.getParameterCount() == arguments.length) {
                     method.setAccessible(true);
                     return method.invoke(target, arguments);
+                }
+                boolean takesNone = method.isVarArgs() && method.getParameterCount() == 1;
+                if (method.getName().equals(name) && takesNone && arguments.length == 0) {
+                    method.setAccessible(true);
+                    Class<?> each = method.getParameterTypes()[0].getComponentType();
+                    return method.invoke(target, Array.newInstance(each, 0));
                 }
             }
         }
