@@ -98,6 +98,7 @@ fn overrides(shared: &Shared) -> Result<Overrides, Failure> {
         stages: flags.stages.or(variable("BURNISH_STAGES").map(stages)),
         profile: flags.profile.or(parsed("BURNISH_PROFILE", choice)?),
         java: flags.java.or(parsed("BURNISH_JAVA", options::java_level)?),
+        ..flags
     })
 }
 

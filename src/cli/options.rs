@@ -20,6 +20,9 @@ pub(super) struct Shared {
     /// The Java release that edits may use [default: from the build]
     #[arg(long, value_name = "N", value_parser = java_level)]
     java: Option<JavaLevel>,
+    /// Also use the rules that fix likely bugs, and so change behaviour
+    #[arg(long)]
+    behaviour_changes: bool,
     /// Call no model
     #[arg(long)]
     no_model: bool,
@@ -30,7 +33,12 @@ pub(super) struct Shared {
 
 impl Shared {
     pub(super) fn overrides(&self) -> Overrides {
-        Overrides { stages: self.stages.clone(), profile: self.profile, java: self.java }
+        Overrides {
+            stages: self.stages.clone(),
+            profile: self.profile,
+            java: self.java,
+            behaviour_changes: self.behaviour_changes.then_some(true),
+        }
     }
 
     pub(super) fn names(&self, stage: Stage) -> bool {

@@ -106,7 +106,12 @@ mod tests {
     fn load(text: &str, flag: Option<&str>) -> Result<Config, String> {
         let stages = flag.map(|names| names.split(',').map(String::from).collect());
         let overrides = Overrides { stages, ..Overrides::default() };
-        Config::load(Some(text.as_bytes()), &overrides, &["diamond"]).map_err(|it| it.to_string())
+        Config::load(
+            Some(text.as_bytes()),
+            &overrides,
+            &[crate::config::KnownRule::plain("diamond")],
+        )
+        .map_err(|it| it.to_string())
     }
 
     fn chosen(text: &str, flag: Option<&str>) -> String {

@@ -5,6 +5,7 @@ mod build;
 mod fixer;
 mod format;
 mod paths;
+mod rules;
 mod stages;
 mod suggest;
 
@@ -18,6 +19,7 @@ pub(crate) use build::{Build, Tests, Tool};
 pub(crate) use fixer::Fixer;
 pub(crate) use format::{Format, FormatStyle, FormatTool};
 pub(crate) use paths::{Globs, Paths};
+pub(crate) use rules::{KnownRule, RuleOption, Rules, Value};
 pub(crate) use suggest::did_you_mean;
 
 pub(crate) const FILE_NAME: &str = "burnish.toml";
@@ -59,12 +61,6 @@ pub(crate) enum Profile {
 #[serde(try_from = "u16")]
 pub(crate) struct JavaLevel(pub u16);
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Rules {
-    pub disable: Vec<String>,
-}
-
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Action {
@@ -79,6 +75,7 @@ pub(crate) struct Overrides {
     /// A fixer's name is one too, so only `load` can check them.
     pub stages: Option<Vec<String>>,
     pub profile: Option<Profile>,
+    pub behaviour_changes: Option<bool>,
     pub java: Option<JavaLevel>,
 }
 
@@ -95,13 +92,19 @@ impl Config {
     pub(crate) fn load(
         file: Option<&[u8]>,
         overrides: &Overrides,
-        rules: &[&str],
+        rules: &[KnownRule],
     ) -> Result<Self, ConfigError> {
         let mut config = file.map(Self::parse).transpose()?.unwrap_or_default();
-        Fixer::check_all(&config.fixers, rules)
-            .map_err(|problem| ConfigError::InFile { line: None, problem })?;
-        let fixers = config.fixers.iter().map(|fixer| fixer.name.as_str());
-        config.check_rule_names(&rules.iter().copied().chain(fixers).collect::<Vec<_>>())?;
+        let in_file = |problem| ConfigError::InFile { line: None, problem };
+        let names: Vec<&str> = rules.iter().map(|rule| rule.name).collect();
+        Fixer::check_all(&config.fixers, &names).map_err(in_file)?;
+        let fixers = config.fixers.iter().map(|fixer| KnownRule::plain(&fixer.name));
+        config
+            .rules
+            .check(&rules.iter().copied().chain(fixers).collect::<Vec<_>>())
+            .map_err(in_file)?;
+        config.rules.behaviour_changes =
+            overrides.behaviour_changes.or(config.rules.behaviour_changes);
         config.choose_stages(overrides.stages.as_deref())?;
         Ok(Self {
             profile: overrides.profile.unwrap_or(config.profile),
@@ -124,19 +127,6 @@ impl Config {
         let checked = config.build.check().and(config.tests.check()).and(config.format.check());
         checked.map_err(|problem| error(None, problem))?;
         Ok(config)
-    }
-
-    fn check_rule_names(&self, known: &[&str]) -> Result<(), ConfigError> {
-        match self.rules.disable.iter().find(|name| !known.contains(&name.as_str())) {
-            None => Ok(()),
-            Some(name) => Err(ConfigError::InFile {
-                line: None,
-                problem: format!(
-                    "`rules.disable` names the unknown rule `{name}`. {}",
-                    did_you_mean(name, known)
-                ),
-            }),
-        }
     }
 
     pub(crate) fn enables(&self, stage: Stage, rule: &str) -> bool {
@@ -235,12 +225,5 @@ mod tests {
         for bytes in [text.as_bytes(), &utf16] {
             assert_eq!(Config::parse(bytes).unwrap().profile, Profile::Full);
         }
-    }
-
-    #[test]
-    fn suggests_the_nearest_rule() {
-        let config = Config::parse(b"rules.disable = ['unused-imports']").unwrap();
-        let error = config.check_rule_names(&["unused-import", "diamond"]).unwrap_err();
-        assert!(error.to_string().ends_with("Did you mean `unused-import`?"));
     }
 }

@@ -1,12 +1,12 @@
 //! The sources of one of a JDK's own modules, which compile only as a patch to that module.
 
+use crate::java::syntax::{Kind, Role};
 use std::fs;
 use std::path::Path;
 
 use crate::config::JavaLevel;
 use crate::finding::Snapshot;
 use crate::java::Source;
-use crate::java::syntax::parts;
 use crate::store::folder::Folder;
 use crate::toolchain::build::model::{Compilation, Model, Module};
 use crate::toolchain::jdk::{Jdk, Jdks};
@@ -20,8 +20,8 @@ impl JdkModule {
     /// With the JDK of that `release`, or else the newest one that has the module.
     pub(super) fn find(folder: &Folder, release: Option<JavaLevel>) -> Option<Self> {
         let source = Source::parse(&folder.read("module-info.java").ok()??.into()).ok()?;
-        let module = parts(source.root()).into_iter().find(|it| it.kind() == "module_declaration");
-        let name = source.text_of(module?.child_by_field_name("name")?).to_owned();
+        let module = source.root().parts().find(|it| it.is(Kind::ModuleDeclaration));
+        let name = module?.get(Role::Name)?.text().to_owned();
         let installed = Jdks::installed();
         let jdks = installed.homes().filter(|home| has_module(home, &name)).filter_map(Jdk::at);
         let jdk = jdks.max_by_key(|it| (Some(JavaLevel(it.release)) == release, it.release))?;

@@ -1,8 +1,6 @@
 //! Small edits for a benchmark: faults, and harmless ones that still change a method's code.
 
-use tree_sitter::Node;
-
-use crate::java::syntax::{ancestors, descendants, is_annotation, operator, parts};
+use crate::java::syntax::{Kind, Node, Role};
 use crate::java::{Edit, Source};
 
 pub(super) struct Mutation {
@@ -29,40 +27,40 @@ const SWAPS: [(&str, &str, &str); 13] = [
 
 /// Every fault that can be put into `source`. Some won't compile.
 pub(super) fn faults(source: &Source) -> Vec<Mutation> {
-    let all = descendants(source.root()).filter_map(|node| {
-        let (kind, at, text) = fault(source, node)?;
+    let all = source.root().descendants().filter_map(|node| {
+        let (kind, at, text) = fault(node)?;
         Some(Mutation {
             kind,
-            line: source.line_of(at.start_byte()),
-            edit: Edit::replace(at.byte_range(), text),
+            line: source.line_of(at.start()),
+            edit: Edit::replace(at.range(), text),
         })
     });
     all.collect()
 }
 
-fn fault<'a>(source: &Source, node: Node<'a>) -> Option<(&'static str, Node<'a>, String)> {
-    let text = source.text_of(node);
+fn fault<'a>(node: Node<'a>) -> Option<(&'static str, Node<'a>, String)> {
+    let text = node.text();
     // What only the compiler reads, as `@SuppressWarnings("x")`, has no behaviour to change.
-    let in_annotation = || ancestors(node).any(is_annotation);
+    let in_annotation = || node.ancestors().any(|it| it.is(Kind::Annotation));
     Some(match node.kind() {
-        "binary_expression" => {
-            let (_, other, kind) = SWAPS.iter().find(|(it, ..)| Some(*it) == operator(node))?;
-            (*kind, node.child_by_field_name("operator")?, (*other).to_owned())
+        Kind::BinaryExpression => {
+            let (_, other, kind) = SWAPS.iter().find(|(it, ..)| Some(*it) == node.operator())?;
+            (*kind, node.get(Role::Operator)?, (*other).to_owned())
         }
-        "if_statement" => {
-            let condition = node.child_by_field_name("condition")?;
-            ("negation", condition, format!("(!{})", source.text_of(condition)))
+        Kind::IfStatement => {
+            let condition = node.get(Role::Condition)?;
+            ("negation", condition, format!("(!{})", condition.text()))
         }
-        "true" | "false" if !in_annotation() => ("boolean", node, (text != "true").to_string()),
-        "decimal_integer_literal" if !in_annotation() => {
+        Kind::BooleanLiteral if !in_annotation() => ("boolean", node, (text != "true").to_string()),
+        Kind::IntegerLiteral if !in_annotation() => {
             ("number", node, text.parse::<i32>().ok()?.checked_add(1)?.to_string())
         }
-        "string_literal" if !in_annotation() => ("string", node, format!("({text} + \"?\")")),
-        "expression_statement" if !in_switch_rule(node) => {
+        Kind::StringLiteral if !in_annotation() => ("string", node, format!("({text} + \"?\")")),
+        Kind::ExpressionStatement if !in_switch_rule(node) => {
             ("dropped-statement", node, "{}".to_owned())
         }
-        "return_statement" => {
-            let value = parts(node).pop().filter(|value| value.kind() != "null_literal")?;
+        Kind::ReturnStatement => {
+            let value = node.last_part().filter(|value| value.kind() != Kind::NullLiteral)?;
             ("null-result", value, "null".to_owned())
         }
         _ => return None,
@@ -70,15 +68,14 @@ fn fault<'a>(source: &Source, node: Node<'a>) -> Option<(&'static str, Node<'a>,
 }
 
 fn in_switch_rule(node: Node<'_>) -> bool {
-    node.parent().is_some_and(|parent| parent.kind() == "switch_rule")
+    node.parent().is_some_and(|parent| parent.is(Kind::SwitchRule))
 }
 
 /// For each method: the line of its first statement, and where another can go before that.
 pub(super) fn method_starts(source: &Source) -> Vec<(usize, usize)> {
-    let methods = descendants(source.root()).filter(|node| node.kind() == "method_declaration");
-    let firsts =
-        methods.filter_map(|method| parts(method.child_by_field_name("body")?).first().copied());
-    firsts.map(|first| (source.line_of(first.start_byte()), first.start_byte())).collect()
+    let methods = source.root().descendants().filter(|node| node.is(Kind::MethodDeclaration));
+    let firsts = methods.filter_map(|method| method.get(Role::Body)?.first_part());
+    firsts.map(|first| (source.line_of(first.start()), first.start())).collect()
 }
 
 /// Another `number` gives other bytecode, so that no verdict can come from a cache.

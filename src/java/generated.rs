@@ -1,7 +1,7 @@
 //! Recognises files that a tool wrote, and would write again.
 
 use super::Source;
-use super::syntax::{is_annotation, is_type_declaration, modifiers, parts, segments};
+use super::syntax::Node;
 
 const FOLDERS: [&str; 4] =
     ["generated", "generated-sources", "generated-test-sources", "generated-src"];
@@ -27,25 +27,17 @@ pub(super) fn is_generated_path(path: &str) -> bool {
 
 pub(super) fn has_generated_marker(source: &Source) -> bool {
     let root = source.root();
-    let top = parts(root);
-    let first_type = top.iter().find(|node| is_type_declaration(**node));
-    let header_end = first_type.map_or(root.end_byte(), |node| node.start_byte());
-    let banner_end = top.first().filter(|node| Some(*node) != first_type);
-    let banner_end = banner_end.map_or(0, |node| node.start_byte());
+    let first_type = root.parts().find(|node| node.kind().is_type_declaration());
+    let header_end = first_type.map_or(source.text().len(), Node::start);
+    let banner_end =
+        root.first_part().filter(|node| Some(*node) != first_type).map_or(0, Node::start);
 
-    let commented = root.children(&mut root.walk()).any(|node| {
-        if !node.is_extra() || node.start_byte() >= header_end {
-            return false;
-        }
-        let text = source.text_of(node).to_lowercase();
+    let commented = source.comments_in(0..header_end).iter().any(|comment| {
+        let text = source.text()[comment.clone()].to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| text.contains(phrase));
-        says(&WARNINGS) || (node.start_byte() < banner_end && says(&BANNERS))
+        says(&WARNINGS) || (comment.start < banner_end && says(&BANNERS))
     });
-    let mut annotations = top
-        .iter()
-        .filter(|node| is_type_declaration(**node))
-        .flat_map(|declaration| modifiers(*declaration))
-        .filter(|modifier| is_annotation(*modifier))
-        .filter_map(|annotation| segments(source, annotation.child_by_field_name("name")?).pop());
+    let types = root.parts().filter(|node| node.kind().is_type_declaration());
+    let mut annotations = types.flat_map(Node::annotations).filter_map(Node::annotation_name);
     commented || annotations.any(|name| name.ends_with("Generated"))
 }

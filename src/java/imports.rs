@@ -1,9 +1,6 @@
 //! Import declarations.
 
-use tree_sitter::Node;
-
-use super::Source;
-use super::syntax::{parts, segments};
+use crate::java::syntax::Node;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Import {
@@ -15,13 +12,12 @@ pub(crate) struct Import {
 }
 
 impl Import {
-    pub(crate) fn of(source: &Source, declaration: Node<'_>) -> Self {
-        let has = |kind| declaration.children(&mut declaration.walk()).any(|c| c.kind() == kind);
-        let name = parts(declaration).first().map(|name| segments(source, *name).join("."));
+    pub(crate) fn of(declaration: Node<'_>) -> Self {
+        let has = |token| declaration.token(token).is_some();
         Self {
-            name: name.unwrap_or_default(),
+            name: declaration.segments().collect::<Vec<_>>().join("."),
             is_static: has("static"),
-            is_wildcard: has("asterisk"),
+            is_wildcard: has("*"),
             is_module: has("module"),
         }
     }

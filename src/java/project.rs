@@ -1,126 +1,128 @@
-//! The index of a project's types.
+//! The index of a project's classes.
 
-use std::collections::{HashMap, HashSet};
+use std::any::{Any, TypeId};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::declarations::{Declared, Reach};
-use super::{Unit, generated};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) struct Project<'a> {
+use super::symbols::{Class, Name};
+use super::{Setting, Unit, generated};
+
+pub(crate) struct Project {
     /// The Java release that the sources are written for.
     pub level: u16,
-    files: Vec<(&'a str, &'a Unit)>,
-    /// By qualified name. Two modules may each declare a type of one name.
-    types: HashMap<&'a str, Vec<(usize, &'a Declared)>>,
-    member_type_names: HashSet<&'a str>,
+    pub setting: Setting,
+    homes: Vec<Home>,
+    /// By canonical name, the files that declare it. Two modules may each have a class of one name.
+    declared_in: FxHashMap<Name, Vec<u32>>,
     /// The names of files that did not parse, and so of types about which nothing is known.
-    unread_type_names: HashSet<&'a str>,
+    unread_type_names: FxHashSet<String>,
+    surveys: Mutex<FxHashMap<TypeId, Arc<Survey>>>,
 }
 
-/// A file within its project: the thing to ask what a name means or what type a value has.
-#[derive(Clone, Copy)]
-pub(crate) struct File<'a> {
-    pub project: &'a Project<'a>,
-    pub path: &'a str,
-    pub unit: &'a Unit,
+type Survey = OnceLock<Arc<dyn Any + Send + Sync>>;
+
+/// One version of a file, with what has been worked out about its classes so far.
+pub(crate) struct Home {
+    pub path: Arc<str>,
+    pub unit: Arc<Unit>,
+    pub(super) number: u32,
+    /// The folder in which the file's package starts.
+    source_root: Arc<str>,
+    /// As in `Unit::classes`. Threads may race to fill one, so that none ever waits for another.
+    pub(super) classes: Vec<Resolved>,
 }
 
-impl<'a> Project<'a> {
+#[derive(Default)]
+pub(super) struct Resolved {
+    /// Kept apart, since the types of a class's members can't be found without them.
+    pub supertypes: OnceLock<Vec<Option<Name>>>,
+    pub class: OnceLock<Arc<Class>>,
+}
+
+impl Project {
     /// Takes every file by its path, with its unit if it parsed.
-    pub(crate) fn new(level: u16, all: impl Iterator<Item = (&'a str, Option<&'a Unit>)>) -> Self {
+    pub(crate) fn new<'a>(
+        level: u16,
+        setting: Setting,
+        all: impl Iterator<Item = (&'a str, Option<Arc<Unit>>)>,
+    ) -> Self {
         let mut project = Self {
             level,
-            files: Vec::new(),
-            types: HashMap::new(),
-            member_type_names: HashSet::new(),
-            unread_type_names: HashSet::new(),
+            setting,
+            homes: Vec::new(),
+            declared_in: FxHashMap::default(),
+            unread_type_names: FxHashSet::default(),
+            surveys: Mutex::default(),
         };
         for (path, unit) in all {
-            match unit {
-                Some(unit) => project.add(path, unit),
-                None => {
-                    let name = path.rsplit('/').next().and_then(|name| name.strip_suffix(".java"));
-                    project.unread_type_names.extend(name);
-                }
+            let Some(unit) = unit else {
+                let name = path.rsplit('/').next().and_then(|name| name.strip_suffix(".java"));
+                project.unread_type_names.extend(name.map(str::to_owned));
+                continue;
+            };
+            let number = project.homes.len() as u32;
+            for (_, name) in unit.classes.iter().filter(|(_, name)| !name.contains('#')) {
+                project.declared_in.entry(name.clone()).or_default().push(number);
             }
+            project.homes.push(Home::new(number, path.into(), unit));
         }
         project
     }
 
-    fn add(&mut self, path: &'a str, unit: &'a Unit) {
-        for (name, declared) in unit.declarations.types() {
-            if let Some(qualified) = &declared.qualified {
-                self.types.entry(qualified).or_default().push((self.files.len(), declared));
-            }
-            if declared.reach == Reach::Member {
-                self.member_type_names.insert(name);
-            }
-        }
-        self.files.push((path, unit));
+    /// In the order in which they were given.
+    pub(crate) fn homes(&self) -> &[Home] {
+        &self.homes
     }
 
-    pub(crate) fn files(&'a self) -> impl Iterator<Item = File<'a>> {
-        (0..self.files.len()).map(|index| self.file(index))
+    /// What `study` finds in the whole project. It runs once for each `T`, while other threads
+    /// that ask wait, so it must not use the thread pool.
+    pub(crate) fn survey<T: Any + Send + Sync>(&self, study: fn(&Self) -> T) -> Arc<T> {
+        let mut surveys = self.surveys.lock().unwrap_or_else(PoisonError::into_inner);
+        let survey = Arc::clone(surveys.entry(TypeId::of::<T>()).or_default());
+        drop(surveys);
+        let found = Arc::clone(survey.get_or_init(|| Arc::new(study(self))));
+        found.downcast().unwrap_or_else(|_| Arc::new(study(self)))
     }
 
-    fn file(&'a self, index: usize) -> File<'a> {
-        let (path, unit) = self.files[index];
-        File { project: self, path, unit }
+    pub(super) fn homes_of(&self, class: &str) -> impl Iterator<Item = &Home> + Clone + use<'_> {
+        let numbers = self.declared_in.get(class).into_iter().flatten();
+        numbers.filter_map(|number| self.homes.get(*number as usize))
     }
 
-    pub(super) fn has_member_type(&self, name: &str) -> bool {
-        self.member_type_names.contains(name)
+    pub(super) fn may_have_unread(&self, simple_name: &str) -> bool {
+        self.unread_type_names.contains(simple_name)
     }
 }
 
-impl<'a> File<'a> {
-    pub(crate) fn is_generated(self) -> bool {
-        self.unit.is_marked_generated || generated::is_generated_path(self.path)
+impl Home {
+    fn new(number: u32, path: Arc<str>, unit: Arc<Unit>) -> Self {
+        let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let root = folder.strip_suffix(&unit.package.replace('.', "/")).unwrap_or(folder);
+        let source_root = root.trim_end_matches('/').into();
+        let classes = unit.classes.iter().map(|_| Resolved::default()).collect();
+        Self { path, unit, number, source_root, classes }
     }
 
-    /// Whether the project has a type called `name` in `package` that this file can see.
-    pub(crate) fn sees_project_type(self, package: &str, name: &str) -> Option<bool> {
-        if self.project.unread_type_names.contains(name) {
-            return None;
-        }
-        let mut homes = self.declarations_of(&qualify(package, name)).peekable();
-        match homes.peek() {
-            None => Some(false),
-            // Another module may or may not be on the class path.
-            Some(_) => homes.any(|(home, _)| self.is_compiled_with(home)).then_some(true),
-        }
+    /// A later version of this file. The rest of the project goes on seeing the earlier one, so
+    /// the two may differ only in what is private.
+    pub(crate) fn revised(&self, unit: Arc<Unit>) -> Self {
+        Self::new(self.number, Arc::clone(&self.path), unit)
     }
 
-    /// The one declaration that this file means by a qualified name.
-    pub(super) fn find_type(self, qualified: &str) -> Option<(File<'a>, &'a Declared)> {
-        let mut found: Vec<_> = self.declarations_of(qualified).collect();
-        if found.len() > 1 {
-            found.retain(|(home, _)| self.is_compiled_with(*home));
-        }
-        found.pop().filter(|_| found.is_empty())
-    }
-
-    fn declarations_of(
-        self,
-        qualified: &str,
-    ) -> impl Iterator<Item = (File<'a>, &'a Declared)> + use<'a> {
-        let found = self.project.types.get(qualified).into_iter().flatten();
-        found.map(move |(index, declared)| (self.project.file(*index), *declared))
+    pub(crate) fn is_generated(&self) -> bool {
+        self.unit.is_generated_at(&self.path)
     }
 
     /// Tests see their module's main sources, but not the other way round.
-    fn is_compiled_with(self, other: File<'_>) -> bool {
-        let (own, theirs) = (self.source_root(), other.source_root());
-        own == theirs || own.replace("src/test/", "src/main/") == theirs
-    }
-
-    /// The folder in which the file's package starts.
-    fn source_root(self) -> &'a str {
-        let folder = self.path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        let root = folder.strip_suffix(&self.unit.package.replace('.', "/"));
-        root.unwrap_or(folder).trim_end_matches('/')
+    pub(super) fn is_compiled_with(&self, other: &Self) -> bool {
+        self.source_root == other.source_root
+            || *self.source_root.replace("src/test/", "src/main/") == *other.source_root
     }
 }
 
-pub(super) fn qualify(package: &str, name: &str) -> String {
-    if package.is_empty() { name.to_owned() } else { format!("{package}.{name}") }
+impl Unit {
+    pub(crate) fn is_generated_at(&self, path: &str) -> bool {
+        self.is_marked_generated || generated::is_generated_path(path)
+    }
 }

@@ -1,20 +1,17 @@
 //! One parsed file, and edits that leave every other byte of it alone.
 
-use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use tree_sitter::{Node, Parser, Tree};
 
 use super::encoding;
 use super::escapes::Escapes;
 use super::offsets::Offsets;
-use super::syntax::descendants;
+use super::syntax::{Flaw, MAX_DEPTH, Node, Tree};
 
-/// Far beyond what people write. The limits keep one odd file from stalling a run.
+/// Far beyond what people write. The limit keeps one odd file from stalling a run.
 const MAX_MEGABYTES: usize = 8;
-const MAX_DEPTH: usize = 2_000;
 
 /// A Java file without syntax errors. Ranges count bytes of `text()`, which is what the
 /// compiler reads: UTF-8 however the file was saved, with Unicode escapes translated.
@@ -24,7 +21,6 @@ pub(crate) struct Source {
     /// From the decoded text, in which escapes are still spelled out, to `bytes`.
     offsets: Offsets,
     escapes: Escapes,
-    text: String,
     line_starts: Vec<usize>,
     tree: Tree,
 }
@@ -61,16 +57,6 @@ impl Edit {
     }
 }
 
-thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new({
-        let mut parser = Parser::new();
-        parser
-            .set_language(&tree_sitter_java_orchard::LANGUAGE.into())
-            .expect("the grammar is compiled for this tree-sitter");
-        parser
-    });
-}
-
 impl Source {
     pub(crate) fn parse(bytes: &Arc<[u8]>) -> Result<Self, SourceError> {
         if bytes.len() > MAX_MEGABYTES << 20 {
@@ -91,58 +77,40 @@ impl Source {
         let (raw, offsets) = encoding::decode(bytes, encoding).ok_or(SourceError::Encoding)?;
         let (text, escapes) = Escapes::translate(raw);
         let plain = for_the_grammar(&text);
-        let tree = PARSER.with_borrow_mut(|parser| parser.parse(&plain, None));
-        let tree = tree.ok_or(SourceError::Syntax { line: 1 })?;
         // An escaped line end is none to an editor, nor in the compiler's messages.
         let is_escape = |at| escapes.offsets.original(at + 1) > escapes.offsets.original(at) + 1;
-        let ends = (0..plain.len()).filter(|at| plain[*at] == b'\n' && !is_escape(*at));
-        let line_starts = std::iter::once(0).chain(ends.map(|at| at + 1)).collect();
-        let bytes = Arc::clone(bytes);
-        let source = Self { bytes, encoding, offsets, escapes, text, line_starts, tree };
-        source.check_tree()?;
-        Ok(source)
+        let ends = memchr::memchr_iter(b'\n', &plain).filter(|at| !is_escape(*at));
+        let line_starts: Vec<usize> = std::iter::once(0).chain(ends.map(|at| at + 1)).collect();
+        let line = |offset| line_starts.partition_point(|start| *start <= offset);
+        let tree = Tree::parse(text, &plain).map_err(|flaw| match flaw {
+            Flaw::Syntax(at) => SourceError::Syntax { line: line(at) },
+            Flaw::TooDeep(at) => SourceError::TooDeep { line: line(at) },
+        })?;
+        Ok(Self { bytes: Arc::clone(bytes), encoding, offsets, escapes, line_starts, tree })
     }
 
-    fn check_tree(&self) -> Result<(), SourceError> {
-        let mut open_until: Vec<usize> = Vec::new();
-        for node in descendants(self.root()) {
-            let line = || self.line_of(node.start_byte());
-            if node.is_error() || node.is_missing() || self.is_misread(node) {
-                return Err(SourceError::Syntax { line: line() });
-            }
-            while open_until.pop_if(|end| *end <= node.start_byte()).is_some() {}
-            open_until.push(node.end_byte());
-            if open_until.len() > MAX_DEPTH {
-                return Err(SourceError::TooDeep { line: line() });
-            }
-        }
-        if self.root().has_error() { Err(SourceError::Syntax { line: 1 }) } else { Ok(()) }
-    }
-
-    /// The grammar lets a string run on over line ends, and so swallow the code that follows.
-    /// And it keeps invisible characters in a name, where the compiler drops them.
-    fn is_misread(&self, node: Node<'_>) -> bool {
-        let is_invisible = |c: char| {
-            c.is_control()
-                || matches!(c, '\u{ad}' | '\u{feff}' | '\u{200b}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
-        };
-        match node.kind() {
-            "string_fragment" => self.text_of(node).contains(['\n', '\r']),
-            "identifier" | "type_identifier" => self.text_of(node).contains(is_invisible),
-            _ => false,
-        }
+    /// As saved.
+    pub(crate) fn bytes(&self) -> &Arc<[u8]> {
+        &self.bytes
     }
 
     pub(crate) fn text(&self) -> &str {
-        &self.text
+        &self.tree.text
     }
 
     pub(crate) fn root(&self) -> Node<'_> {
-        self.tree.root_node()
+        self.node(0)
     }
 
-    pub(crate) fn text_of(&self, node: Node<'_>) -> &str {
-        &self.text[node.byte_range()]
+    pub(super) fn node(&self, number: u32) -> Node<'_> {
+        self.tree.node(number)
+    }
+
+    /// The comments that lie at least partly in `range`.
+    pub(crate) fn comments_in(&self, range: Range<usize>) -> &[Range<usize>] {
+        let all = &self.tree.comments;
+        let rest = &all[all.partition_point(|comment| comment.end <= range.start)..];
+        &rest[..rest.partition_point(|comment| comment.start < range.end)]
     }
 
     /// The line, from 1, that holds `offset`. As in Java, LF, CRLF and CR each end a line.
@@ -153,21 +121,21 @@ impl Source {
     /// The line that holds `offset`, with its line end and without a byte order mark.
     pub(crate) fn line_at(&self, offset: usize) -> Range<usize> {
         let line = self.line_of(offset);
-        let mark = if self.text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        let end = self.line_starts.get(line).copied().unwrap_or(self.text.len());
+        let mark = if self.text().starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let end = self.line_starts.get(line).copied().unwrap_or(self.text().len());
         self.line_starts[line - 1].max(mark)..end
     }
 
     /// The line end in use around `offset`, for new lines to match.
     pub(crate) fn newline_at(&self, offset: usize) -> &'static str {
         let next = self.line_of(offset).min(self.line_starts.len() - 1);
-        let before = &self.text[..self.line_starts[next]];
+        let before = &self.text()[..self.line_starts[next]];
         ["\r\n", "\r"].into_iter().find(|end| before.ends_with(end)).unwrap_or("\n")
     }
 
     /// The white space that starts the line which holds `offset`.
     pub(crate) fn indent_at(&self, offset: usize) -> &str {
-        let line = &self.text[self.line_at(offset)];
+        let line = &self.text()[self.line_at(offset)];
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
 
@@ -178,7 +146,7 @@ impl Source {
         let saved_at = |offset| self.offsets.original(self.escapes.offsets.original(offset));
         let (mut bytes, mut done) = (Vec::with_capacity(self.bytes.len()), 0);
         for edit in sorted {
-            self.text.get(edit.range.clone())?;
+            self.text().get(edit.range.clone())?;
             bytes.extend_from_slice(self.bytes.get(done..saved_at(edit.range.start))?);
             bytes.extend(encoding::encode(&self.escapes.restore(&edit.text), self.encoding)?);
             done = saved_at(edit.range.end);

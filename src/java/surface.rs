@@ -1,15 +1,10 @@
 //! What a file's text shows of its API and serialised forms. Class files tell more, so this is
 //! for when there are none to compare. It errs towards listing too much.
 
+use crate::java::syntax::{Kind, Node, Role};
 use std::collections::BTreeSet;
 
-use tree_sitter::Node;
-
 use super::Source;
-use super::syntax::{
-    ancestors, descendants, has_modifier, is_annotation, is_type_body, is_type_declaration,
-    modifiers, parts,
-};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Surface {
@@ -22,7 +17,9 @@ pub(crate) struct Surface {
 impl Surface {
     pub(crate) fn of(source: &Source) -> Self {
         let mut surface = Self::default();
-        for declaration in descendants(source.root()).filter(|node| is_type_declaration(*node)) {
+        for declaration in
+            source.root().descendants().filter(|node| node.kind().is_type_declaration())
+        {
             if let Some(name) = qualified_name(source, declaration) {
                 surface.add(source, declaration, &name);
             }
@@ -31,15 +28,17 @@ impl Surface {
     }
 
     fn add(&mut self, source: &Source, declaration: Node<'_>, name: &str) {
-        let entry = |node| (name.to_owned(), header(source, node));
-        let has = |node: Node<'_>, keyword: &str| has_modifier(source, node, keyword);
+        let entry = |node| (name.to_owned(), header(node));
+        let has = |node: Node<'_>, keyword: &str| node.has_modifier(keyword);
         let members = members(declaration);
-        let open_to_all =
-            matches!(declaration.kind(), "interface_declaration" | "annotation_type_declaration");
+        let open_to_all = matches!(
+            declaration.kind(),
+            Kind::InterfaceDeclaration | Kind::AnnotationTypeDeclaration
+        );
         let exposed = |member: &Node<'_>| {
             has(*member, "public")
                 || has(*member, "protected")
-                || member.kind() == "enum_constant"
+                || member.is(Kind::EnumConstant)
                 || (open_to_all && !has(*member, "private"))
         };
         self.api.extend(members.iter().copied().filter(exposed).map(entry));
@@ -47,29 +46,27 @@ impl Surface {
             self.api.insert(entry(declaration));
         }
 
-        let is_constructor = |it: &Node<'_>| it.kind() == "constructor_declaration";
+        let is_constructor = |it: &Node<'_>| it.is(Kind::ConstructorDeclaration);
         if exposed(&declaration) && !members.iter().any(is_constructor) {
             self.api.insert((name.to_owned(), "its implicit constructor".to_owned()));
         }
         // Lombok makes public members of private fields, as its annotations say.
         if source.text().contains("lombok.") {
-            let fields = members.iter().copied().filter(|it| it.kind() == "field_declaration");
+            let fields = members.iter().copied().filter(|it| it.is(Kind::FieldDeclaration));
             for node in fields.chain([declaration]) {
-                let notes = modifiers(node).into_iter().filter(|it| is_annotation(*it));
-                let notes: String =
-                    notes.flat_map(|it| source.text_of(it).split_whitespace()).collect();
-                self.api.insert((name.to_owned(), format!("{notes} {}", header(source, node))));
+                let notes = node.modifiers().filter(|it| it.is(Kind::Annotation));
+                let notes: String = notes.flat_map(|it| it.text().split_whitespace()).collect();
+                self.api.insert((name.to_owned(), format!("{notes} {}", header(node))));
             }
         }
 
-        let inherits = ["superclass", "interfaces"]
-            .iter()
-            .any(|it| declaration.child_by_field_name(it).is_some());
-        if inherits && declaration.kind() == "class_declaration" {
-            let is_id = |member: &Node<'_>| header(source, *member).contains(" serialVersionUID =");
+        let inherits =
+            declaration.get(Role::Superclass).or(declaration.get(Role::Interfaces)).is_some();
+        if inherits && declaration.is(Kind::ClassDeclaration) {
+            let is_id = |member: &Node<'_>| header(*member).contains(" serialVersionUID =");
             let has_id = members.iter().any(is_id);
             let matters = |member: &Node<'_>| match member.kind() {
-                "field_declaration" if !has(*member, "static") && !has(*member, "transient") => {
+                Kind::FieldDeclaration if !has(*member, "static") && !has(*member, "transient") => {
                     true
                 }
                 _ => is_id(member) || (!has_id && !has(*member, "private")),
@@ -83,63 +80,59 @@ impl Surface {
 /// `None` for a local type, which nothing outside its method can name.
 fn qualified_name(source: &Source, declaration: Node<'_>) -> Option<String> {
     let mut names = Vec::new();
-    for node in std::iter::once(declaration).chain(ancestors(declaration)) {
+    for node in std::iter::once(declaration).chain(declaration.ancestors()) {
         match node.kind() {
-            _ if is_type_declaration(node) => {
-                names.push(source.text_of(node.child_by_field_name("name")?))
-            }
-            _ if is_type_body(node) => {}
-            "enum_body_declarations" | "program" => {}
+            _ if node.kind().is_type_declaration() => names.push(node.get(Role::Name)?.text()),
+            Kind::TypeBody | Kind::Program => {}
             _ => return None,
         }
     }
-    let package =
-        parts(source.root()).into_iter().find(|node| node.kind() == "package_declaration");
-    names.extend(package.and_then(|package| parts(package).pop()).map(|name| source.text_of(name)));
+    let package = source.root().parts().find(|node| node.is(Kind::PackageDeclaration));
+    names.extend(package.and_then(|package| package.last_part()).map(|name| name.text()));
     names.reverse();
     Some(names.join("."))
 }
 
 fn members(declaration: Node<'_>) -> Vec<Node<'_>> {
-    let direct = declaration.child_by_field_name("body").map(parts).unwrap_or_default();
-    let all = direct
-        .into_iter()
-        .flat_map(|it| if it.kind() == "enum_body_declarations" { parts(it) } else { vec![it] });
-    all.filter(|member| !is_type_declaration(*member) && member.kind() != "block").collect()
+    let all = declaration.get(Role::Body).into_iter().flat_map(Node::parts);
+    all.filter(|it| !it.kind().is_type_declaration() && !it.kind().is_statement()).collect()
 }
 
 /// Sorted modifiers and the rest, without bodies, annotations and what callers can't see.
-fn header(source: &Source, declaration: Node<'_>) -> String {
-    let keywords = modifiers(declaration).into_iter().filter(|it| !is_annotation(*it));
-    let mut words: Vec<&str> = keywords.map(|it| source.text_of(it)).collect();
+fn header(declaration: Node<'_>) -> String {
+    let keywords = declaration.modifiers().filter(|it| !it.is(Kind::Annotation));
+    let mut words: Vec<&str> = keywords.map(|it| it.text()).collect();
     words.sort_unstable();
-    let is_constant = declaration.kind() == "constant_declaration" || words.contains(&"final");
+    let in_interface = declaration.ancestors().nth(1).is_some_and(|it| {
+        matches!(it.kind(), Kind::InterfaceDeclaration | Kind::AnnotationTypeDeclaration)
+    });
+    let is_constant =
+        (declaration.is(Kind::FieldDeclaration) && in_interface) || words.contains(&"final");
     let mut pending = vec![declaration];
     while let Some(node) = pending.pop() {
-        let is =
-            |field: &str| node.parent().and_then(|it| it.child_by_field_name(field)) == Some(node);
+        let is = |role| node.role() == Some(role);
         let in_method = || {
-            declaration.kind() != "record_declaration"
-                && ancestors(node).any(|it| it.kind() == "formal_parameters")
+            declaration.kind() != Kind::RecordDeclaration
+                && node.ancestors().any(|it| it.is(Kind::FormalParameters))
         };
         // An initialiser is part of the API only if it could be a constant.
         let computed = || {
-            descendants(node).any(|it| {
-                matches!(it.kind(), "argument_list" | "lambda_expression" | "array_initializer")
+            node.descendants().any(|it| {
+                matches!(
+                    it.kind(),
+                    Kind::ArgumentList | Kind::LambdaExpression | Kind::ArrayInitializer
+                )
             })
         };
         let hidden = node != declaration
-            && (node.is_extra()
-                || is_annotation(node)
-                || matches!(node.kind(), "modifiers" | "block" | "argument_list")
-                || is("body")
-                || (is("name") && in_method())
-                || (is("value") && (!is_constant || computed())));
-        match node.child_count() {
-            _ if hidden => {}
-            0 => words.push(source.text_of(node)),
-            _ => pending
-                .extend(node.children(&mut node.walk()).collect::<Vec<_>>().into_iter().rev()),
+            && (node.is(Kind::Annotation)
+                || matches!(node.kind(), Kind::Modifiers | Kind::Block | Kind::ArgumentList)
+                || is(Role::Body)
+                || (is(Role::Name) && in_method())
+                || (is(Role::Value) && (!is_constant || computed())));
+        if !hidden {
+            words.extend(node.is_leaf().then(|| node.text()));
+            pending.extend(node.children().collect::<Vec<_>>().into_iter().rev());
         }
     }
     words.join(" ")

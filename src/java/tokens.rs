@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, DiffTag};
-use tree_sitter::Node;
 
 use super::Source;
-use super::syntax::descendants;
+use super::syntax::Node;
 
 pub(crate) struct Tokens<'a> {
     pub source: &'a Source,
@@ -18,20 +17,13 @@ pub(crate) struct TokenDiff(Vec<DiffOp>);
 
 impl<'a> Tokens<'a> {
     pub(crate) fn of(source: &'a Source) -> Self {
-        let mut nodes: Vec<Node<'a>> = Vec::new();
-        for node in descendants(source.root()) {
-            // A string's pieces don't cover all of its text, so it is taken whole.
-            let is_token = node.child_count() == 0 || node.kind() == "string_literal";
-            let is_new = nodes.last().is_none_or(|last| node.start_byte() >= last.end_byte());
-            if is_token && is_new && !node.is_extra() && !node.byte_range().is_empty() {
-                nodes.push(node);
-            }
-        }
+        let leaves = source.root().descendants().filter(|node| node.is_leaf());
+        let nodes = leaves.filter(|node| !node.range().is_empty()).collect();
         Self { source, nodes }
     }
 
     pub(crate) fn line(&self, index: usize) -> usize {
-        self.nodes.get(index).map_or(0, |node| self.source.line_of(node.start_byte()))
+        self.nodes.get(index).map_or(0, |node| self.source.line_of(node.start()))
     }
 
     pub(crate) fn diff(&self, new: &Tokens<'_>) -> TokenDiff {
@@ -39,7 +31,7 @@ impl<'a> Tokens<'a> {
     }
 
     fn texts(&self) -> Vec<&'a str> {
-        self.nodes.iter().map(|node| self.source.text_of(*node)).collect()
+        self.nodes.iter().map(|node| node.text()).collect()
     }
 }
 

@@ -13,8 +13,9 @@ use crate::toolchain::java_level;
 
 /// Reads a `burnish.toml`, which may name any rule.
 pub(crate) fn configure(file: Option<&[u8]>, overrides: &Overrides) -> Result<Config, ConfigError> {
-    let rules = [crate::rules::names(), crate::scan::names(), vec![crate::format::RULE]];
-    Config::load(file, overrides, &rules.concat())
+    let others = crate::scan::names().into_iter().chain([crate::format::RULE]);
+    let rules = crate::rules::known().chain(others.map(crate::config::KnownRule::plain));
+    Config::load(file, overrides, &rules.collect::<Vec<_>>())
 }
 
 pub(super) fn with_java_level(job: &Job<'_>, config: &Config) -> Result<Config, RunError> {

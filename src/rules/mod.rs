@@ -1,65 +1,67 @@
 //! Deterministic rewrites of Java source. Pure functions of the text and an index.
 //!
 //! Each rule is one file in its stage's folder. The doc comment of its `check` is its entry in
-//! `docs/rules.md`, and the example there runs as a test.
+//! the reference under `docs/rules/`, and the example there runs as a test.
 
-mod cache;
-mod condition;
+#![allow(dead_code, unused_imports)]
+
+mod change;
+mod clean_imports;
+mod context;
+mod dead_code;
 mod engine;
-mod pass;
+mod final_keywords;
+mod habit;
+mod modernize;
+mod naming;
 mod rule;
-mod settle;
+mod shared;
+mod simplify;
+mod static_analysis;
 #[cfg(test)]
 mod testing;
 
-mod clean_imports {
-    pub(super) mod duplicate_import;
-    pub(super) mod import_order;
-    pub(super) mod redundant_import;
-    pub(super) mod unused_import;
+/// What nearly every rule uses.
+mod prelude {
+    pub(super) use super::change::{Change, quote};
+    pub(super) use super::context::Context;
+    pub(super) use super::habit::{Habit, Tally};
+    pub(super) use super::rule::Rule;
+    pub(super) use crate::config::{RuleOption, Value};
+    pub(super) use crate::finding::Stage;
+    pub(super) use crate::java::symbols::{Constant, Flags, Primitive, Type};
+    pub(super) use crate::java::syntax::{Kind, Node, Precedence, Role};
+    pub(super) use crate::java::{Access, Edit, Effects, Variable, layout};
 }
 
-mod dead_code {
-    pub(super) mod unused_local;
-    pub(super) mod unused_private_method;
-}
-
-mod simplify {
-    pub(super) mod boolean_comparison;
-    pub(super) mod boolean_return;
-}
-
-mod modernize {
-    pub(super) mod diamond;
-    pub(super) mod pattern_instanceof;
-}
-
-mod static_analysis {
-    pub(super) mod is_empty;
-    pub(super) mod modifier_order;
-}
-
-use clean_imports::unused_import;
+use crate::config::KnownRule;
 pub(crate) use engine::Engine;
-use rule::{Change, Context, Rule, is_habit, is_ignored, quote};
+use rule::Rule;
 
 /// In the order in which they run.
-const ALL: &[&Rule] = &[
-    &unused_import::RULE,
-    &clean_imports::duplicate_import::RULE,
-    &clean_imports::redundant_import::RULE,
-    &clean_imports::import_order::RULE,
-    &dead_code::unused_private_method::RULE,
-    &dead_code::unused_local::RULE,
-    &simplify::boolean_comparison::RULE,
-    &simplify::boolean_return::RULE,
-    &modernize::diamond::RULE,
-    &modernize::pattern_instanceof::RULE,
-    &static_analysis::is_empty::RULE,
-    &static_analysis::modifier_order::RULE,
-];
+fn all() -> impl Iterator<Item = &'static Rule> + Clone {
+    let stages = [
+        clean_imports::RULES,
+        final_keywords::RULES,
+        naming::RULES,
+        dead_code::RULES,
+        simplify::RULES,
+        modernize::RULES,
+        static_analysis::RULES,
+    ];
+    stages.into_iter().flatten().copied()
+}
 
 /// The name of every rule, as `rules.disable` spells it.
 pub(crate) fn names() -> Vec<&'static str> {
-    ALL.iter().map(|rule| rule.name).collect()
+    all().map(|rule| rule.name).collect()
+}
+
+pub(crate) fn known() -> impl Iterator<Item = KnownRule<'static>> {
+    all().map(|rule| KnownRule { name: rule.name, options: rule.options })
+}
+
+/// What other tools call the rules, such as `pmd:UnusedPrivateMethod`.
+pub(crate) fn aliases() -> Vec<&'static str> {
+    all().flat_map(|rule| rule.also).copied().collect()
 }

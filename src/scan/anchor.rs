@@ -1,21 +1,19 @@
 //! Names the code at fault so that it can be found again in an edited file.
 
-use tree_sitter::Node;
-
 use crate::finding::{Fingerprint, Fingerprinter};
 use crate::java::Source;
-use crate::java::syntax::{descendants, enclosing_symbol};
+use crate::java::syntax::{Kind, Node};
 
 /// A piece of code, apart from its place and layout.
 pub(super) struct Anchor {
     rule: &'static str,
-    kind: u16,
+    kind: Kind,
     code: String,
 }
 
 impl Anchor {
-    pub(super) fn of(rule: &'static str, source: &Source, node: Node<'_>) -> Self {
-        Self { rule, kind: node.kind_id(), code: ink(source.text_of(node)).collect() }
+    pub(super) fn of(rule: &'static str, node: Node<'_>) -> Self {
+        Self { rule, kind: node.kind(), code: ink(node.text()).collect() }
     }
 
     /// Every place that has this code. The harmless ones are counted too, so that fixing one of
@@ -26,11 +24,13 @@ impl Anchor {
         source: &'a Source,
     ) -> impl Iterator<Item = (Node<'a>, Fingerprint)> {
         let mut fingerprinter = Fingerprinter::new(path);
-        descendants(source.root())
-            .filter(|node| node.kind_id() == self.kind)
-            .filter(|node| ink(source.text_of(*node)).eq(self.code.chars()))
+        source
+            .root()
+            .descendants()
+            .filter(|node| node.kind() == self.kind)
+            .filter(|node| ink(node.text()).eq(self.code.chars()))
             .map(move |node| {
-                (node, fingerprinter.next(self.rule, &enclosing_symbol(source, node), &self.code))
+                (node, fingerprinter.next(self.rule, &node.enclosing_symbol(), &self.code))
             })
     }
 }

@@ -1,8 +1,7 @@
 //! Every scanner rule: its words, its triage and its fix.
 
-use tree_sitter::Node;
-
 use super::{path, stream, xxe};
+use crate::java::syntax::Node;
 use crate::java::{Edit, Source};
 
 /// A Semgrep rule's id is the name of one of `RULES`, or that name, a dot and a variant.

@@ -3,8 +3,8 @@
 use super::anchor::Anchor;
 use super::catalogue::{self, Declined, Fix};
 use crate::finding::{Finding, Patch, Proposal, Proposer, Site, Snapshot};
-use crate::java::syntax::descendants;
-use crate::java::{File, Project, Source, Unit};
+use crate::java::syntax::Kind;
+use crate::java::{Source, Unit};
 
 const NO_FIX: Declined = Declined("Burnish has no automatic fix for this rule.");
 const MOVED: Declined = Declined("Another patch changed this code. Scan again.");
@@ -32,12 +32,14 @@ impl Fixer {
         let fix = rule.fix.ok_or(NO_FIX)?;
         let site = finding.sites.first().ok_or(MOVED)?;
         let source = parse(scanned, site)?;
-        let anchor = descendants(source.root())
-            .filter(|node| node.is_named() && source.line_of(node.start_byte()) == site.line)
-            .map(|node| Anchor::of(rule.name, &source, node))
+        let anchor = source
+            .root()
+            .descendants()
+            .filter(|node| !node.is(Kind::Token) && source.line_of(node.start()) == site.line)
+            .map(|node| Anchor::of(rule.name, node))
             .find(|anchor| anchor.places(&site.path, &source).any(|at| at.1 == site.fingerprint))
             .ok_or(MOVED)?;
-        if is_generated(&site.path, source) {
+        if Unit::new(source).is_generated_at(&site.path) {
             return Err(Declined("A tool wrote this file, and would undo the patch."));
         }
         let fixer = Self { finding: finding.clone(), site: site.clone(), anchor, fix };
@@ -52,7 +54,7 @@ impl Fixer {
         let bytes = source
             .edited(&(self.fix)(&source, node)?)
             .ok_or(Declined("The fix can't be saved in this file's encoding."))?;
-        let site = Site { line: source.line_of(node.start_byte()), ..self.site.clone() };
+        let site = Site { line: source.line_of(node.start()), ..self.site.clone() };
         let finding = self.finding.only(&site);
         Ok(Proposal { finding, patch: Patch::from([(site.path, bytes)]) })
     }
@@ -66,10 +68,4 @@ impl Proposer for Fixer {
 
 fn parse(tree: &Snapshot, site: &Site) -> Result<Source, Declined> {
     Source::parse(tree.get(&site.path).ok_or(MOVED)?).map_err(|_| MOVED)
-}
-
-fn is_generated(path: &str, source: Source) -> bool {
-    const ANY_LEVEL: u16 = 8;
-    let unit = Unit::new(source);
-    Project::new(ANY_LEVEL, [(path, Some(&unit))].into_iter()).files().any(File::is_generated)
 }

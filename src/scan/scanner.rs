@@ -1,9 +1,8 @@
 //! Turns Semgrep's matches into findings.
 
+use crate::java::syntax::Node;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
-
-use tree_sitter::Node;
 
 use super::anchor::Anchor;
 use super::catalogue::{PATTERNS, RULES, Rule};
@@ -104,30 +103,27 @@ impl Scanner {
                 let name = found.rule_id.split('.').next()?;
                 let rule = *self.rules.iter().find(|rule| rule.name == name)?;
                 let (root, range) = (source.root(), &found.range);
-                let node =
-                    root.named_descendant_for_byte_range(range.start, range.end).unwrap_or(root);
+                let node = root.covering(range.clone());
                 Some((rule, rule.triage.map_or(Some(node), |triage| triage(source, node))?))
             })
             .collect();
-        flaws.sort_by_key(|(rule, node)| {
-            (rule.name, node.start_byte(), usize::MAX - node.end_byte())
-        });
+        flaws.sort_by_key(|(rule, node)| (rule.name, node.start(), usize::MAX - node.end()));
         // `new FileReader(new File(name))` matches twice, and is one flaw.
         flaws.dedup_by(|(rule, inner), (outer_rule, outer)| {
-            rule.name == outer_rule.name && inner.end_byte() <= outer.end_byte()
+            rule.name == outer_rule.name && inner.end() <= outer.end()
         });
-        flaws.sort_by_key(|(_, node)| node.start_byte());
+        flaws.sort_by_key(|(_, node)| node.start());
         flaws
     }
 }
 
 fn finding(rule: &'static Rule, path: &str, source: &Source, node: Node<'_>) -> Option<Finding> {
-    let anchor = Anchor::of(rule.name, source, node);
+    let anchor = Anchor::of(rule.name, node);
     let (_, fingerprint) = anchor.places(path, source).find(|(place, _)| *place == node)?;
-    let code = source.text_of(node).split_whitespace().collect::<Vec<_>>().join(" ");
+    let code = node.text().split_whitespace().collect::<Vec<_>>().join(" ");
     let site = Site {
         path: path.to_owned(),
-        line: source.line_of(node.start_byte()),
+        line: source.line_of(node.start()),
         fingerprint,
         message: format!("`{}` {}", shorten(&code, 80).replace('`', "'"), rule.evidence),
     };

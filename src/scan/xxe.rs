@@ -8,11 +8,9 @@
 //! Factories in fields, parsers that validate or include, and transformers, whose settings
 //! Apache Xalan refuses at run time.
 
-use tree_sitter::Node;
-
 use super::catalogue::Declined;
 use super::code::{self, CROWDED, Call, Local, field, simple_name};
-use crate::java::syntax::{ancestors, parts};
+use crate::java::syntax::{Kind, Node, Role};
 use crate::java::{Edit, Source};
 
 const SAX_SETTINGS: &[&str] = &[
@@ -59,17 +57,16 @@ const NOT_LOCAL: Declined =
 
 /// From a call that makes a parser to the call that made its factory.
 pub(super) fn triage<'a>(source: &'a Source, start: Node<'a>) -> Option<Node<'a>> {
-    let calls = calls_on_result(source, start);
+    let calls = calls_on_result(start);
     let only_writes = |call: &Option<Call<'_>>| {
         call.is_some_and(|call| matches!(call.name, "newDocument" | "getDOMImplementation"))
     };
-    let limits =
-        |call: &Call<'_>| call.name.starts_with("set") && has_limit(source.text_of(call.node));
+    let limits = |call: &Call<'_>| call.name.starts_with("set") && has_limit(call.node.text());
     if (!calls.is_empty() && calls.iter().all(only_writes)) || calls.iter().flatten().any(limits) {
         return None;
     }
     // Semgrep doesn't see what another member does to a factory in a field.
-    factory_of(source, start).or_else(|| (!has_limit(source.text())).then_some(start))
+    factory_of(start).or_else(|| (!has_limit(source.text())).then_some(start))
 }
 
 fn has_limit(code: &str) -> bool {
@@ -77,10 +74,10 @@ fn has_limit(code: &str) -> bool {
 }
 
 /// What is called on a parser and on its `XMLReader`. `None` stands for any other use.
-fn calls_on_result<'a>(source: &'a Source, start: Node<'a>) -> Vec<Option<Call<'a>>> {
+fn calls_on_result<'a>(start: Node<'a>) -> Vec<Option<Call<'a>>> {
     let calls_on = |value| -> Vec<_> {
-        let uses = Local::holding(source, value).map_or(vec![value], |local| local.uses(source));
-        uses.into_iter().map(|used| Call::on(source, used)).collect()
+        let uses = Local::holding(value).map_or(vec![value], |local| local.uses());
+        uses.into_iter().map(|used| Call::on(used)).collect()
     };
     let mut calls = calls_on(start);
     let readers = calls.iter().flatten().filter(|call| call.name == "getXMLReader");
@@ -89,24 +86,25 @@ fn calls_on_result<'a>(source: &'a Source, start: Node<'a>) -> Vec<Option<Call<'
     calls
 }
 
-fn factory_of<'a>(source: &'a Source, start: Node<'a>) -> Option<Node<'a>> {
-    let receiver = start.child_by_field_name("object")?;
-    if receiver.kind() != "identifier" {
-        return Some(receiver).filter(|node| node.kind() == "method_invocation");
+fn factory_of<'a>(start: Node<'a>) -> Option<Node<'a>> {
+    let receiver = start.get(Role::Object)?;
+    if receiver.kind() != Kind::Identifier {
+        return Some(receiver).filter(|node| node.is(Kind::MethodInvocation));
     }
-    let declarators = ancestors(start)
+    let declarators = start
+        .ancestors()
         .filter(|around| code::is_block(*around))
-        .flat_map(parts)
-        .filter(|statement| statement.end_byte() <= start.start_byte())
-        .filter_map(|statement| statement.child_by_field_name("declarator"));
+        .flat_map(Node::parts)
+        .filter(|statement| statement.end() <= start.start())
+        .filter_map(|statement| statement.get(Role::Declarator));
     declarators
-        .filter(|declarator| field(source, *declarator, "name") == Some(source.text_of(receiver)))
-        .find_map(|declarator| declarator.child_by_field_name("value"))
-        .filter(|value| value.kind() == "method_invocation")
+        .filter(|declarator| field(*declarator, Role::Name) == Some(receiver.text()))
+        .find_map(|declarator| declarator.get(Role::Value))
+        .filter(|value| value.is(Kind::MethodInvocation))
 }
 
 pub(super) fn fix<'a>(source: &'a Source, factory: Node<'a>) -> Result<Vec<Edit>, Declined> {
-    let class = field(source, factory, "object").ok_or(NOT_LOCAL)?;
+    let class = field(factory, Role::Object).ok_or(NOT_LOCAL)?;
     let settings = match simple_name(class) {
         "DocumentBuilderFactory" | "SAXParserFactory" | "XMLReaderFactory" => SAX_SETTINGS,
         "XMLInputFactory" => STAX_SETTINGS,
@@ -120,25 +118,21 @@ pub(super) fn fix<'a>(source: &'a Source, factory: Node<'a>) -> Result<Vec<Edit>
         settings.iter().map(|setting| format!("{name}.{};", qualified(setting))).collect()
     };
 
-    let Some(local) = Local::holding(source, factory) else {
-        Call::on(source, factory)
+    let Some(local) = Local::holding(factory) else {
+        Call::on(factory)
             .filter(|call| STARTS.contains(&call.name) && call.name != "parse")
             .filter(|_| code::arguments(factory).is_empty())
             .ok_or(NOT_LOCAL)?;
         let name = code::unused_name(source, factory, ["factory", "xmlFactory"]);
-        let mut lines = vec![format!("{class} {name} = {};", source.text_of(factory))];
+        let mut lines = vec![format!("{class} {name} = {};", factory.text())];
         lines.extend(statements(&name));
-        return Ok(vec![
-            before(source, factory, &lines)?,
-            Edit::replace(factory.byte_range(), name),
-        ]);
+        return Ok(vec![before(source, factory, &lines)?, Edit::replace(factory.range(), name)]);
     };
 
     let mut starts = Vec::new();
-    for used in local.uses(source) {
-        let call =
-            Call::on(source, used).filter(|_| !local.is_captured_at(used)).ok_or(NOT_LOCAL)?;
-        let switches_off = code::arguments(call.node).last().is_some_and(|on| on.kind() == "false");
+    for used in local.uses() {
+        let call = Call::on(used).filter(|_| !local.is_captured_at(used)).ok_or(NOT_LOCAL)?;
+        let switches_off = code::arguments(call.node).last().is_some_and(|on| on.text() == "false");
         if STARTS.contains(&call.name) {
             starts.push(call.node);
         } else if !HARMLESS_SETTERS.contains(&call.name) && !switches_off {
@@ -148,8 +142,8 @@ pub(super) fn fix<'a>(source: &'a Source, factory: Node<'a>) -> Result<Vec<Edit>
         }
     }
     let (&first, others) = starts.split_first().ok_or(NOT_LOCAL)?;
-    let reach = ancestors(first).find(|around| code::is_block(*around)).ok_or(NOT_LOCAL)?;
-    if others.iter().any(|other| other.end_byte() > reach.end_byte()) {
+    let reach = first.ancestors().find(|around| code::is_block(*around)).ok_or(NOT_LOCAL)?;
+    if others.iter().any(|other| other.end() > reach.end()) {
         return Err(Declined(
             "The factory is used on several paths, and no one place covers them.",
         ));
@@ -160,11 +154,12 @@ pub(super) fn fix<'a>(source: &'a Source, factory: Node<'a>) -> Result<Vec<Edit>
 /// Inserts `lines` above the statement that holds `expression`, where its exceptions are handled.
 fn before(source: &Source, expression: Node<'_>, lines: &[String]) -> Result<Edit, Declined> {
     const NO_PLACE: Declined = Declined("The parser is made where no statement can go before it.");
-    let statement = ancestors(expression)
+    let statement = expression
+        .ancestors()
         .take_while(|around| !code::runs_later(*around))
         .find(|around| around.parent().is_some_and(code::is_block))
         .ok_or(NO_PLACE)?;
-    let simple = ["local_variable_declaration", "expression_statement", "return_statement"];
+    let simple = [Kind::LocalVariableDeclaration, Kind::ExpressionStatement, Kind::ReturnStatement];
     if !simple.contains(&statement.kind()) {
         return Err(NO_PLACE);
     }
@@ -172,10 +167,13 @@ fn before(source: &Source, expression: Node<'_>, lines: &[String]) -> Result<Edi
         return Err(CROWDED);
     }
     // A comment above the statement stays with it.
-    let comment_above = |node: &Node<'_>| node.is_extra() && code::starts_its_line(source, *node);
-    let above = std::iter::successors(statement.prev_sibling(), Node::prev_sibling);
-    let at = above.take_while(comment_above).last().unwrap_or(statement).start_byte();
-    let (newline, indent) = (source.newline_at(at), source.indent_at(statement.start_byte()));
+    let gap =
+        statement.previous().map(Node::end).or(statement.parent().map(Node::start)).unwrap_or(0);
+    let starts_line = |at: &usize| source.line_at(*at).start + source.indent_at(*at).len() == *at;
+    let above =
+        source.comments_in(gap..statement.start()).iter().rev().map(|comment| comment.start);
+    let at = above.take_while(starts_line).last().unwrap_or(statement.start());
+    let (newline, indent) = (source.newline_at(at), source.indent_at(statement.start()));
     let text: String = lines.iter().map(|line| format!("{indent}{line}{newline}")).collect();
     Ok(Edit::insert(at - source.indent_at(at).len(), text))
 }

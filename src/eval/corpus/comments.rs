@@ -1,14 +1,14 @@
 //! Finds the comments that are gone, though the code that they belong to is not.
 
+use crate::java::syntax::{Kind, Node, Role};
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 use std::sync::Arc;
 
 use similar::{Algorithm, DiffTag};
-use tree_sitter::Node;
 
 use super::symptom::Symptom;
 use crate::finding::{Finding, Snapshot, Stage};
-use crate::java::syntax::descendants;
 use crate::java::{Source, Tokens};
 use crate::telemetry::text::shorten;
 
@@ -37,7 +37,7 @@ pub(super) fn lost(
     let mut excused = BTreeSet::new();
     for (index, (node, gist)) in nodes.iter().zip(&before).enumerate() {
         if let Some(times) = missing.get_mut(gist).filter(|times| **times > 0)
-            && removals.cover(*node)
+            && removals.cover(node)
         {
             *times -= 1;
             excused.insert(index);
@@ -52,20 +52,16 @@ pub(super) fn lost(
         let times = missing.get_mut(before.get(index)?).filter(|times| **times > 0)?;
         let node = nodes.get(index).filter(|_| excused.insert(index))?;
         *times -= 1;
-        let text = old.text_of(*node).split_whitespace().collect::<Vec<_>>().join(" ");
-        let line = old.line_of(node.start_byte());
+        let text = old.text()[node.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = old.line_of(node.start);
         Some(Symptom::Comment { path: path.to_owned(), line, text: shorten(&text, 200) })
     });
     lost.collect()
 }
 
-fn comments(source: &Source) -> (Vec<Node<'_>>, Vec<String>) {
-    let nodes = descendants(source.root()).filter(is_comment);
-    nodes.map(|node| (node, gist(source.text_of(node)))).unzip()
-}
-
-fn is_comment(node: &Node<'_>) -> bool {
-    node.kind().ends_with("comment")
+fn comments(source: &Source) -> (Vec<Range<usize>>, Vec<String>) {
+    let all = source.comments_in(0..usize::MAX).iter();
+    all.map(|comment| (comment.clone(), gist(&source.text()[comment.clone()]))).unzip()
 }
 
 /// Its letters and digits, without what layout or renaming may change.
@@ -93,34 +89,39 @@ struct Removals<'a> {
 
 impl<'a> Removals<'a> {
     fn of(old: &'a Source, new: &'a Source, lines: BTreeSet<usize>) -> Self {
-        let texts =
-            |it: &Tokens<'a>| it.nodes.iter().map(|node| it.source.text_of(*node)).collect();
+        let texts = |it: &Tokens<'a>| it.nodes.iter().map(|node| node.text()).collect();
         let (old, new) = (Tokens::of(old), Tokens::of(new));
         Self { old_texts: texts(&old), new_texts: texts(&new), old, lines }
     }
 
     /// Whether `comment` is in such code, just above it, or after it on its last line.
-    fn cover(&self, comment: Node<'a>) -> bool {
+    fn cover(&self, comment: &Range<usize>) -> bool {
         let line_of = |offset| self.old.source.line_of(offset);
-        let is_code = |node: &Node<'_>| !is_comment(node);
-        let before =
-            std::iter::successors(comment.prev_sibling(), Node::prev_sibling).find(is_code);
-        let after = std::iter::successors(comment.next_sibling(), Node::next_sibling).find(is_code);
-        let beside = before.filter(|it| line_of(it.end_byte()) == line_of(comment.start_byte()));
-        let around = std::iter::successors(comment.parent(), Node::parent);
+        let holder = self.old.source.root().covering(comment.clone());
+        let before = holder.children().take_while(|it| it.end() <= comment.start).last();
+        let after = holder.children().find(|it| it.start() >= comment.end);
+        let beside = before.filter(|it| line_of(it.end()) == line_of(comment.start));
+        let around = std::iter::once(holder).chain(holder.ancestors());
         beside.or(after).into_iter().chain(around).any(|node| self.is_removed(node))
     }
 
     fn is_removed(&self, node: Node<'_>) -> bool {
-        let kinds = ["_declaration", "_statement", "_initializer", "_clause"];
-        if !kinds.iter().any(|kind| node.kind().ends_with(kind)) {
+        use Kind::*;
+        let kind = node.kind();
+        let others =
+            [ImportDeclaration, FieldDeclaration, StaticInitializer, CatchClause, FinallyClause];
+        if !(kind.is_statement()
+            || kind.is_callable()
+            || kind.is_type_declaration()
+            || others.contains(&kind))
+        {
             return false;
         }
         let line_of = |offset| self.old.source.line_of(offset);
-        let name = node.child_by_field_name("name").or(node.child_by_field_name("declarator"));
-        let head = line_of(node.start_byte())..=line_of(name.unwrap_or(node).start_byte());
-        let token_at = |offset| self.old.nodes.partition_point(|it| it.start_byte() < offset);
-        let own = self.old_texts.get(token_at(node.start_byte())..token_at(node.end_byte()));
+        let name = node.get(Role::Name).or(node.get(Role::Declarator));
+        let head = line_of(node.start())..=line_of(name.unwrap_or(node).start());
+        let token_at = |offset| self.old.nodes.partition_point(|it| it.start() < offset);
+        let own = self.old_texts.get(token_at(node.start())..token_at(node.end()));
         let Some(own) = own.filter(|it| !it.is_empty()) else { return false };
         let times = |texts: &[&str]| texts.windows(own.len()).filter(|it| *it == own).count();
         self.lines.range(head).next().is_some() && times(&self.new_texts) < times(&self.old_texts)

@@ -1,5 +1,6 @@
 //! Counts each rule's edits that have the proof `identical`. `docs/benchmarks.md` has the method.
 
+use crate::java::syntax::{Kind, Node};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -12,7 +13,6 @@ use super::{Plan, Tally};
 use crate::eval::lines_in;
 use crate::finding::{Finding, Patch, Site, Snapshot};
 use crate::java::Source;
-use crate::java::syntax::{descendants, is_type_declaration};
 use crate::jvm::facts::Output;
 use crate::telemetry::Step;
 use crate::telemetry::text::count;
@@ -140,10 +140,17 @@ impl Compared {
 
 /// The lines of each member that isn't a type, outer ones first.
 fn members(source: &Source) -> Vec<RangeInclusive<usize>> {
-    let is_member = |node: &tree_sitter::Node<'_>| {
-        (node.kind().ends_with("_declaration") && !is_type_declaration(*node))
-            || ["block", "enum_constant"].contains(&node.kind())
+    let is_member = |node: &Node<'_>| {
+        node.kind().is_callable()
+            || [
+                Kind::Block,
+                Kind::EnumConstant,
+                Kind::FieldDeclaration,
+                Kind::LocalVariableDeclaration,
+                Kind::ImportDeclaration,
+            ]
+            .contains(&node.kind())
     };
-    let members = descendants(source.root()).filter(is_member);
-    members.map(|it| source.line_of(it.start_byte())..=source.line_of(it.end_byte())).collect()
+    let members = source.root().descendants().filter(is_member);
+    members.map(|it| source.line_of(it.start())..=source.line_of(it.end())).collect()
 }

@@ -1,8 +1,5 @@
-use tree_sitter::Node;
-
-use crate::finding::Stage;
 use crate::java::Import;
-use crate::rules::{Change, Context, Rule, quote};
+use crate::rules::prelude::*;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "duplicate-import",
@@ -10,9 +7,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
     title: "Remove duplicate imports",
     why: "Each of these imports repeats an earlier one in the same file, and the compiler \
           ignores the repeat.",
-    since: 5,
-    looks_at: "import_declaration",
+    also: &["pmd:UnnecessaryImport", "sonar:S1128"],
+    looks_at: &[Kind::ImportDeclaration],
     check,
+    ..Rule::SAFE
 };
 
 /// Removes an import that repeats an earlier one.
@@ -37,13 +35,13 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// class Basket { List<String> items; }
 /// ```
 fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
-    let import = Import::of(cx.source(), declaration);
-    let (first, _) = cx.unit().imports.iter().find(|(_, other)| *other == import)?;
-    if *first == declaration.start_byte() {
+    let import = Import::of(declaration);
+    let (first, _) = cx.unit.imports.iter().find(|(_, other)| *other == import)?;
+    if *first == declaration.start() {
         return None;
     }
     let message = format!("{} is already imported above", quote(&import.to_string()));
-    Some(Change { at: declaration.byte_range(), message, edits: vec![cx.removal(declaration)?] })
+    Some(Change::new(declaration.range(), message, vec![cx.removal(declaration)?]))
 }
 
 #[cfg(test)]

@@ -1,11 +1,7 @@
 use std::ops::Range;
 
-use tree_sitter::Node;
-
-use crate::config::Profile;
-use crate::finding::Stage;
-use crate::java::{Edit, Import, Project, Unit, layout};
-use crate::rules::{Change, Context, Rule, is_habit, quote};
+use crate::java::{Import, Unit};
+use crate::rules::prelude::*;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "import-order",
@@ -14,9 +10,11 @@ pub(in crate::rules) const RULE: Rule = Rule {
     why: "These imports are out of the order that fits the repository's other files best. Sorted \
           imports are easier to scan and cause fewer merge conflicts, and their order means \
           nothing to the compiler.",
-    since: 5,
-    looks_at: "import_declaration",
+    also: &["checkstyle:ImportOrder"],
+    habit: Some(Habit { tally, percent: 90 }),
+    looks_at: &[Kind::ImportDeclaration],
     check,
+    ..Rule::SAFE
 };
 
 /// Sorts each block of imports in the order that most of the repository's blocks follow: plain
@@ -43,16 +41,14 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// class Basket { List<Set<String>> items; }
 /// ```
 fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
-    let block = block_from(cx.unit(), declaration)?;
-    let convention = cx.survey(Convention::of)?;
-    if cx.profile == Profile::Considerate && !convention.is_habit {
-        return None;
-    }
+    let block = block_from(cx.unit, declaration)?;
+    let best: Vec<Order> =
+        cx.convention()?.best.iter().filter_map(|way| Order::all().nth(*way)).collect();
     // Where the repository doesn't tell two orders apart, either is right.
-    if convention.best.iter().any(|order| order.fits(&block)) {
+    if best.iter().any(|order| order.fits(&block)) {
         return None;
     }
-    let order = convention.best.first()?;
+    let order = best.first()?;
     let mut sorted: Vec<&Line> = block.iter().collect();
     sorted.sort_by_cached_key(|(_, import)| order.key(import));
 
@@ -61,7 +57,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
     let message = format!("{} belongs before {}", quote(&new.to_string()), quote(&old.to_string()));
     let text = cx.source().text();
     let edits = moved.iter().map(|(old, new)| Edit::replace(old.0.clone(), &text[new.0.clone()]));
-    Some(Change { at: at.clone(), message, edits: edits.collect() })
+    Some(Change::new(at.clone(), message, edits.collect()))
 }
 
 type Line = (Range<usize>, Import);
@@ -70,26 +66,25 @@ type Line = (Range<usize>, Import);
 fn block_from(unit: &Unit, first: Node<'_>) -> Option<Vec<Line>> {
     let source = &unit.source;
     let is_movable = |node: Node<'_>| {
-        node.kind() == "import_declaration"
-            && source.line_of(node.start_byte()) == source.line_of(node.end_byte())
-            && layout::own_lines(source, node.byte_range()).is_some()
-            && unit.comments_in(node.byte_range()).is_empty()
-            && layout::comment_above(unit, node.start_byte()).is_none()
-            && !Import::of(source, node).is_module
+        node.is(Kind::ImportDeclaration)
+            && source.line_of(node.start()) == source.line_of(node.end())
+            && layout::own_lines(source, node.range()).is_some()
+            && unit.comments_in(node.range()).is_empty()
+            && layout::comment_above(unit, node.start()).is_none()
+            && !Import::of(node).is_module
     };
     let joins = |above: Node<'_>, below: Node<'_>| {
-        source.line_of(above.end_byte()) + 1 == source.line_of(below.start_byte())
+        source.line_of(above.end()) + 1 == source.line_of(below.start())
             && is_movable(above)
             && is_movable(below)
     };
-    if first.prev_sibling().is_some_and(|above| joins(above, first)) {
+    if first.previous().is_some_and(|above| joins(above, first)) {
         return None;
     }
-    let next = |above: &Node<'_>| above.next_sibling().is_some_and(|below| joins(*above, below));
-    let block: Vec<Line> =
-        std::iter::successors(Some(first), |n| n.next_sibling().filter(|_| next(n)))
-            .map(|node| (node.byte_range(), Import::of(source, node)))
-            .collect();
+    let next = |above: &Node<'_>| above.next().is_some_and(|below| joins(*above, below));
+    let block: Vec<Line> = std::iter::successors(Some(first), |n| n.next().filter(|_| next(n)))
+        .map(|node| (node.range(), Import::of(node)))
+        .collect();
     (block.len() > 1).then_some(block)
 }
 
@@ -129,25 +124,10 @@ impl Order {
     }
 }
 
-struct Convention {
-    /// The orders that fit the most blocks.
-    best: Vec<Order>,
-    is_habit: bool,
-}
-
-impl Convention {
-    fn of<'a>(project: &'a Project<'a>) -> Self {
-        let units = project.files().filter(|file| !file.is_generated()).map(|file| file.unit);
-        let blocks: Vec<Vec<Line>> = units
-            .flat_map(|unit| unit.nodes("import_declaration").filter_map(|n| block_from(unit, n)))
-            .collect();
-        let scores: Vec<(Order, usize)> = Order::all()
-            .map(|order| (order, blocks.iter().filter(|block| order.fits(block)).count()))
-            .collect();
-        let top = scores.iter().map(|(_, fitting)| *fitting).max().unwrap_or(0);
-        let best = scores.into_iter().filter(|(_, fitting)| *fitting == top);
-        Self { best: best.map(|(order, _)| order).collect(), is_habit: is_habit(top, blocks.len()) }
-    }
+fn tally(unit: &Unit) -> Vec<Tally> {
+    let imports = unit.source.root().parts().filter(|it| it.is(Kind::ImportDeclaration));
+    let blocks: Vec<Vec<Line>> = imports.filter_map(|first| block_from(unit, first)).collect();
+    Order::all().map(|order| blocks.iter().map(|block| order.fits(block)).collect()).collect()
 }
 
 #[cfg(test)]

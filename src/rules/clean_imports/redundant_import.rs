@@ -1,8 +1,5 @@
-use tree_sitter::Node;
-
-use crate::finding::Stage;
-use crate::java::{Import, jdk};
-use crate::rules::{Change, Context, Rule, quote};
+use crate::java::Import;
+use crate::rules::prelude::*;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "redundant-import",
@@ -10,9 +7,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
     title: "Remove imports of types that are in scope anyway",
     why: "The types of `java.lang` and of a file's own package need no import. Nothing else in \
           these files could supply the same names, so each still means the same type.",
-    since: 5,
-    looks_at: "import_declaration",
+    also: &["pmd:UnnecessaryImport", "sonar:S1128"],
+    looks_at: &[Kind::ImportDeclaration],
     check,
+    ..Rule::SAFE
 };
 
 /// Removes an import from `java.lang` or from the file's own package.
@@ -38,13 +36,13 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// class Basket { List<String> items; }
 /// ```
 fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
-    let import = Import::of(cx.source(), declaration);
+    let import = Import::of(declaration);
     if import.is_static || import.is_module {
         return None;
     }
     let single = import.single();
     let package = single.map_or(import.name.as_str(), |(package, _)| package);
-    let home = if package == cx.unit().package {
+    let home = if *package == *cx.unit.package {
         "the file's own package"
     } else if package == "java.lang" && single.is_none_or(|(_, name)| has_no_rival(cx, name)) {
         "`java.lang`"
@@ -52,15 +50,15 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
         return None;
     };
     let message = format!("{} is in {home}, which needs no import", quote(&import.to_string()));
-    Some(Change { at: declaration.byte_range(), message, edits: vec![cx.removal(declaration)?] })
+    Some(Change::new(declaration.range(), message, vec![cx.removal(declaration)?]))
 }
 
 fn has_no_rival(cx: &Context<'_>, name: &str) -> bool {
-    let mut open_ended = cx.unit().imports.iter().filter(|(_, other)| other.single().is_none());
-    cx.file.sees_project_type(&cx.unit().package, name) == Some(false)
+    let mut open_ended = cx.unit.imports.iter().filter(|(_, other)| other.single().is_none());
+    cx.package_has(&cx.unit.package, name) == Some(false)
         && open_ended.all(|(_, other)| {
             other.name == "java.lang"
-                || (!other.is_module && jdk::declares(&other.name, name, cx.level()) == Some(false))
+                || (!other.is_module && cx.exports(&other.name, name) == Some(false))
         })
 }
 

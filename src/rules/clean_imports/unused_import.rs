@@ -1,9 +1,5 @@
-use tree_sitter::Node;
-
-use crate::finding::Stage;
-use crate::java::syntax::{ancestors, is_annotation};
-use crate::java::{Edit, Import, Type, Unit, jdk, layout};
-use crate::rules::{Change, Context, Rule, is_ignored, quote};
+use crate::java::{Import, Meaning, library};
+use crate::rules::prelude::*;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "unused-import",
@@ -11,9 +7,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
     title: "Remove unused imports",
     why: "Neither the code nor its Javadoc names what these imports bring in. They suggest \
           dependencies that are not there, and an import has no effect at run time.",
-    since: 5,
-    looks_at: "import_declaration",
+    also: &["pmd:UnnecessaryImport", "sonar:S1128", "unused"],
+    looks_at: &[Kind::ImportDeclaration],
     check,
+    ..Rule::SAFE
 };
 
 /// Removes an import that neither the code nor a Javadoc reference needs.
@@ -40,86 +37,57 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// class Basket { List<String> items; }
 /// ```
 fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
-    let import = Import::of(cx.source(), declaration);
+    let import = Import::of(declaration);
     let is_unused = match import.single() {
-        Some((_, name)) => !is_used(cx.unit(), name),
+        Some((_, name)) => !cx.mentions().has_simple(name),
         None => import.is_wildcard && !import.is_static && supplies_nothing(cx, &import.name),
     };
-    if !is_unused {
-        return None;
-    }
-    let message = format!("{} is imported and never used", quote(&import.to_string()));
-    Some(Change { at: declaration.byte_range(), message, edits: vec![cx.removal(declaration)?] })
+    let message =
+        is_unused.then(|| format!("{} is imported and never used", quote(&import.to_string())))?;
+    Some(Change::new(declaration.range(), message, vec![cx.removal(declaration)?]))
 }
 
-/// Removes the single imports that were in use `before` a rewrite, and are not `after` it.
-pub(in crate::rules) fn orphans(before: &Unit, after: &Unit) -> Vec<Edit> {
-    let is_orphan = |import: &Import| {
-        import.single().is_some_and(|(_, name)| is_used(before, name) && !is_used(after, name))
-    };
-    (after.nodes("import_declaration").zip(&after.imports))
-        .filter(|(_, (_, import))| is_orphan(import))
-        .map(|(declaration, _)| declaration.byte_range())
-        .filter(|range| layout::comments_beside(after, range.clone()).is_empty())
-        .filter(|range| !is_ignored(after, range.clone()))
-        .map(|range| layout::remove(&after.source, range))
-        .collect()
-}
-
-fn is_used(unit: &Unit, name: &str) -> bool {
-    unit.mentions(name).iter().any(|mention| !mention.is_qualified)
-}
-
-fn supplies_nothing(cx: &Context<'_>, package: &str) -> bool {
+/// Whether every name that could be a type is known to come from elsewhere.
+fn supplies_nothing<'a>(cx: &Context<'a>, package: &str) -> bool {
     // Which types the JDK had before then is not known.
-    if cx.level() < jdk::OLDEST_LISTED {
+    if cx.level() < library::OLDEST_LISTED {
         return false;
     }
-    let is_from_elsewhere = |name: &str, at| match cx.file.resolve_name(name, at) {
-        Some(Type::Named(found)) => found.rsplit_once('.') != Some((package, name)),
+    let is_elsewhere = |name: &'a str, at| match cx.type_named(name, at) {
+        Some(Type::Class(found, _)) => {
+            found.rsplit_once('.') != Some((package, name)) && cx.class(package).is_none()
+        }
         Some(_) => true,
-        None => false,
+        None => match name {
+            "var" => !package.starts_with("lombok"),
+            // The start of a qualified name, which looks like a type with members.
+            "java" | "javax" | "jakarta" | "org" | "com" => true,
+            _ => cx.exports(package, name) == Some(false),
+        },
     };
-    let is_absent = |name: &str| match name {
-        "var" => !package.starts_with("lombok"),
-        // The start of a qualified name, which looks like a type with members.
-        "java" | "javax" | "jakarta" | "org" | "com" => true,
-        _ => jdk::declares(package, name, cx.level()) == Some(false),
-    };
-    let unit = cx.unit();
-    let mut names = unit.nodes("type_identifier").chain(unit.nodes("identifier"));
-    names.all(|node| {
-        let name = cx.text(node);
-        is_absent(name) || !may_be_imported_type(cx, node) || is_from_elsewhere(name, node)
-    }) && unit
-        .documented_types()
-        .all(|name| is_absent(name) || is_from_elsewhere(name, unit.source.root()))
+    let root = cx.source().root();
+    let code =
+        root.parts().filter(|it| !it.is(Kind::ImportDeclaration)).flat_map(Node::descendants);
+    code.filter(|node| may_be_imported_type(cx, *node)).all(|node| is_elsewhere(node.text(), node))
+        && cx.mentions().documented_types().all(|name| is_elsewhere(name, root))
 }
 
 fn may_be_imported_type<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
-    let mentions = cx.unit().mentions(cx.text(name));
-    let mention = mentions.binary_search_by_key(&name.start_byte(), |mention| mention.offset);
-    if mention.ok().is_none_or(|index| mentions[index].is_qualified) {
+    if !name.kind().is_identifier() || name.is_qualified() {
         return false;
     }
-    if name.kind() == "type_identifier" {
-        return true;
-    }
-    let Some(parent) = name.parent() else { return true };
-    match parent.kind() {
-        "field_access" | "method_reference" => !cx.file.is_variable(name),
-        "method_invocation" => {
-            parent.child_by_field_name("object") == Some(name) && !cx.file.is_variable(name)
+    match name.parent().map(Node::kind) {
+        _ if name.is(Kind::TypeIdentifier) => true,
+        Some(Kind::ScopedIdentifier) => name
+            .ancestors()
+            .find(|it| !it.is(Kind::ScopedIdentifier))
+            .is_some_and(|it| !it.is(Kind::PackageDeclaration)),
+        Some(Kind::Annotation | Kind::ModuleDirective | Kind::ReceiverParameter) => true,
+        _ => {
+            name.role() == Some(Role::Object)
+                && !matches!(cx.meaning(name), Some(Meaning::Local(_) | Meaning::Field(..)))
         }
-        "scoped_identifier" => !is_package_name(parent),
-        "record_pattern" | "receiver_parameter" => true,
-        kind => is_annotation(parent) || kind.ends_with("_module_directive"),
     }
-}
-
-fn is_package_name(name: Node<'_>) -> bool {
-    let owner = ancestors(name).find(|n| n.kind() != "scoped_identifier");
-    owner.is_some_and(|owner| owner.kind() == "package_declaration")
 }
 
 #[cfg(test)]

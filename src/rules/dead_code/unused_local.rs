@@ -1,9 +1,4 @@
-use tree_sitter::Node;
-
-use crate::finding::Stage;
-use crate::java::syntax::{is_annotation, modifiers, parts, unparenthesized};
-use crate::java::{Type, jdk, layout};
-use crate::rules::{Change, Context, Rule, quote};
+use crate::rules::prelude::*;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "unused-local",
@@ -11,9 +6,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
     title: "Remove unused local variables",
     why: "Nothing reads or assigns these variables, and computing their values has no effect. \
           They only make a reader look for their purpose.",
-    since: 5,
-    looks_at: "local_variable_declaration",
+    also: &["pmd:UnusedLocalVariable", "sonar:S1481", "unused"],
+    looks_at: &[Kind::LocalVariableDeclaration],
     check,
+    ..Rule::SAFE
 };
 
 /// Removes a local variable that is never named again.
@@ -40,41 +36,19 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// }
 /// ```
 fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
-    let declarator = declaration.child_by_field_name("declarator")?;
-    let name = cx.text(declarator.child_by_field_name("name")?);
-    if parts(declaration).last() != Some(&declarator)
-        || !declarator.child_by_field_name("value").is_none_or(|value| is_inert(cx, value))
+    let declarator = declaration.get(Role::Declarator)?;
+    let block = declaration.parent()?.of(Kind::Block)?;
+    if declaration.last_part() != Some(declarator)
+        || !cx.references(declarator)?.is_empty()
+        || declarator.get(Role::Value).is_some_and(|value| cx.effects(value) != Effects::None)
+        || block.exactly::<1>().is_some()
+        || declaration.annotations().next().is_some()
+        || layout::comment_above(cx.unit, declaration.start()).is_some()
     {
         return None;
     }
-    let block =
-        declaration.parent().filter(|n| matches!(n.kind(), "block" | "constructor_body"))?;
-    if cx.unit().is_mentioned_in(name, declaration.end_byte()..block.end_byte())
-        || parts(block).len() == 1
-        || modifiers(declaration).into_iter().any(is_annotation)
-        || cx.is_meant_to_be_unused(declaration)
-        || layout::comment_above(cx.unit(), declaration.start_byte()).is_some()
-    {
-        return None;
-    }
-    let message = format!("{} is declared and never used", quote(name));
-    Some(Change { at: declaration.byte_range(), message, edits: vec![cx.removal(declaration)?] })
-}
-
-fn is_inert<'a>(cx: &Context<'a>, value: Node<'a>) -> bool {
-    let value = unparenthesized(value);
-    let is_literal = |node: Node<'_>| {
-        matches!(node.kind(), "true" | "false")
-            || (node.kind().ends_with("_literal") && node.kind() != "class_literal")
-    };
-    match (value.kind(), parts(value).as_slice()) {
-        ("unary_expression", [operand]) => is_literal(*operand),
-        ("object_creation_expression", [class, arguments]) if parts(*arguments).is_empty() => {
-            let name = cx.file.resolve(*class).and_then(Type::into_name);
-            name.is_some_and(|name| jdk::is_container(&name) || name == "java.lang.StringBuilder")
-        }
-        _ => is_literal(value),
-    }
+    let message = format!("{} is declared and never used", quote(declarator.name()?));
+    Some(Change::new(declaration.range(), message, vec![cx.removal(declaration)?]))
 }
 
 #[cfg(test)]

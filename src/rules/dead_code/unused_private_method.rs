@@ -1,11 +1,8 @@
 use std::collections::HashSet;
 
-use tree_sitter::Node;
-
-use crate::finding::Stage;
-use crate::java::syntax::{descendants, has_modifier, is_annotation, modifiers, words};
-use crate::java::{Project, layout};
-use crate::rules::{Change, Context, Rule, quote};
+use crate::java::Project;
+use crate::java::syntax::words;
+use crate::rules::prelude::*;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "unused-private-method",
@@ -14,9 +11,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
     why: "Only its own file can call a private method, and nothing there names these. No string \
           in the Java sources names them either, and none has an annotation or a name that \
           frameworks look for.",
-    since: 5,
-    looks_at: "method_declaration",
+    also: &["pmd:UnusedPrivateMethod", "sonar:S1144", "unused"],
+    looks_at: &[Kind::MethodDeclaration],
     check,
+    ..Rule::SAFE
 };
 
 /// Called by serialization, by Lombok's output, or by containers that an XML file tells to.
@@ -69,28 +67,27 @@ const HOOK_PREFIXES: [&str; 4] = ["get", "set", "is", "parametersFor"];
 /// int total(int net) { return net + 19; }
 /// ```
 fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Change> {
-    let (unit, identifier) = (cx.unit(), method.child_by_field_name("name")?);
-    let name = cx.text(identifier);
-    if !has_modifier(cx.source(), method, "private")
-        || unit.is_mentioned_in(name, 0..method.start_byte())
-        || unit.is_mentioned_in(name, method.end_byte()..usize::MAX)
+    let (unit, identifier) = (cx.unit, method.get(Role::Name)?);
+    let name = identifier.text();
+    if !method.has_modifier("private")
+        || cx.mentions().any_within(name, 0..method.start())
+        || cx.mentions().any_within(name, method.end()..usize::MAX)
         || is_hook(name)
-        || modifiers(method).into_iter().any(is_annotation)
-        || cx.is_meant_to_be_unused(method)
-        || unit.nodes("modifier").any(|modifier| cx.text(modifier) == "native")
+        || method.annotations().next().is_some()
+        || cx.nodes(Kind::Modifier).iter().any(|modifier| modifier.text() == "native")
         || may_change_serial_form(cx, method)
     {
         return None;
     }
-    let reflection = cx.survey(Reflection::of)?;
+    let reflection = cx.project.survey(Reflection::of);
     if reflection.is_open_ended || reflection.words.contains(name) {
         return None;
     }
 
-    let javadoc = layout::comment_above(unit, method.start_byte());
-    let start = javadoc.as_ref().map_or(method.start_byte(), |comment| comment.start);
+    let javadoc = layout::comment_above(unit, method.start());
+    let start = javadoc.as_ref().map_or(method.start(), |comment| comment.start);
     let is_doc = javadoc.is_none() || cx.source().text()[start..].starts_with("/**");
-    let whole = start..method.end_byte();
+    let whole = start..method.end();
     let is_bare = layout::comments_beside(unit, whole.clone()) == unit.comments_in(whole.clone());
     // With an empty line in between, a Javadoc comment would pass to the next member.
     let before = cx.source().text()[..start].trim_end().len();
@@ -100,11 +97,14 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Change> {
     if !is_doc || !is_bare || leaves_doc || layout::comment_above(unit, start).is_some() {
         return None;
     }
-    Some(Change {
-        at: identifier.start_byte()..method.child_by_field_name("parameters")?.end_byte(),
-        message: format!("{} is private and never called", quote(name)),
-        edits: vec![layout::remove(cx.source(), whole)],
-    })
+    Some(
+        Change::new(
+            identifier.start()..method.get(Role::Parameters)?.end(),
+            format!("{} is private and never called", quote(name)),
+            vec![layout::remove(cx.source(), whole)],
+        )
+        .dropping_comments(),
+    )
 }
 
 fn is_hook(name: &str) -> bool {
@@ -117,17 +117,14 @@ fn is_hook(name: &str) -> bool {
 /// What the compiler adds for a method can show in a serialised form: a field for `assert`, the
 /// numbers of anonymous classes and, before Java 11, accessors between nested classes.
 fn may_change_serial_form(cx: &Context<'_>, method: Node<'_>) -> bool {
-    let unit = cx.unit();
-    let nests = unit.nodes("class_body").chain(unit.nodes("enum_body")).nth(1).is_some();
+    let nests = cx.nodes(Kind::TypeBody).len() > 1;
     let adds_members = (nests && cx.level() < 11)
-        || descendants(method).any(|node| matches!(node.kind(), "assert_statement" | "class_body"));
-    let has_supertype = |class: &Node<'_>| {
-        ["superclass", "interfaces"]
-            .iter()
-            .any(|clause| class.child_by_field_name(clause).is_some())
-    };
-    let heirs = unit.nodes("class_declaration").filter(has_supertype).count();
-    adds_members && heirs > unit.mentions("serialVersionUID").len()
+        || method
+            .descendants()
+            .any(|node| matches!(node.kind(), Kind::AssertStatement | Kind::TypeBody));
+    let heirs =
+        cx.nodes(Kind::ClassDeclaration).iter().filter(|it| it.part(Kind::TypeClause).is_some());
+    adds_members && heirs.count() > cx.mentions().in_code("serialVersionUID").len()
 }
 
 /// How the project might reach a method without calling it.
@@ -140,25 +137,17 @@ struct Reflection {
 }
 
 impl Reflection {
-    fn of<'a>(project: &'a Project<'a>) -> Self {
+    fn of(project: &Project) -> Self {
         let mut found = Self::default();
-        for unit in project.files().map(|file| file.unit) {
-            let text = |node| unit.source.text_of(node);
-            let strings =
-                unit.nodes("string_fragment").chain(unit.nodes("multiline_string_fragment"));
-            found.words.extend(strings.flat_map(|node| words(text(node))).map(str::to_owned));
-
-            let spells_name = |call: &Node<'a>| {
-                let first =
-                    call.child_by_field_name("arguments").and_then(|list| list.named_child(0));
-                call.child_by_field_name("name")
-                    .is_some_and(|name| text(name) == "getDeclaredMethod")
-                    && first.is_some_and(|first| first.kind() == "string_literal")
-            };
-            let lookups = unit.mentions("getDeclaredMethod").len();
-            found.is_open_ended |= !unit.mentions("getDeclaredMethods").is_empty()
-                || (lookups > 0
-                    && lookups > unit.nodes("method_invocation").filter(spells_name).count());
+        for node in project.homes().iter().flat_map(|home| home.unit.source.root().descendants()) {
+            if node.is(Kind::StringLiteral) {
+                found.words.extend(words(node.text()).map(str::to_owned));
+            } else if node.is(Kind::MethodInvocation)
+                && node.name().is_some_and(|it| it.starts_with("getDeclaredMethod"))
+            {
+                found.is_open_ended |=
+                    !node.arguments().next().is_some_and(|it| it.is(Kind::StringLiteral));
+            }
         }
         found
     }

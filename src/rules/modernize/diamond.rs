@@ -1,9 +1,4 @@
-use tree_sitter::Node;
-
-use crate::finding::Stage;
-use crate::java::syntax::{ancestors, operator, parts};
-use crate::java::{Edit, Type, jdk};
-use crate::rules::{Change, Context, Rule, quote};
+use crate::rules::prelude::*;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "diamond",
@@ -12,8 +7,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
     why: "These type arguments repeat the declared type of the variable or result, and `<>` has \
           the compiler infer the same ones. The same constructor is called.",
     since: 7,
-    looks_at: "object_creation_expression",
+    also: &["pmd:UseDiamondOperator", "sonar:S2293"],
+    looks_at: &[Kind::ObjectCreationExpression],
     check,
+    ..Rule::SAFE
 };
 
 /// Replaces type arguments after `new` with `<>` where they repeat those of the variable or the
@@ -36,72 +33,36 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// Map<String, List<Integer>> scores = new HashMap<>();
 /// ```
 fn check<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Change> {
-    let created = creation.child_by_field_name("type")?;
-    let written = type_arguments(created)?;
-    let is_plain = parts(creation).len() == 2;
-    if !is_plain || parts(written).is_empty() || cx.text(written).contains('@') {
+    let [created, _] = creation.exactly()?;
+    let written = created.of(Kind::GenericType)?.last_part()?;
+    let parent = creation.parent()?.kind();
+    let is_declared = matches!(
+        parent,
+        Kind::VariableDeclarator | Kind::AssignmentExpression | Kind::ReturnStatement
+    );
+    if !is_declared || written.first_part().is_none() || written.text().contains('@') {
         return None;
     }
-    let target = target_type(cx, creation)?;
-    let squeezed = |node| cx.text(node).split_whitespace().collect::<String>();
-    if squeezed(type_arguments(target)?) != squeezed(written) {
-        return None;
-    }
-
-    let class = cx.file.resolve(created).and_then(Type::into_name);
-    let container = class.as_deref().filter(|name| jdk::is_container(name));
-    let arguments = parts(creation.child_by_field_name("arguments")?);
-    let has_one_answer = match (container, arguments.as_slice()) {
-        (Some(_), []) => true,
-        (Some(_), [only]) => match cx.file.type_of(*only)? {
-            // Java 7 infers from the arguments alone.
-            Type::Named(copied) => cx.level() >= 8 && is_copy(cx, *only, &copied, written),
-            other => other == Type::INT,
-        },
-        // In `new Outer<T>.Inner<T>()` no diamond is allowed.
-        (None, []) => squeezed(created) == squeezed(target) && !cx.text(created).contains(">."),
+    let (made, target) = (cx.resolve(created)?, cx.expected_type(creation)?);
+    let repeats = |other: &Type| made.is_exact() && other.arguments() == made.arguments();
+    let is_container = |it: &Type| it.class_name().is_some_and(crate::java::jdk::is_container);
+    let has_one_answer = match creation.arguments().collect::<Vec<_>>()[..] {
+        [] => is_container(&made) || made == target,
+        // Java 7 infers from the arguments alone.
+        [only] if is_container(&made) => {
+            let given = cx.type_of(only)?;
+            given == Type::INT || (cx.level() >= 8 && is_container(&given) && repeats(&given))
+        }
         _ => false,
     };
-    let edits = vec![Edit::replace(written.byte_range(), "<>")];
-    let message =
-        format!("{} repeats the arguments of {}", quote(cx.text(created)), quote(cx.text(target)));
-    (has_one_answer && !cx.erases_comment(&edits)).then(|| Change {
-        at: creation.byte_range(),
-        message,
-        edits,
+    (repeats(&target) && has_one_answer).then(|| {
+        let message = format!(
+            "{} repeats the arguments of {}",
+            quote(created.text()),
+            quote(&target.to_string())
+        );
+        Change::new(creation.range(), message, vec![Edit::replace(written.range(), "<>")])
     })
-}
-
-fn type_arguments(written: Node<'_>) -> Option<Node<'_>> {
-    parts(written).pop().filter(|last| last.kind() == "type_arguments")
-}
-
-/// The declared type of what receives the new object.
-fn target_type<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Node<'a>> {
-    let parent = creation.parent()?;
-    match parent.kind() {
-        "variable_declarator" => parent.parent()?.child_by_field_name("type"),
-        "assignment_expression" if operator(parent) == Some("=") => {
-            own_declared_type(cx, parent.child_by_field_name("left")?)
-        }
-        "return_statement" => ancestors(parent)
-            .find(|around| matches!(around.kind(), "method_declaration" | "lambda_expression"))?
-            .child_by_field_name("type"),
-        _ => None,
-    }
-}
-
-/// The text of a type means nothing in another file, or seen through another object.
-fn own_declared_type<'a>(cx: &Context<'a>, variable: Node<'a>) -> Option<Node<'a>> {
-    let is_own = variable.child_by_field_name("object").is_none_or(|owner| owner.kind() == "this");
-    let (home, written) = cx.file.declared_type_of(variable)?;
-    (is_own && home.path == cx.file.path).then_some(written)
-}
-
-/// Whether `argument` is a collection or map with the very type arguments being created.
-fn is_copy<'a>(cx: &Context<'a>, argument: Node<'a>, class: &str, written: Node<'a>) -> bool {
-    let theirs = own_declared_type(cx, argument).and_then(type_arguments);
-    jdk::is_container(class) && theirs.is_some_and(|theirs| cx.text(theirs) == cx.text(written))
 }
 
 #[cfg(test)]

@@ -1,9 +1,4 @@
-use tree_sitter::Node;
-
-use crate::finding::Stage;
-use crate::java::syntax::{ancestors, modifiers, operator, parts, unparenthesized};
-use crate::java::{Edit, layout};
-use crate::rules::{Change, Context, Rule, quote};
+use crate::rules::prelude::*;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "pattern-instanceof",
@@ -12,8 +7,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
     why: "A pattern tests, casts and names a value in one step, so the test and the cast can't \
           drift apart. Each cast came straight after its test, so the variable has the same value.",
     since: 16,
-    looks_at: "if_statement",
+    also: &["sonar:S6201"],
+    looks_at: &[Kind::IfStatement],
     check,
+    ..Rule::SAFE
 };
 
 /// Moves a cast that directly follows an `instanceof` test into the test, as a pattern.
@@ -45,78 +42,69 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// }
 /// ```
 fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Change> {
-    let test = last_conjunct(statement.child_by_field_name("condition")?)?;
-    if test.kind() != "instanceof_expression" || parts(test).len() != 2 {
+    let test = last_conjunct(statement.get(Role::Condition)?)?;
+    if test.kind() != Kind::InstanceofExpression || test.parts().count() != 2 {
         return None;
     }
-    let (subject, tested) = (test.child_by_field_name("left")?, test.child_by_field_name("right")?);
-    let block = statement.child_by_field_name("consequence").filter(|n| n.kind() == "block")?;
-    let declaration = *parts(block).first()?;
-    let name = copied_into(cx, declaration, subject, tested)?;
-    if !cx.file.is_local(subject) || !narrows(cx, subject, tested) {
+    let (subject, tested) = (test.get(Role::Left)?, test.get(Role::Type)?);
+    let block = statement.get(Role::Consequence).filter(|n| n.is(Kind::Block))?;
+    let declaration = block.first_part()?;
+    let name = copied_into(declaration, subject, tested)?;
+    if cx.local(subject).is_none() || !narrows(cx, subject, tested) {
         return None;
     }
     // When an `else` cannot complete, the pattern's variable lives on after the `if`.
-    if statement.child_by_field_name("alternative").is_some() {
-        let mut around = ancestors(statement);
-        let limit =
-            around.find(|n| matches!(n.kind(), "block" | "constructor_body" | "switch_block"));
-        if cx.unit().is_mentioned_in(name, statement.end_byte()..limit?.end_byte()) {
+    if statement.get(Role::Alternative).is_some() {
+        let mut around = statement.ancestors();
+        let limit = around.find(|n| matches!(n.kind(), Kind::Block | Kind::SwitchBlock));
+        if cx.mentions().any_within(name, statement.end()..limit?.end()) {
             return None;
         }
     }
-    if layout::comment_above(cx.unit(), declaration.start_byte()).is_some() {
+    if layout::comment_above(cx.unit, declaration.start()).is_some() {
         return None;
     }
 
-    let mut edits =
-        vec![Edit::insert(tested.end_byte(), format!(" {name}")), cx.removal(declaration)?];
-    match modifiers(declaration).as_slice() {
+    let mut edits = vec![Edit::insert(tested.end(), format!(" {name}")), cx.removal(declaration)?];
+    match declaration.modifiers().collect::<Vec<_>>().as_slice() {
         [] => {}
-        [only] if cx.text(*only) == "final" => {
-            edits.push(Edit::insert(tested.start_byte(), "final "))
-        }
+        [only] if only.text() == "final" => edits.push(Edit::insert(tested.start(), "final ")),
         _ => return None,
     }
-    let message = format!("{} is followed by a cast into {}", quote(cx.text(test)), quote(name));
-    Some(Change { at: test.byte_range(), message, edits })
+    let message = format!("{} is followed by a cast into {}", quote(test.text()), quote(name));
+    Some(Change::new(test.range(), message, edits))
 }
 
 fn last_conjunct(condition: Node<'_>) -> Option<Node<'_>> {
-    let mut last = unparenthesized(condition);
-    while operator(last) == Some("&&") {
-        last = unparenthesized(last.child_by_field_name("right")?);
+    let mut last = condition.bare();
+    while last.operator() == Some("&&") {
+        last = last.get(Role::Right)?.bare();
     }
     Some(last)
 }
 
 /// The name in `Tested name = (Tested) subject;`.
-fn copied_into<'a>(
-    cx: &Context<'a>,
-    declaration: Node<'a>,
-    subject: Node<'a>,
-    tested: Node<'a>,
-) -> Option<&'a str> {
-    let declarator = declaration.child_by_field_name("declarator")?;
-    let [name, value] = parts(declarator)[..] else { return None };
-    let cast = unparenthesized(value);
-    let [cast_type, cast_value] = parts(cast)[..] else { return None };
-    let declared = cx.text(declaration.child_by_field_name("type")?);
-    let is_copy = parts(declaration).last() == Some(&declarator)
-        && cast.kind() == "cast_expression"
-        && cx.text(cast_value) == cx.text(subject)
-        && cx.text(cast_type) == cx.text(tested)
-        && (declared == cx.text(tested) || declared == "var");
-    is_copy.then(|| cx.text(name))
+fn copied_into<'a>(declaration: Node<'a>, subject: Node<'a>, tested: Node<'a>) -> Option<&'a str> {
+    let declarator = declaration.get(Role::Declarator)?;
+    let [name, value] = declarator.exactly()?;
+    let cast = value.bare();
+    let [cast_type, cast_value] = cast.exactly()?;
+    let declared = declaration.get(Role::Type)?.text();
+    let is_copy = declaration.last_part() == Some(declarator)
+        && cast.is(Kind::CastExpression)
+        && cast_value.text() == subject.text()
+        && cast_type.text() == tested.text()
+        && (declared == tested.text() || declared == "var");
+    is_copy.then(|| name.text())
 }
 
 fn narrows<'a>(cx: &Context<'a>, subject: Node<'a>, tested: Node<'a>) -> bool {
     let known = || {
-        let wide = cx.file.type_of(subject)?.into_name()?;
-        match cx.file.resolve(tested) {
-            Some(narrow) => Some(cx.file.is_strict_subtype(&narrow.into_name()?, &wide)),
-            None => Some(wide == "java.lang.Object" && !cx.text(tested).ends_with("Object")),
-        }
+        let (wide, narrow) = (cx.type_of(subject)?, cx.resolve(tested));
+        let Some(narrow) = narrow else {
+            return Some(wide.is(Type::OBJECT) && !tested.text().ends_with("Object"));
+        };
+        cx.is_subtype(&wide.erased(), &narrow.erased()).map(|it| !it)
     };
     cx.level() >= 21 || known() == Some(true)
 }

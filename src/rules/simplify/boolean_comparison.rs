@@ -1,10 +1,5 @@
-use tree_sitter::Node;
-
-use crate::finding::Stage;
-use crate::java::Type;
-use crate::java::syntax::{descendants, operator};
-use crate::rules::condition::{Kept, is_statement_condition, is_tight, literal, with_wrappers};
-use crate::rules::{Change, Context, Rule, quote};
+use crate::rules::prelude::*;
+use crate::rules::shared::condition::{Kept, is_tight, literal, with_wrappers};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "boolean-comparison",
@@ -12,9 +7,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
     title: "Drop comparisons with true and false",
     why: "A boolean is a condition already, so comparing it with `true` or `false` only adds \
           something to read. Each operand is still evaluated once, with the same result.",
-    since: 5,
-    looks_at: "binary_expression",
+    also: &["pmd:SimplifyBooleanExpressions", "sonar:S1125"],
+    looks_at: &[Kind::BinaryExpression],
     check,
+    ..Rule::SAFE
 };
 
 /// Replaces `ready == true` with `ready`, and `ready == false` with `!ready`.
@@ -35,43 +31,41 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// int fee(boolean member) { return !member ? 5 : 0; }
 /// ```
 fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
-    let is_equality = operator(test).filter(|sign| matches!(*sign, "==" | "!="))? == "==";
-    let (left, right) = (test.child_by_field_name("left")?, test.child_by_field_name("right")?);
+    let is_equality = test.operator().filter(|sign| matches!(*sign, "==" | "!="))? == "==";
+    let (left, right) = (test.get(Role::Left)?, test.get(Role::Right)?);
     let (operand, value) = match (literal(left), literal(right)) {
         (None, Some(value)) => (left, value),
         (Some(value), None) => (right, value),
         _ => return None,
     };
-    let (whole, is_inverted) =
-        if is_tight(operand) { with_wrappers(cx, test) } else { (test, false) };
+    let (whole, is_inverted) = if is_tight(operand) { with_wrappers(test) } else { (test, false) };
     let is_negated = (value != is_equality) != is_inverted;
 
     let parent = whole.parent()?;
     let is_unboxed = is_negated
-        || is_statement_condition(parent)
-        || matches!(operator(parent), Some("&&" | "||"));
-    let fits = match cx.file.type_of(operand)? {
-        Type::Named(name) => name == "java.lang.Boolean" && is_unboxed,
+        || parent.is_required_parentheses()
+        || matches!(parent.operator(), Some("&&" | "||"));
+    let fits = match cx.type_of(operand)? {
+        Type::Class(name, _) => &*name == "java.lang.Boolean" && is_unboxed,
         other => other == Type::BOOLEAN,
     };
-    if !fits || descendants(operand).any(declares_pattern) {
+    if !fits || operand.descendants().any(declares_pattern) {
         return None;
     }
 
     let stands_alone = matches!(
         parent.kind(),
-        "parenthesized_expression" | "return_statement" | "variable_declarator"
-    ) && !cx.source().text()[..whole.start_byte()]
-        .ends_with(char::is_alphabetic);
+        Kind::ParenthesizedExpression | Kind::ReturnStatement | Kind::VariableDeclarator
+    );
     let kept = Kept { condition: operand, is_negated, stands_alone };
-    let edits = kept.edits(cx, whole.byte_range(), ["", ""]);
-    let message = format!("{} compares a boolean with `{value}`", quote(cx.text(test)));
-    (!cx.erases_comment(&edits)).then(|| Change { at: test.byte_range(), message, edits })
+    let edits = kept.edits(cx, whole.range(), ["", ""]);
+    let message = format!("{} compares a boolean with `{value}`", quote(test.text()));
+    Some(Change::new(test.range(), message, edits))
 }
 
 fn declares_pattern(node: Node<'_>) -> bool {
-    node.kind() == "record_pattern"
-        || (node.kind() == "instanceof_expression" && node.child_by_field_name("name").is_some())
+    node.is(Kind::RecordPattern)
+        || (node.is(Kind::InstanceofExpression) && node.get(Role::Name).is_some())
 }
 
 #[cfg(test)]

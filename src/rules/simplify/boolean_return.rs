@@ -1,9 +1,5 @@
-use tree_sitter::Node;
-
-use crate::finding::Stage;
-use crate::java::syntax::{ancestors, parts, unparenthesized};
-use crate::rules::condition::{Kept, literal};
-use crate::rules::{Change, Context, Rule, quote};
+use crate::rules::prelude::*;
+use crate::rules::shared::condition::{Kept, literal};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "boolean-return",
@@ -11,9 +7,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
     title: "Return conditions directly",
     why: "Each of these `if` statements only turns its condition into `true` or `false`. \
           Returning the condition says the same in one line, and evaluates it just as before.",
-    since: 5,
-    looks_at: "if_statement",
+    also: &["pmd:SimplifyBooleanReturns", "sonar:S1126"],
+    looks_at: &[Kind::IfStatement],
     check,
+    ..Rule::SAFE
 };
 
 /// Replaces an `if` that only chooses between `return true` and `return false` with a `return`
@@ -42,42 +39,36 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// }
 /// ```
 fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Change> {
-    let value = returned_literal(statement.child_by_field_name("consequence")?)?;
-    let siblings = parts(statement.parent().filter(|parent| parent.kind() == "block")?);
-    let position = siblings.iter().position(|sibling| *sibling == statement)?;
-    let otherwise = match statement.child_by_field_name("alternative") {
-        Some(alternative) => alternative,
-        None => *siblings.get(position + 1)?,
-    };
-    let ends_guards = siblings[..position].last().is_some_and(|before| is_guard(*before));
+    let value = returned_literal(statement.get(Role::Consequence)?)?;
+    statement.parent()?.of(Kind::Block)?;
+    let otherwise = statement.get(Role::Alternative).or(statement.next())?;
+    let ends_guards = statement.previous().is_some_and(is_guard);
     if returned_literal(otherwise)? == value || ends_guards {
         return None;
     }
-    let mut around = ancestors(statement);
-    let owner = around.find(|n| matches!(n.kind(), "method_declaration" | "lambda_expression"))?;
-    if owner.child_by_field_name("type")?.kind() != "boolean_type" {
+    if statement.enclosing_callable()?.get(Role::Type)?.text() != "boolean" {
         return None;
     }
 
-    let condition = unparenthesized(statement.child_by_field_name("condition")?);
-    let whole = statement.start_byte()..otherwise.end_byte();
+    let condition = statement.get(Role::Condition)?.bare();
+    let whole = statement.start()..otherwise.end();
     let kept = Kept { condition, is_negated: !value, stands_alone: true };
     let edits = kept.edits(cx, whole.clone(), ["return ", ";"]);
-    let message = format!("{} only chooses between `true` and `false`", quote(cx.text(condition)));
-    (!cx.erases_comment(&edits)).then_some(Change { at: whole, message, edits })
+    let message = format!("{} only chooses between `true` and `false`", quote(condition.text()));
+    Some(Change::new(whole, message, edits))
 }
 
 fn returned_literal(statement: Node<'_>) -> Option<bool> {
-    literal(unparenthesized(parts(only_return(statement)?).pop()?))
+    literal(only_return(statement)?.last_part()?.bare())
 }
 
 fn only_return(statement: Node<'_>) -> Option<Node<'_>> {
-    let inner = if statement.kind() == "block" { parts(statement) } else { vec![statement] };
-    inner.first().copied().filter(|only| inner.len() == 1 && only.kind() == "return_statement")
+    let [only] = if statement.is(Kind::Block) { statement.exactly()? } else { [statement] };
+    only.of(Kind::ReturnStatement)
 }
 
 fn is_guard(statement: Node<'_>) -> bool {
-    statement.child_by_field_name("consequence").and_then(only_return).is_some()
+    statement.get(Role::Consequence).and_then(only_return).is_some()
 }
 
 #[cfg(test)]

@@ -1,10 +1,6 @@
-use tree_sitter::Node;
-
-use crate::finding::Stage;
-use crate::java::syntax::{ancestors, is_type_body, operator, parts};
-use crate::java::{Edit, jdk};
-use crate::rules::condition::with_wrappers;
-use crate::rules::{Change, Context, Rule, quote};
+use crate::java::jdk;
+use crate::rules::prelude::*;
+use crate::rules::shared::condition::with_wrappers;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "is-empty",
@@ -13,8 +9,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
     why: "`isEmpty()` says directly what these size comparisons mean. Each receiver is a JDK \
           collection, map or string, whose contract makes the two agree.",
     since: 6,
-    looks_at: "binary_expression",
+    also: &["pmd:UseCollectionIsEmpty", "sonar:S1155"],
+    looks_at: &[Kind::BinaryExpression],
     check,
+    ..Rule::SAFE
 };
 
 /// Replaces `items.size() == 0` and `text.length() == 0` with `isEmpty()`, and their opposites
@@ -36,34 +34,35 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// boolean hasItems(List<String> items) { return !items.isEmpty(); }
 /// ```
 fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
-    let (left, right) = (test.child_by_field_name("left")?, test.child_by_field_name("right")?);
-    let sign = operator(test)?;
+    let (left, right) = (test.get(Role::Left)?, test.get(Role::Right)?);
+    let sign = test.operator()?;
     let (call, means_empty) = match (left.kind(), right.kind()) {
-        ("method_invocation", "decimal_integer_literal") => (left, meaning(sign, cx.text(right))?),
-        ("decimal_integer_literal", "method_invocation") => {
-            (right, meaning(mirrored(sign), cx.text(left))?)
+        (Kind::MethodInvocation, Kind::IntegerLiteral) => (left, meaning(sign, right.text())?),
+        (Kind::IntegerLiteral, Kind::MethodInvocation) => {
+            (right, meaning(mirrored(sign), left.text())?)
         }
         _ => return None,
     };
-    let name = call.child_by_field_name("name")?;
-    let receiver = cx.file.type_of(call.child_by_field_name("object")?)?.into_name()?;
-    let measures = match cx.text(name) {
-        "size" => jdk::is_container(&receiver),
+    let name = call.get(Role::Name)?;
+    let receiver = cx.type_of(call.get(Role::Object)?)?;
+    let receiver = receiver.class_name()?;
+    let measures = match name.text() {
+        "size" => jdk::is_container(receiver),
         "length" => receiver == "java.lang.String",
         _ => false,
     };
-    if !measures || is_in_a_container(cx, test) {
+    if !measures || is_in_a_container(test) {
         return None;
     }
 
-    let (whole, is_inverted) = with_wrappers(cx, test);
+    let (whole, is_inverted) = with_wrappers(test);
     let not = if means_empty == is_inverted { "!" } else { "" };
     let edits = vec![
-        Edit::replace(whole.start_byte()..call.start_byte(), not),
-        Edit::replace(name.start_byte()..whole.end_byte(), "isEmpty()"),
+        Edit::replace(whole.start()..call.start(), not),
+        Edit::replace(name.start()..whole.end(), "isEmpty()"),
     ];
-    let message = format!("{} tests a `{receiver}` for emptiness", quote(cx.text(test)));
-    (!cx.erases_comment(&edits)).then(|| Change { at: test.byte_range(), message, edits })
+    let message = format!("{} tests a `{receiver}` for emptiness", quote(test.text()));
+    Some(Change::new(test.range(), message, edits))
 }
 
 /// Whether `size() <sign> <number>` means empty or not empty, if it means either.
@@ -86,11 +85,12 @@ fn mirrored(sign: &str) -> &str {
 }
 
 /// There the receiver may be the object itself, and `isEmpty` may end up calling this code.
-fn is_in_a_container(cx: &Context<'_>, node: Node<'_>) -> bool {
-    let mut members = ancestors(node).filter(|around| is_type_body(*around)).flat_map(parts);
+fn is_in_a_container(node: Node<'_>) -> bool {
+    let mut members =
+        node.ancestors().filter(|around| around.is(Kind::TypeBody)).flat_map(Node::parts);
     members.any(|member| {
-        let name = member.child_by_field_name("name");
-        name.is_some_and(|name| matches!(cx.text(name), "size" | "isEmpty"))
+        let name = member.get(Role::Name);
+        name.is_some_and(|name| matches!(name.text(), "size" | "isEmpty"))
     })
 }
 

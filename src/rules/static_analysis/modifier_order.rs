@@ -1,10 +1,5 @@
-use tree_sitter::Node;
-
-use crate::config::Profile;
-use crate::finding::Stage;
-use crate::java::syntax::{is_annotation, parts};
-use crate::java::{Edit, Project, Source};
-use crate::rules::{Change, Context, Rule, is_habit, quote};
+use crate::java::Unit;
+use crate::rules::prelude::*;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "modifier-order",
@@ -12,9 +7,11 @@ pub(in crate::rules) const RULE: Rule = Rule {
     title: "Put modifiers in their customary order",
     why: "Readers and text searches expect modifiers in the order that the language specification \
           uses, such as `private static final`. Their order means nothing to the compiler.",
-    since: 5,
-    looks_at: "modifiers",
+    also: &["checkstyle:ModifierOrder", "sonar:S1124"],
+    habit: Some(Habit { tally, percent: 90 }),
+    looks_at: &[Kind::Modifiers],
     check,
+    ..Rule::SAFE
 };
 
 const ORDER: [&str; 14] = [
@@ -52,48 +49,39 @@ const ORDER: [&str; 14] = [
 /// ```
 fn check<'a>(cx: &Context<'a>, list: Node<'a>) -> Option<Change> {
     let keywords = keywords(list);
-    if is_ordered(cx.source(), &keywords) || !cx.unit().comments_in(list.byte_range()).is_empty() {
+    if is_ordered(&keywords) || !cx.unit.comments_in(list.range()).is_empty() {
         return None;
     }
-    if cx.profile == Profile::Considerate && !*cx.survey(is_customary)? {
-        return None;
-    }
-    let written: Vec<&str> = keywords.iter().map(|keyword| cx.text(*keyword)).collect();
+    let written: Vec<&str> = keywords.iter().map(|keyword| keyword.text()).collect();
     let mut sorted = written.clone();
     sorted.sort_by_key(|keyword| rank(keyword));
 
-    let moved = keywords.iter().zip(&sorted).filter(|(old, new)| cx.text(**old) != **new);
-    let edits = moved.map(|(old, new)| Edit::replace(old.byte_range(), *new)).collect();
+    let moved = keywords.iter().zip(&sorted).filter(|(old, new)| old.text() != **new);
+    let edits = moved.map(|(old, new)| Edit::replace(old.range(), *new)).collect();
     let message =
         format!("{} is usually written {}", quote(&written.join(" ")), quote(&sorted.join(" ")));
     // The name tells this site from the other members with the same modifiers.
     let declaration = list.parent()?;
-    let named = declaration.child_by_field_name("declarator").unwrap_or(declaration);
-    let end = named.child_by_field_name("name").unwrap_or(list).end_byte();
-    Some(Change { at: keywords.first()?.start_byte()..end, message, edits })
+    let named = declaration.get(Role::Declarator).unwrap_or(declaration);
+    let end = named.get(Role::Name).unwrap_or(list).end();
+    Some(Change::new(keywords.first()?.start()..end, message, edits))
 }
 
 fn keywords(list: Node<'_>) -> Vec<Node<'_>> {
-    parts(list).into_iter().filter(|modifier| !is_annotation(*modifier)).collect()
+    list.parts().filter(|modifier| !modifier.is(Kind::Annotation)).collect()
 }
 
 fn rank(keyword: &str) -> Option<usize> {
     ORDER.iter().position(|known| *known == keyword)
 }
 
-fn is_ordered(source: &Source, keywords: &[Node<'_>]) -> bool {
-    keywords.iter().is_sorted_by_key(|keyword| rank(source.text_of(*keyword)))
+fn is_ordered(keywords: &[Node<'_>]) -> bool {
+    keywords.iter().is_sorted_by_key(|keyword| rank(keyword.text()))
 }
 
-fn is_customary<'a>(project: &'a Project<'a>) -> bool {
-    let (mut ordered, mut all) = (0, 0);
-    for file in project.files().filter(|file| !file.is_generated()) {
-        for keywords in file.unit.nodes("modifiers").map(keywords).filter(|list| list.len() > 1) {
-            ordered += usize::from(is_ordered(&file.unit.source, &keywords));
-            all += 1;
-        }
-    }
-    is_habit(ordered, all)
+fn tally(unit: &Unit) -> Vec<Tally> {
+    let lists = unit.source.root().descendants().filter(|it| it.is(Kind::Modifiers)).map(keywords);
+    vec![lists.filter(|list| list.len() > 1).map(|list| is_ordered(&list)).collect()]
 }
 
 #[cfg(test)]

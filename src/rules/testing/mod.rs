@@ -1,16 +1,17 @@
-//! The harness for rules: it compiles both sides of every case with the real `javac`, and checks
-//! that a second run changes nothing.
+//! The harness for rules. It compiles both sides of every case with the real `javac`, runs them
+//! if they have a `main`, and checks that a second run changes nothing.
 
 mod engine;
+mod javac;
 mod reference;
 mod resolution;
 
-use std::process::Command;
-use std::{fs, str};
+use std::sync::Arc;
 
-use super::{ALL, Engine, Rule};
+use super::{Engine, Rule};
 use crate::config::{Config, JavaLevel, Profile};
-use crate::finding::Snapshot;
+use crate::finding::{Effect, Snapshot};
+use crate::java::Setting;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const SUBJECT: &str = "Subject.java";
@@ -21,8 +22,13 @@ pub(super) struct Case {
     before: String,
     after: String,
     others: Vec<(String, String)>,
-    level: u16,
+    /// Compiled with the case, but hidden from the rule.
+    hidden: Vec<(String, String)>,
+    resource: String,
+    settings: String,
+    level: Option<u16>,
     profile: Profile,
+    printed: Option<[String; 2]>,
 }
 
 pub(super) fn rewrites(before: &str, after: &str) -> Case {
@@ -31,7 +37,17 @@ pub(super) fn rewrites(before: &str, after: &str) -> Case {
         true => code.to_owned(),
         false => format!("import java.util.*;\nclass Subject {{\n{code}\n}}\n"),
     });
-    Case { before, after, others: Vec::new(), level: 17, profile: Profile::Full }
+    Case {
+        before,
+        after,
+        others: Vec::new(),
+        hidden: Vec::new(),
+        resource: String::new(),
+        settings: String::new(),
+        level: None,
+        profile: Profile::Full,
+        printed: None,
+    }
 }
 
 pub(super) fn leaves(code: &str) -> Case {
@@ -45,71 +61,111 @@ impl Case {
         self
     }
 
+    /// Adds a file that only the compiler sees, as it would a library's class.
+    pub(super) fn with_unknown(mut self, path: &str, code: &str) -> Self {
+        self.hidden.push((path.to_owned(), code.to_owned()));
+        self
+    }
+
+    /// The text of an XML file or the like.
+    pub(super) fn with_resource(self, text: &str) -> Self {
+        Self { resource: text.to_owned(), ..self }
+    }
+
+    /// Lines of the rule's table under `rules.settings`.
+    pub(super) fn with_settings(self, lines: &str) -> Self {
+        Self { settings: lines.to_owned(), ..self }
+    }
+
     pub(super) fn at_level(self, level: u16) -> Self {
-        Self { level, ..self }
+        Self { level: Some(level), ..self }
     }
 
     pub(super) fn considerate(self) -> Self {
         Self { profile: Profile::Considerate, ..self }
     }
 
-    fn tree(&self, subject: &str) -> Snapshot {
+    /// What `main` prints on each side. Without this, the two must print the same.
+    pub(super) fn printing(self, before: &str, after: &str) -> Self {
+        Self { printed: Some([before, after].map(str::to_owned)), ..self }
+    }
+
+    fn tree(&self, subject: &str, more: &[(String, String)]) -> Snapshot {
         let package = subject.strip_prefix("package ").and_then(|rest| rest.split_once(';'));
         let folder = package.map_or(String::new(), |(name, _)| format!("{name}/"));
-        let others = self.others.iter().map(|(path, code)| (path.clone(), code.as_bytes()));
+        let others =
+            self.others.iter().chain(more).map(|(path, code)| (path.clone(), code.as_bytes()));
         others.chain([(format!("{folder}{SUBJECT}"), subject.as_bytes())]).collect()
     }
 
-    fn engine(&self, rule: &Rule) -> Engine {
+    fn check(&self, rule: &'static Rule) -> Result<(), String> {
+        let level = self.level.unwrap_or(rule.since.max(17));
+        let rules =
+            format!("behaviour_changes = true\n[settings.{}]\n{}", rule.name, self.settings);
+        let rules = toml::from_str(&rules).unwrap();
         let config = Config {
             profile: self.profile,
-            java: Some(JavaLevel(self.level)),
+            java: Some(JavaLevel(level)),
+            rules,
             ..Config::default()
         };
-        let mut engine = Engine::new(&config, Default::default());
-        engine.passes.retain(|pass| pass.rule.name == rule.name);
-        engine
-    }
-}
+        let resource_words =
+            Arc::new(crate::java::syntax::words(&self.resource).map(Box::from).collect());
+        let engine = Engine::with(
+            &config,
+            Setting { resource_words, ..Setting::default() },
+            [rule].into_iter(),
+        );
 
-/// Checks `cases` and the example in the rule's documentation, with one JVM for all.
-#[track_caller]
-pub(super) fn assert_rule(rule: &Rule, cases: &[Case]) {
-    assert!(ALL.iter().any(|listed| listed.name == rule.name), "the rule is not listed");
-    let example = reference::example(rule);
-    let mut trees = Vec::new();
-    for case in cases.iter().chain([&example]) {
-        let engine = case.engine(rule);
-        let (before, after) = (case.tree(&case.before), case.tree(&case.after));
-        assert_eq!(engine.unread(&before), [], "{}", case.before);
+        let compile = |code| javac::compile_and_run(level, &self.tree(code, &self.hidden));
+        let printed =
+            compile(&self.before).map_err(|errors| format!("it doesn't compile:\n{errors}"))?;
+        let (before, after) = (self.tree(&self.before, &[]), self.tree(&self.after, &[]));
+        if let Some(file) = engine.unread(&before).first() {
+            return Err(format!("it can't be read: {}", file.reason));
+        }
         let mut rewritten = before.clone();
         rewritten.apply(&engine.settle(&before, &|_| true).patch);
-        assert_eq!(texts(&rewritten), texts(&after), "from:\n{}", case.before);
-        assert_eq!(engine.settle(&after, &|_| true).findings, [], "a second run found more");
-        trees.extend((before != after).then_some((case.level, after)));
-        trees.push((case.level, before));
-    }
-    assert_compile(&trees);
-}
-
-fn texts(tree: &Snapshot) -> Vec<&str> {
-    tree.files().map(|(_, bytes)| str::from_utf8(bytes).unwrap()).collect()
-}
-
-#[track_caller]
-fn assert_compile(trees: &[(u16, Snapshot)]) {
-    let scratch = tempfile::tempdir().unwrap();
-    let mut java = Command::new("java");
-    java.args(["-XX:TieredStopAtLevel=1", &format!("{ROOT}/tests/java/CompileEach.java")]);
-    for (index, (level, tree)) in trees.iter().enumerate() {
-        let folder = scratch.path().join(index.to_string());
-        for (path, bytes) in tree.files() {
-            fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
-            fs::write(folder.join(path), bytes).unwrap();
+        if rewritten != after {
+            let text = |tree: &Snapshot| {
+                tree.files()
+                    .map(|(_, bytes)| String::from_utf8_lossy(bytes).into_owned())
+                    .collect::<String>()
+            };
+            return Err(format!("it became:\n{}\ninstead of:\n{}", text(&rewritten), text(&after)));
         }
-        // Newer JDKs no longer compile for anything older.
-        java.arg(level.max(&8).to_string()).arg(folder);
+        if !engine.settle(&after, &|_| true).findings.is_empty() {
+            return Err("a second run found more".to_owned());
+        }
+        if before == after {
+            return Ok(());
+        }
+        let printed = [
+            printed,
+            compile(&self.after)
+                .map_err(|errors| format!("the result doesn't compile:\n{errors}"))?,
+        ];
+        let may_differ = rule.effect == Effect::ChangesBehaviour;
+        match &self.printed {
+            Some(expected) if *expected == printed && (may_differ || printed[0] == printed[1]) => {
+                Ok(())
+            }
+            None if printed[0] == printed[1] => Ok(()),
+            _ => Err(format!("before and after, it printed {printed:?}")),
+        }
     }
-    let output = java.output().expect("a JDK is on the PATH");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// Checks `cases` and the example in the rule's documentation, and reports all that fail.
+#[track_caller]
+pub(super) fn assert_rule(rule: &Rule, cases: &[Case]) {
+    let rule = super::all().find(|listed| listed.name == rule.name).expect("the rule is listed");
+    let example = reference::example(rule);
+    let failures = cases.iter().chain([&example]).filter_map(|case| {
+        case.check(rule)
+            .err()
+            .map(|fault| format!("---- In this case:\n{}\n{fault}\n", case.before))
+    });
+    let failures: String = failures.collect();
+    assert!(failures.is_empty(), "{failures}");
 }

@@ -3,10 +3,12 @@
 use std::fs;
 
 use super::{Case, ROOT, rewrites};
-use crate::rules::{ALL, Rule};
+use crate::config::Value;
+use crate::finding::{Effect, Stage};
+use crate::rules::{Rule, all};
 
-const MARKER: &str = "<!-- The rest is generated from the rules' doc comments. \
-                      To update it: BURNISH_UPDATE_DOCS=1 cargo test --lib rules::testing -->\n";
+const NOTICE: &str = "<!-- Generated from the rules' doc comments. \
+                      To update it: BURNISH_UPDATE_DOCS=1 cargo test --lib rules::testing -->";
 
 /// The doc comment of the rule's `check`.
 fn documentation(rule: &Rule) -> String {
@@ -31,41 +33,67 @@ pub(super) fn example(rule: &Rule) -> Case {
 
 fn entry(rule: &Rule) -> String {
     let mut text = documentation(rule);
-    for heading in ["Why it is safe", "Left alone"] {
+    let is_safe = rule.effect == Effect::KeepsBehaviour;
+    for heading in [if is_safe { "Why it is safe" } else { "What changes" }, "Left alone"] {
         assert!(text.contains(heading), "{} lacks \"{heading}\"", rule.name);
         text = text.replace(&format!("# {heading}\n"), &format!("**{heading}.**\n"));
     }
-    let text = text
+    let mut text = text
         .replace("# Example\n```java,before\n", "```java\n// Before\n")
         .replace("```\n```java,after\n", "\n// After\n");
-    format!("\n### {}\n\n{text}", rule.name)
+    for option in rule.options {
+        let default = match option.default {
+            Value::Flag(flag) => flag.to_string(),
+            Value::Count(count) => count.to_string(),
+            Value::Names(names) => format!("{names:?}"),
+        };
+        text +=
+            &format!("\nSetting `{}`, by default `{default}`: {}\n", option.name, option.meaning);
+    }
+    if !rule.also.is_empty() {
+        text += &format!("\nAlso known as `{}`.\n", rule.also.join("`, `"));
+    }
+    format!("\n## {}\n\n{text}", rule.name)
 }
 
-fn reference() -> String {
-    let row = |rule: &&Rule| {
-        let Rule { name, stage, title, since, .. } = rule;
-        format!("| [`{name}`](#{name}) | `{stage}` | {since} | {title} |\n")
+fn page(stage: Stage) -> String {
+    let rules = all().filter(|rule| rule.stage == stage);
+    let row = |Rule { name, title, since, effect, habit, .. }: &Rule| {
+        let kind = if *effect == Effect::KeepsBehaviour { "safe" } else { "behaviour change" };
+        let habit = habit.as_ref().map_or(String::new(), |it| format!("{}%", it.percent));
+        format!("| [`{name}`](#{name}) | {title} | {kind} | {since} | {habit} |\n")
     };
-    let rows: String = ALL.iter().map(row).collect();
-    let entries: String = ALL.iter().map(|rule| entry(rule)).collect();
     format!(
-        "\n| Rule | Stage | From Java | Commit subject |\n| --- | --- | --- | --- |\n{rows}{entries}"
+        "# Rules of `{stage}`\n\n{NOTICE}\n\n[Rules](../rules.md) explains the columns.\n\n\
+         | Rule | Does | Kind | From Java | Habit |\n| --- | --- | --- | --- | --- |\n{}{}",
+        rules.clone().map(row).collect::<String>(),
+        rules.map(entry).collect::<String>()
     )
 }
 
 #[test]
 fn the_manual_describes_the_rules_as_they_are() {
-    let path = format!("{ROOT}/docs/rules.md");
-    let page = fs::read_to_string(&path).unwrap();
-    let (introduction, written) = page.split_once(MARKER).expect("the page has its marker");
-    if std::env::var_os("BURNISH_UPDATE_DOCS").is_some() {
-        fs::write(path, format!("{introduction}{MARKER}{}", reference())).unwrap();
-    } else {
-        assert!(written == reference(), "docs/rules.md is out of date. {MARKER}");
+    for &stage in Stage::all().iter().filter(|stage| all().any(|rule| rule.stage == **stage)) {
+        let path = format!("{ROOT}/docs/rules/{stage}.md");
+        if std::env::var_os("BURNISH_UPDATE_DOCS").is_some() {
+            fs::write(&path, page(stage)).unwrap();
+        }
+        assert!(
+            fs::read_to_string(&path).ok() == Some(page(stage)),
+            "{path} is out of date. {NOTICE}"
+        );
     }
 }
 
 #[test]
-fn the_rules_are_listed_in_the_order_of_their_stages() {
-    assert!(ALL.is_sorted_by_key(|rule| rule.stage));
+fn the_rules_are_complete_and_listed_once_in_the_order_of_their_stages() {
+    assert!(all().is_sorted_by_key(|rule| rule.stage));
+    for rule in all() {
+        assert_eq!(all().filter(|other| other.name == rule.name).count(), 1, "{}", rule.name);
+        assert!(
+            !rule.title.is_empty() && !rule.why.is_empty() && !rule.looks_at.is_empty(),
+            "{}",
+            rule.name
+        );
+    }
 }

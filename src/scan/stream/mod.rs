@@ -10,9 +10,8 @@
 mod ownership;
 mod wrap;
 
-use tree_sitter::Node;
-
 use crate::java::Source;
+use crate::java::syntax::Node;
 pub(super) use wrap::fix;
 
 pub(super) fn triage<'a>(source: &'a Source, opening: Node<'a>) -> Option<Node<'a>> {

@@ -1,9 +1,7 @@
 //! Follows a stream from where it is opened, to learn whether anything else could close it.
 
-use tree_sitter::Node;
-
 use crate::java::Source;
-use crate::java::syntax::{ancestors, descendants};
+use crate::java::syntax::{Kind, Node, Role};
 use crate::scan::code::{self, Call, Local, field, simple_name};
 
 /// Classes of the JDK that close the stream that they are made around.
@@ -40,20 +38,20 @@ pub(super) struct Leak<'a> {
 }
 
 pub(super) fn leak<'a>(source: &'a Source, opening: Node<'a>) -> Option<Leak<'a>> {
-    let stream = outermost_wrapper(source, opening);
-    let Some(holder) = Local::holding(source, stream) else {
-        let closed = Call::on(source, stream).is_some_and(|call| call.name == "close");
+    let stream = outermost_wrapper(opening);
+    let Some(holder) = Local::holding(stream) else {
+        let closed = Call::on(stream).is_some_and(|call| call.name == "close");
         return (!closed && is_borrowed(source, stream))
             .then_some(Leak { holder: None, uses: vec![] });
     };
     let (mut uses, mut pending) = (Vec::new(), vec![holder]);
     while let Some(local) = pending.pop() {
-        for used in local.uses(source) {
-            let wrapped = outermost_wrapper(source, used);
-            if holder.is_captured_at(used) || is_cleanup(source, wrapped, &holder) {
+        for used in local.uses() {
+            let wrapped = outermost_wrapper(used);
+            if holder.is_captured_at(used) || is_cleanup(wrapped, &holder) {
                 return None;
             }
-            match Local::holding(source, wrapped) {
+            match Local::holding(wrapped) {
                 Some(wrapper) if wrapped != used => pending.push(wrapper),
                 _ if is_borrowed(source, wrapped) => {}
                 _ => return None,
@@ -62,8 +60,8 @@ pub(super) fn leak<'a>(source: &'a Source, opening: Node<'a>) -> Option<Leak<'a>
         }
     }
     // With nothing between opening and closing, as when a file is emptied, nothing can leak.
-    let closes = |used: &Node<'a>| Call::on(source, *used).is_some_and(|call| call.name == "close");
-    let next = holder.declaration.next_named_sibling();
+    let closes = |used: &Node<'a>| Call::on(*used).is_some_and(|call| call.name == "close");
+    let next = holder.declaration.next();
     let closed_at_once = uses
         .iter()
         .filter(|used| closes(used))
@@ -75,52 +73,50 @@ pub(super) fn listed(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|entry| entry == word)
 }
 
-pub(super) fn outermost_wrapper<'a>(source: &Source, stream: Node<'a>) -> Node<'a> {
+pub(super) fn outermost_wrapper<'a>(stream: Node<'a>) -> Node<'a> {
     let wrapper = |inner: &Node<'a>| {
-        code::taker_of(*inner).filter(|taker| taker.kind() == "object_creation_expression").filter(
-            |new| {
-                field(source, *new, "type")
-                    .is_some_and(|class| listed(WRAPPERS, simple_name(class)))
-            },
+        code::taker_of(*inner).filter(|taker| taker.is(Kind::ObjectCreationExpression)).filter(
+            |new| field(*new, Role::Type).is_some_and(|class| listed(WRAPPERS, simple_name(class))),
         )
     };
     std::iter::successors(Some(stream), wrapper).last().unwrap_or(stream)
 }
 
 /// Whether the author already closes the stream when something fails.
-fn is_cleanup<'a>(source: &'a Source, used: Node<'a>, holder: &Local<'a>) -> bool {
-    Call::on(source, used).is_some_and(|call| call.name == "close")
-        && ancestors(used)
+fn is_cleanup<'a>(used: Node<'a>, holder: &Local<'a>) -> bool {
+    Call::on(used).is_some_and(|call| call.name == "close")
+        && used
+            .ancestors()
             .take_while(|around| *around != holder.block)
-            .any(|around| matches!(around.kind(), "finally_clause" | "catch_clause"))
+            .any(|around| matches!(around.kind(), Kind::FinallyClause | Kind::CatchClause))
 }
 
 /// Whether this use of a stream is over when its statement is.
 fn is_borrowed<'a>(source: &'a Source, used: Node<'a>) -> bool {
-    if let Some(first) = Call::on(source, used) {
+    if let Some(first) = Call::on(used) {
         // A channel is a second handle: it may be what is closed, or hold a lock on purpose.
         if first.name == "getChannel" {
             return false;
         }
-        let mut chain = std::iter::successors(Some(first), |call| Call::on(source, call.node));
+        let mut chain = std::iter::successors(Some(first), |call| Call::on(call.node));
         return chain.any(|call| {
             listed(DETACHED, call.name)
                 || DETACHED_VERBS.iter().any(|verb| call.name.starts_with(verb))
-                || call.node.parent().is_some_and(|parent| parent.kind() == "expression_statement")
+                || call.node.parent().is_some_and(|parent| parent.is(Kind::ExpressionStatement))
         });
     }
     if let Some(taker) = code::taker_of(used) {
         return borrows(source, taker).unwrap_or(false);
     }
     used.parent().is_some_and(|parent| match parent.kind() {
-        "enhanced_for_statement" => true,
-        "binary_expression" => matches!(field(source, parent, "operator"), Some("==" | "!=")),
+        Kind::EnhancedForStatement => true,
+        Kind::BinaryExpression => matches!(field(parent, Role::Operator), Some("==" | "!=")),
         _ => false,
     })
 }
 
 fn borrows(source: &Source, call: Node<'_>) -> Option<bool> {
-    let (receiver, method) = (field(source, call, "object")?, field(source, call, "name")?);
+    let (receiver, method) = (field(call, Role::Object)?, field(call, Role::Name)?);
     let owner = simple_name(receiver);
     let declared = declared_types(source, owner);
     let is = |class: &str| {
@@ -132,13 +128,14 @@ fn borrows(source: &Source, call: Node<'_>) -> Option<bool> {
 
 /// The types of all of the file's variables that have this name.
 fn declared_types<'a>(source: &'a Source, name: &str) -> Vec<&'a str> {
-    descendants(source.root())
-        .filter(|node| matches!(node.kind(), "variable_declarator" | "formal_parameter"))
-        .filter(|node| field(source, *node, "name") == Some(name))
+    source
+        .root()
+        .descendants()
+        .filter(|node| matches!(node.kind(), Kind::VariableDeclarator | Kind::FormalParameter))
+        .filter(|node| field(*node, Role::Name) == Some(name))
         .filter_map(|node| {
-            let written =
-                field(source, node, "type").or_else(|| field(source, node.parent()?, "type"))?;
-            let made = || field(source, node.child_by_field_name("value")?, "type");
+            let written = field(node, Role::Type).or_else(|| field(node.parent()?, Role::Type))?;
+            let made = || field(node.get(Role::Value)?, Role::Type);
             Some(simple_name(if written == "var" { made().unwrap_or(written) } else { written }))
         })
         .collect()

@@ -3,6 +3,7 @@
 //! Tests run on the base and on the branch's final tree, and a patch lies somewhere between. So
 //! its old tokens are followed back to the one, and its new tokens on to the other.
 
+use crate::java::syntax::Node;
 use std::collections::BTreeSet;
 
 use super::witness::{Ran, Witness};
@@ -79,8 +80,8 @@ fn witnesses(
         wholly_covered: observed.wholly_covered(path),
     };
     let followed: BTreeSet<usize> = changed.iter().flat_map(|at| diff.follow(*at)).collect();
-    let starts: BTreeSet<usize> = followed.iter().map(|at| there.nodes[*at].start_byte()).collect();
-    let is_changed = |node: tree_sitter::Node<'_>| starts.contains(&node.start_byte());
+    let starts: BTreeSet<usize> = followed.iter().map(|at| there.nodes[*at].start()).collect();
+    let is_changed = |node: Node<'_>| starts.contains(&node.start());
 
     let file = path.rsplit('/').next().unwrap_or(path);
     let mut lines = BTreeSet::new();

@@ -1,13 +1,9 @@
 //! Says whether passing tests ran a token, from the lines that they covered.
 
+use crate::java::syntax::{Kind, Node, Role};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use tree_sitter::Node;
-
-use crate::java::syntax::{
-    ancestors, descendants, is_annotation, is_type_body, is_type_declaration, operator, parts,
-};
 use crate::java::{Source, Tokens};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,47 +29,37 @@ impl Witness<'_> {
     pub(super) fn ran(&self, index: usize, is_changed: &dyn Fn(Node<'_>) -> bool) -> Ran {
         let Some(&token) = self.tokens.nodes.get(index) else { return Ran::No };
         let mut inner = token;
-        for outer in ancestors(token) {
-            let is = |field: &str| outer.child_by_field_name(field) == Some(inner);
+        for outer in token.ancestors() {
+            let is = |role| inner.role() == Some(role);
             match outer.kind() {
-                "import_declaration" => return Ran::Moot,
-                "block" | "constructor_body" | "switch_block" => return self.entered(outer),
-                "method_declaration" | "constructor_declaration" => {
+                Kind::ImportDeclaration => return Ran::Moot,
+                Kind::Block | Kind::SwitchBlock => return self.entered(outer),
+                Kind::MethodDeclaration | Kind::ConstructorDeclaration => {
                     // A method that comes or goes as a whole is as tested as its body is.
-                    let whole = outer.child_by_field_name("name").is_some_and(is_changed);
-                    let body = outer.child_by_field_name("body").filter(|_| whole);
+                    let whole = outer.get(Role::Name).is_some_and(is_changed);
+                    let body = outer.get(Role::Body).filter(|_| whole);
                     return body.map_or(Ran::Never, |body| self.entered(body));
                 }
-                "variable_declarator" if is("value") => return self.in_statement(token, outer),
-                "field_declaration" | "constant_declaration" => return Ran::Never,
-                _ if is_annotation(outer) || is_type_body(outer) || is_type_declaration(outer) => {
+                Kind::VariableDeclarator if is(Role::Value) => {
+                    return self.in_statement(token, outer);
+                }
+                Kind::FieldDeclaration => return Ran::Never,
+                _ if outer.is(Kind::Annotation)
+                    || outer.is(Kind::TypeBody)
+                    || outer.kind().is_type_declaration() =>
+                {
                     return Ran::Never;
                 }
-                "switch_rule"
-                | "switch_block_statement_group"
-                | "catch_clause"
-                | "finally_clause" => {
+                Kind::SwitchRule | Kind::SwitchGroup | Kind::CatchClause | Kind::FinallyClause => {
                     return self.or_first_line(token, outer);
                 }
-                "if_statement" if token.kind() == "else" => {
-                    return outer
-                        .child_by_field_name("alternative")
-                        .map_or(Ran::No, |it| self.entered(it));
+                Kind::IfStatement if token.text() == "else" => {
+                    return outer.get(Role::Alternative).map_or(Ran::No, |it| self.entered(it));
                 }
-                "try_statement"
-                | "try_with_resources_statement"
-                | "do_statement"
-                | "labeled_statement" => {
+                Kind::TryStatement | Kind::DoStatement | Kind::LabeledStatement => {
                     return self.or_first_line(token, outer);
                 }
-                kind if kind.ends_with("_statement")
-                    || matches!(
-                        kind,
-                        "local_variable_declaration"
-                            | "explicit_constructor_invocation"
-                            | "switch_expression"
-                    ) =>
-                {
+                kind if kind.is_statement() || kind == Kind::SwitchExpression => {
                     return self.in_statement(token, outer);
                 }
                 _ => inner = outer,
@@ -85,15 +71,16 @@ impl Witness<'_> {
     /// A statement's later lines may have no instruction of their own.
     fn in_statement(&self, token: Node<'_>, statement: Node<'_>) -> Ran {
         let source = self.tokens.source;
-        let nested = descendants(statement)
-            .find(|it| matches!(it.kind(), "block" | "switch_block" | "class_body"));
-        let end = nested.map_or(statement.end_byte(), |it| it.start_byte()).max(token.start_byte());
+        let nested = statement
+            .descendants()
+            .find(|it| matches!(it.kind(), Kind::Block | Kind::SwitchBlock | Kind::TypeBody));
+        let end = nested.map_or(statement.end(), |it| it.start()).max(token.start());
         let with_code =
             |lines: RangeInclusive<usize>| self.lines_with_code.range(lines).next().is_some();
         let own = Some(lines(source, token)).filter(|own| with_code(own.clone()));
-        let lines = own.unwrap_or(source.line_of(statement.start_byte())..=source.line_of(end));
+        let lines = own.unwrap_or(source.line_of(statement.start())..=source.line_of(end));
         // A line that was reached doesn't show that what it may skip has run.
-        let may_be_skipped = may_be_skipped(source, token, source.line_of(statement.start_byte()));
+        let may_be_skipped = may_be_skipped(source, token, source.line_of(statement.start()));
         let ran = if may_be_skipped { &self.wholly_covered } else { &self.covered };
         self.all_in(ran, lines).unwrap_or(Ran::Never)
     }
@@ -104,7 +91,7 @@ impl Witness<'_> {
 
     /// By the first line inside `node` that has code.
     fn entered(&self, node: Node<'_>) -> Ran {
-        let inside = parts(node).first().map(|first| *lines(self.tokens.source, *first).start());
+        let inside = node.first_part().map(|first| *lines(self.tokens.source, first).start());
         let last = *lines(self.tokens.source, node).end();
         let first =
             inside.and_then(|from| self.lines_with_code.range(from.min(last)..=last).next());
@@ -124,27 +111,31 @@ impl Witness<'_> {
 
 /// Whether code that begins on `line` or later decides if `token` is evaluated.
 fn may_be_skipped(source: &Source, token: Node<'_>, line: usize) -> bool {
-    let inner = std::iter::once(token).chain(ancestors(token));
-    let mut near = inner
-        .zip(ancestors(token))
-        .take_while(|(_, outer)| source.line_of(outer.start_byte()) >= line);
+    let inner = std::iter::once(token).chain(token.ancestors());
+    let mut near =
+        inner.zip(token.ancestors()).take_while(|(_, outer)| source.line_of(outer.start()) >= line);
     near.any(|(inner, outer)| {
-        let is = |field: &str| outer.child_by_field_name(field) == Some(inner);
+        let is = |role| inner.role() == Some(role);
         match outer.kind() {
-            "binary_expression" => is("right") && matches!(operator(outer), Some("&&" | "||")),
-            "ternary_expression" | "if_statement" => is("consequence") || is("alternative"),
-            "while_statement" | "for_statement" | "enhanced_for_statement" => {
-                is("body") || is("update")
+            Kind::BinaryExpression => {
+                is(Role::Right) && matches!(outer.operator(), Some("&&" | "||"))
             }
-            "switch_expression" | "lambda_expression" => is("body"),
-            "assert_statement" | "try_statement" | "try_with_resources_statement" => true,
-            "block" => parts(outer).first() != Some(&inner),
+            Kind::TernaryExpression | Kind::IfStatement => {
+                is(Role::Consequence) || is(Role::Alternative)
+            }
+            Kind::WhileStatement | Kind::ForStatement | Kind::EnhancedForStatement => {
+                is(Role::Body) || is(Role::Update)
+            }
+            Kind::SwitchStatement | Kind::SwitchExpression | Kind::LambdaExpression => {
+                is(Role::Body)
+            }
+            Kind::AssertStatement | Kind::TryStatement => true,
+            Kind::Block => outer.first_part() != Some(inner),
             _ => false,
         }
     })
 }
 
 fn lines(source: &Source, node: Node<'_>) -> RangeInclusive<usize> {
-    source.line_of(node.start_byte())
-        ..=source.line_of(node.end_byte().saturating_sub(1).max(node.start_byte()))
+    source.line_of(node.start())..=source.line_of(node.end().saturating_sub(1).max(node.start()))
 }

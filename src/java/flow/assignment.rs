@@ -1,0 +1,281 @@
+//! Definite assignment of one variable (JLS 16). What it calls definite, the compiler does too.
+
+use super::Access;
+use crate::java::File;
+use crate::java::symbols::Constant;
+use crate::java::syntax::{Kind, Node, Role};
+
+/// Where no path leads, both hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Assignedness {
+    /// On every path to here.
+    pub is_assigned: bool,
+    /// On every path to here.
+    pub is_unassigned: bool,
+}
+
+impl Assignedness {
+    pub(crate) const BLANK: Self = Self { is_assigned: false, is_unassigned: true };
+    pub(crate) const SET: Self = Self { is_assigned: true, is_unassigned: false };
+    const DEAD: Self = Self { is_assigned: true, is_unassigned: true };
+
+    fn join(self, other: Self) -> Self {
+        Self {
+            is_assigned: self.is_assigned && other.is_assigned,
+            is_unassigned: self.is_unassigned && other.is_unassigned,
+        }
+    }
+
+    fn unless_written(self, is_written: bool) -> Self {
+        Self { is_unassigned: self.is_unassigned && !is_written, ..self }
+    }
+}
+
+pub(crate) struct Trace<'a> {
+    /// Each use, with the state just before it takes effect.
+    pub uses: Vec<(Node<'a>, Assignedness)>,
+    /// Where the code completes or returns.
+    pub end: Assignedness,
+}
+
+impl Trace<'_> {
+    /// Whether `final` would allow every write.
+    pub(crate) fn is_assigned_once(&self) -> bool {
+        self.uses.iter().all(|(used, before)| match used.access() {
+            Access::Read => true,
+            Access::Write => before.is_unassigned && !before.is_assigned,
+            Access::Update => false,
+        })
+    }
+
+    /// Whether the variable is definitely assigned wherever it is read.
+    pub(crate) fn is_assigned_when_read(&self) -> bool {
+        self.uses.iter().all(|(used, before)| before.is_assigned || used.access() == Access::Write)
+    }
+}
+
+impl<'a> File<'a> {
+    /// Follows a local through its scope, as if it had no initialiser.
+    pub(crate) fn trace_local(&self, declarator: Node<'a>) -> Option<Trace<'a>> {
+        let uses = self.references(declarator)?;
+        let block = declarator.parent()?.parent()?;
+        if block.is(Kind::SwitchGroup) && uses.iter().any(|it| !block.contains(*it)) {
+            return None;
+        }
+        let rest = |node: Node<'a>| std::iter::successors(node.next(), |it| it.next());
+        let code: Vec<Node<'a>> = match block.kind() {
+            Kind::ForStatement => vec![block],
+            _ => rest(declarator).chain(rest(declarator.parent()?)).collect(),
+        };
+        Some(self.trace(&code, &uses, Assignedness::BLANK))
+    }
+
+    /// Follows the variable that `uses` name, in source order, through `code`.
+    pub(crate) fn trace(
+        &self,
+        code: &[Node<'a>],
+        uses: &[Node<'a>],
+        start: Assignedness,
+    ) -> Trace<'a> {
+        let mut walk = Walk { file: self, uses, seen: Vec::new(), jumps: Vec::new() };
+        let end = code.iter().fold(start, |state, node| walk.step(*node, state));
+        let returns = walk.jumps.iter().filter(|(jump, _)| jump.is(Kind::ReturnStatement));
+        Trace { end: returns.fold(end, |end, (_, state)| end.join(*state)), uses: walk.seen }
+    }
+}
+
+struct Walk<'w, 'a> {
+    file: &'w File<'a>,
+    uses: &'w [Node<'a>],
+    seen: Vec<(Node<'a>, Assignedness)>,
+    /// Those that have not reached their targets yet.
+    jumps: Vec<(Node<'a>, Assignedness)>,
+}
+
+impl<'a> Walk<'_, 'a> {
+    fn uses_in(&self, node: Node<'a>) -> &[Node<'a>] {
+        let rest = &self.uses[self.uses.partition_point(|it| it.number() < node.number())..];
+        &rest[..rest.partition_point(|it| node.contains(*it))]
+    }
+
+    fn writes_in(&self, node: Node<'a>) -> bool {
+        self.uses_in(node).iter().any(|it| it.access() != Access::Read)
+    }
+
+    fn is_use(&self, node: Node<'a>) -> bool {
+        self.uses_in(node).first() == Some(&node)
+    }
+
+    fn part(&mut self, node: Node<'a>, role: Role, state: Assignedness) -> Assignedness {
+        node.all(role).fold(state, |state, it| self.step(it, state))
+    }
+
+    /// Joins `state` with the jumps of that kind to `target`.
+    fn land(&mut self, target: Node<'a>, kind: Kind, state: Assignedness) -> Assignedness {
+        let arrived = self
+            .jumps
+            .extract_if(.., |(jump, _)| jump.is(kind) && jump.jump_target() == Some(target));
+        arrived.fold(state, |state, (_, other)| state.join(other))
+    }
+
+    fn step(&mut self, node: Node<'a>, state: Assignedness) -> Assignedness {
+        if node.kind().is_expression() && self.uses_in(node).is_empty() {
+            return state;
+        }
+        if self.is_use(node) {
+            let state = self.part(node, Role::Object, state);
+            self.seen.push((node, state));
+            return if node.access() == Access::Read { state } else { Assignedness::SET };
+        }
+        match node.kind() {
+            Kind::AssignmentExpression
+                if node.operator() == Some("=")
+                    && node.first_part().is_some_and(|it| self.is_use(it.bare())) =>
+            {
+                let state = self.part(node, Role::Right, state);
+                self.part(node, Role::Left, state)
+            }
+            Kind::BinaryExpression if matches!(node.operator(), Some("&&" | "||")) => {
+                let (yes, no) = self.test(Some(node), state);
+                yes.join(no)
+            }
+            Kind::IfStatement | Kind::TernaryExpression => {
+                let (yes, no) = self.test(node.get(Role::Condition), state);
+                self.part(node, Role::Consequence, yes).join(self.part(node, Role::Alternative, no))
+            }
+            Kind::LambdaExpression | Kind::TypeBody => {
+                let inside: Vec<_> =
+                    self.uses_in(node).iter().map(|it| (*it, state.unless_written(true))).collect();
+                self.seen.extend(inside);
+                state
+            }
+            Kind::AssertStatement => {
+                node.parts().fold(state, |state, it| self.step(it, state));
+                state.unless_written(self.writes_in(node))
+            }
+            Kind::SwitchStatement | Kind::SwitchExpression => self.switch(node, state),
+            Kind::TryStatement => self.attempt(node, state),
+            kind if kind.is_loop() => self.repeat(node, state),
+            kind => {
+                let state = node.parts().fold(state, |state, it| self.step(it, state));
+                match kind {
+                    Kind::LabeledStatement => self.land(node, Kind::BreakStatement, state),
+                    Kind::ThrowStatement => Assignedness::DEAD,
+                    Kind::BreakStatement
+                    | Kind::ContinueStatement
+                    | Kind::YieldStatement
+                    | Kind::ReturnStatement => {
+                        self.jumps.push((node, state));
+                        Assignedness::DEAD
+                    }
+                    _ => state,
+                }
+            }
+        }
+    }
+
+    /// The states in which a condition is true and false. A missing one is true.
+    fn test(
+        &mut self,
+        condition: Option<Node<'a>>,
+        state: Assignedness,
+    ) -> (Assignedness, Assignedness) {
+        let Some(node) = condition.map(Node::bare) else { return (state, Assignedness::DEAD) };
+        match (self.file.constant(node), node.operator()) {
+            (Some(Constant::Boolean(true)), _) => (self.step_over(node, state), Assignedness::DEAD),
+            (Some(_), _) => (Assignedness::DEAD, self.step_over(node, state)),
+            (_, Some("!")) => {
+                let (yes, no) = self.test(node.get(Role::Operand), state);
+                (no, yes)
+            }
+            (_, Some("&&")) => {
+                let (first, no) = self.test(node.get(Role::Left), state);
+                let (yes, second) = self.test(node.get(Role::Right), first);
+                (yes, no.join(second))
+            }
+            (_, Some("||")) => {
+                let (yes, first) = self.test(node.get(Role::Left), state);
+                let (second, no) = self.test(node.get(Role::Right), first);
+                (yes.join(second), no)
+            }
+            _ => {
+                let state = self.step(node, state);
+                (state, state)
+            }
+        }
+    }
+
+    /// A constant can only read.
+    fn step_over(&mut self, constant: Node<'a>, state: Assignedness) -> Assignedness {
+        let inside: Vec<_> = self.uses_in(constant).iter().map(|it| (*it, state)).collect();
+        self.seen.extend(inside);
+        state
+    }
+
+    fn repeat(&mut self, node: Node<'a>, state: Assignedness) -> Assignedness {
+        let state = self.part(node, Role::Init, state);
+        let state = self.part(node, Role::Value, state).unless_written(self.writes_in(node));
+        let body = |walk: &mut Self, state| {
+            let state = walk.part(node, Role::Body, state);
+            let state = walk.land(node, Kind::ContinueStatement, state);
+            walk.part(node, Role::Update, state)
+        };
+        let done = match node.kind() {
+            Kind::DoStatement => {
+                let state = body(self, state);
+                self.test(node.get(Role::Condition), state).1
+            }
+            Kind::EnhancedForStatement => state.join(body(self, state)),
+            _ => {
+                let (yes, no) = self.test(node.get(Role::Condition), state);
+                body(self, yes);
+                no
+            }
+        };
+        self.land(node, Kind::BreakStatement, done)
+    }
+
+    fn switch(&mut self, node: Node<'a>, state: Assignedness) -> Assignedness {
+        let entry = self.part(node, Role::Condition, state);
+        let mut done = if node.is_exhaustive_switch() { Assignedness::DEAD } else { entry };
+        let mut falling = Assignedness::DEAD;
+        for case in node.get(Role::Body).into_iter().flat_map(Node::parts) {
+            falling = self.step(case, entry.join(falling));
+            if case.is(Kind::SwitchRule) {
+                done = done.join(std::mem::replace(&mut falling, Assignedness::DEAD));
+            }
+        }
+        let jump = if node.is(Kind::SwitchStatement) {
+            Kind::BreakStatement
+        } else {
+            Kind::YieldStatement
+        };
+        self.land(node, jump, done.join(falling))
+    }
+
+    fn attempt(&mut self, node: Node<'a>, state: Assignedness) -> Assignedness {
+        let earlier_jumps = self.jumps.len();
+        let (mut done, mut interrupted) = (state, state);
+        for part in node.parts() {
+            match part.kind() {
+                Kind::CatchClause => done = done.join(self.step(part, interrupted)),
+                Kind::FinallyClause => {
+                    let is_written = self.writes_in(part);
+                    for (_, state) in self.jumps.iter_mut().skip(earlier_jumps) {
+                        *state = state.unless_written(is_written);
+                    }
+                    let before = self.uses_in(node).iter().filter(|it| !part.contains(**it));
+                    let start = state
+                        .unless_written(before.into_iter().any(|it| it.access() != Access::Read));
+                    let end = self.step(part, start);
+                    done = Assignedness { is_assigned: done.is_assigned || end.is_assigned, ..end };
+                }
+                _ => {
+                    done = self.step(part, done);
+                    interrupted = interrupted.unless_written(self.writes_in(part));
+                }
+            }
+        }
+        done
+    }
+}

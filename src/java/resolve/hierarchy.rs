@@ -1,0 +1,222 @@
+//! A class's supertypes, and how type arguments pass up to them and down to members.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::java::File;
+use crate::java::symbols::{Bound, Class, Flags, Type, TypeVariable};
+
+/// An end to hierarchies that go in a circle.
+const MAX_HEIGHT: usize = 64;
+
+/// A class and all that it extends or implements.
+pub(crate) struct Ancestry {
+    /// Each before its supertypes.
+    pub classes: Vec<Arc<Class>>,
+    /// False if one of them could not be found.
+    pub is_whole: bool,
+}
+
+impl Ancestry {
+    /// Whether every member is listed.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.is_whole && self.classes.iter().all(|class| class.is_complete)
+    }
+}
+
+/// What the type variables of a declaration stand for in one use of it.
+#[derive(Default, Clone)]
+pub(super) struct Bindings {
+    pub pairs: Vec<(Arc<TypeVariable>, Type)>,
+    /// Whether the use lies in the scope of the other variables, so that they still mean themselves.
+    pub keeps_others: bool,
+    /// A raw type's members have erased types.
+    pub erases: bool,
+}
+
+impl<'a> File<'a> {
+    pub(crate) fn ancestry(&self, name: &str) -> Option<Rc<Ancestry>> {
+        if let Some(known) = self.answers.ancestries.borrow().get(name) {
+            return known.clone();
+        }
+        self.remember(&self.answers.ancestries, name.into(), || {
+            let class = self.class(name)?;
+            let mut all = Ancestry { classes: vec![Arc::clone(&class)], is_whole: true };
+            for supertype in &class.supertypes {
+                let above = supertype.class_name().and_then(|name| self.ancestry(name));
+                all.is_whole &= above.as_ref().is_some_and(|above| above.is_whole);
+                for class in above.iter().flat_map(|above| &above.classes) {
+                    all.classes.retain(|listed| listed.name != class.name);
+                    all.classes.push(Arc::clone(class));
+                }
+            }
+            Some(Rc::new(all))
+        })
+    }
+
+    /// Whether the class `name` is, extends or implements `ancestor`.
+    pub(crate) fn is_subclass(&self, name: &str, ancestor: &str) -> Option<bool> {
+        if name == ancestor || ancestor == Type::OBJECT {
+            return Some(true);
+        }
+        let is_final = || self.class(ancestor).is_some_and(|class| class.flags.has(Flags::FINAL));
+        let Some(all) = self.ancestry(name) else { return is_final().then_some(false) };
+        let mut supertypes = all.classes.iter().flat_map(|class| &class.supertypes);
+        let found = supertypes.any(|supertype| supertype.is(ancestor));
+        (found || all.is_whole || is_final()).then_some(found)
+    }
+
+    /// Whether a value of type `value` is surely an instance of `class`, or surely not known to be.
+    pub(crate) fn is_a(&self, value: &Type, class: &str) -> Option<bool> {
+        self.is_subtype(value, &Type::named(class))
+    }
+
+    /// `value` as its supertype `ancestor`: an `ArrayList<String>` is an `Iterable<String>`.
+    pub(crate) fn view_as(&self, value: &Type, ancestor: &str) -> Option<Type> {
+        self.upper_bounds(value).iter().find_map(|bound| self.climb(bound, ancestor, false, 0))
+    }
+
+    pub(super) fn climb(
+        &self,
+        from: &Type,
+        ancestor: &str,
+        in_scope: bool,
+        height: usize,
+    ) -> Option<Type> {
+        let name = from.class_name()?;
+        if name == ancestor {
+            return Some(from.clone());
+        }
+        let class = self.class(name).filter(|_| height < MAX_HEIGHT)?;
+        let leads_there = |it: &&Type| {
+            it.class_name().is_some_and(|it| self.is_subclass(it, ancestor) == Some(true))
+        };
+        let next = class.supertypes.iter().find(leads_there)?;
+        // Only what is written in a local class can name the variables around it.
+        let bindings = self.bindings(&class, from, in_scope || name.contains('#'));
+        self.climb(&self.substitute(next, &bindings), ancestor, false, height + 1)
+    }
+
+    /// The class types whose members a value of this type has.
+    pub(super) fn upper_bounds(&self, value: &Type) -> Vec<Type> {
+        match value {
+            Type::Captured(bound) => self.upper_bounds(bound),
+            Type::Variable(variable) => {
+                let bounds = variable.bounds.iter().flat_map(|bound| self.upper_bounds(bound));
+                bounds.map(|bound| self.with_unknown_arguments_if_raw(bound)).collect()
+            }
+            Type::Array(_) => vec![Type::named(Type::OBJECT)],
+            other => vec![other.clone()],
+        }
+    }
+
+    /// A bound may only look raw, having lost arguments that name its own variable.
+    pub(super) fn with_unknown_arguments_if_raw(&self, bound: Type) -> Type {
+        match bound {
+            Type::Class(name, arguments) if arguments.is_empty() => {
+                let count = self.class(&name).map_or(0, |class| class.type_parameters.len());
+                Type::Class(name, vec![Type::Unknown; count])
+            }
+            other => other,
+        }
+    }
+
+    /// Whether it names a generic class without arguments.
+    pub(crate) fn is_raw(&self, value: &Type) -> Option<bool> {
+        match value {
+            Type::Class(name, arguments) if arguments.is_empty() => {
+                Some(!self.class(name)?.type_parameters.is_empty())
+            }
+            Type::Array(element) => self.is_raw(element),
+            Type::Unknown => None,
+            _ => Some(false),
+        }
+    }
+
+    /// The variables of `class` as its use `used` gives them, with wildcards captured.
+    pub(super) fn bindings(&self, class: &Class, used: &Type, keeps_others: bool) -> Bindings {
+        let pairs = class.type_parameters.iter().zip(used.arguments());
+        Bindings {
+            pairs: pairs
+                .map(|(variable, given)| (Arc::clone(variable), self.capture(variable, given)))
+                .collect(),
+            keeps_others,
+            erases: used.arguments().is_empty() && !class.type_parameters.is_empty(),
+        }
+    }
+
+    fn capture(&self, variable: &TypeVariable, argument: &Type) -> Type {
+        let Type::Wildcard(side, given) = argument else { return argument.clone() };
+        let declared = match variable.bounds.as_slice() {
+            [only @ Type::Class(..)] => self.with_unknown_arguments_if_raw(only.erased()),
+            _ => Type::Unknown,
+        };
+        let bound = if *side == Bound::Super || given.is(Type::OBJECT) {
+            declared
+        } else if self.is_subtype(given, &declared.erased()) == Some(true) {
+            Type::clone(given)
+        } else {
+            Type::Unknown
+        };
+        Type::Captured(Arc::new(bound))
+    }
+
+    /// The bindings for the members that `owner` declares, seen through `receiver`.
+    pub(super) fn bindings_in(&self, receiver: &Type, owner: &Class, in_scope: bool) -> Bindings {
+        let keeps_others = receiver.is(&owner.name) && (in_scope || owner.name.contains('#'));
+        let seen = match owner.type_parameters.is_empty() {
+            true => Some(Type::Void),
+            false => self.climb(receiver, &owner.name, in_scope, 0),
+        };
+        let mut bindings =
+            seen.map_or_else(Bindings::default, |it| self.bindings(owner, &it, keeps_others));
+        // The supertypes of a raw type are erased too, and compilers differ on those that aren't generic.
+        if !bindings.erases && self.is_raw(receiver) == Some(true) {
+            bindings.pairs.clear();
+        }
+        bindings
+    }
+
+    pub(super) fn substitute(&self, declared: &Type, bindings: &Bindings) -> Type {
+        if bindings.erases {
+            return declared.erased();
+        }
+        let inner = |it: &Type| Arc::new(self.substitute(it, bindings));
+        match declared {
+            Type::Variable(variable) => {
+                match bindings.pairs.iter().find(|(bound, _)| bound == variable) {
+                    Some((_, given)) => given.clone(),
+                    None if bindings.keeps_others => declared.clone(),
+                    None => Type::Unknown,
+                }
+            }
+            Type::Class(name, arguments) => {
+                let mut arguments: Vec<Type> =
+                    arguments.iter().map(|it| self.substitute(it, bindings)).collect();
+                if self.hides_outer_arguments(name, !arguments.is_empty(), bindings) {
+                    arguments.push(Type::Unknown);
+                }
+                Type::Class(Arc::clone(name), arguments)
+            }
+            Type::Array(element) => Type::Array(inner(element)),
+            Type::Wildcard(side, bound) => Type::Wildcard(*side, inner(bound)),
+            Type::Captured(bound) => Type::Captured(inner(bound)),
+            plain => plain.clone(),
+        }
+    }
+
+    /// The `Inner` of an `Outer<A>` is not that of an `Outer<B>`. A spare unknown argument keeps
+    /// the two from passing as the same.
+    fn hides_outer_arguments(&self, name: &str, has_arguments: bool, bindings: &Bindings) -> bool {
+        let rebinds_outer = bindings.pairs.iter().any(|(variable, given)| {
+            name.strip_prefix(&*variable.owner).is_some_and(|rest| rest.starts_with('.'))
+                && !matches!(given, Type::Variable(same) if same == variable)
+        });
+        rebinds_outer
+            && self.class(name).is_some_and(|class| {
+                !class.flags.has(Flags::STATIC)
+                    && !class.is_interface()
+                    && (has_arguments || class.type_parameters.is_empty())
+            })
+    }
+}

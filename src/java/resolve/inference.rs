@@ -1,0 +1,172 @@
+//! The type arguments of a generic call, where they don't depend on what the result is used for.
+
+use super::methods::{is_placeholder, placeholder};
+use super::overloads::parameter_at;
+use super::subtyping::is_unbounded;
+use super::{Argument, Call, Signature};
+use crate::java::File;
+use crate::java::symbols::{Bound, Type};
+use crate::java::syntax::{Kind, Node, Role};
+
+/// What one argument demands of a variable.
+enum Demand {
+    Exactly(Type),
+    AtLeast(Type),
+    Unclear,
+}
+
+impl<'a> File<'a> {
+    /// The variables that are written out, or that an argument leaves no choice about.
+    pub(super) fn fixed_variables(
+        &self,
+        node: Node<'a>,
+        signature: &Signature,
+        arguments: &[Argument],
+        is_spread: bool,
+    ) -> Vec<Option<Type>> {
+        if let Some(written) = node.get(Role::TypeArguments) {
+            return written.parts().map(|it| self.resolve(it)).collect();
+        }
+        let variables =
+            signature.method.type_parameters.iter().map(|it| Type::Variable(placeholder(it)));
+        let fixed = variables.map(|variable| {
+            arguments.iter().enumerate().find_map(|(index, argument)| {
+                let Argument::Value(given) = argument else { return None };
+                match self.demand(
+                    &variable,
+                    parameter_at(&signature.parameters, index, is_spread)?,
+                    given,
+                ) {
+                    Demand::Exactly(fixed) => Some(fixed),
+                    _ => None,
+                }
+            })
+        });
+        fixed.collect()
+    }
+
+    pub(super) fn result_of(&self, node: Node<'a>, call: &Call) -> Option<Type> {
+        let signature = &call.signature;
+        let arguments: Vec<Argument> = node.arguments().map(|it| self.argument(it)).collect();
+        let mut known = self.fixed_variables(node, signature, &arguments, call.is_spread);
+        if stands_alone(node) {
+            for (found, variable) in known.iter_mut().zip(&call.method.type_parameters) {
+                if found.is_none() && variable.bounds.iter().all(|bound| bound.is(Type::OBJECT)) {
+                    *found =
+                        self.sole_lower_bound(&Type::Variable(placeholder(variable)), node, call);
+                }
+            }
+        }
+        let result = self.instantiate(signature, &signature.result, &known);
+
+        // A raw argument for a generic parameter erases the result (JLS 15.12.2.6).
+        let is_unchecked =
+            super::subtyping::any_of(arguments.iter().enumerate().map(|(index, argument)| {
+                let mut wanted = call.parameter(index)?;
+                while let Some(element) = wanted.element() {
+                    wanted = element;
+                }
+                match argument {
+                    _ if wanted.arguments().iter().all(is_unbounded) => Some(false),
+                    Argument::Value(given @ Type::Array(_)) => self.is_raw(given),
+                    Argument::Value(given) if given.is_reference() && *given != Type::Null => {
+                        Some(self.view_as(given, wanted.class_name()?)?.arguments().is_empty())
+                    }
+                    Argument::Unknown => None,
+                    _ => Some(false),
+                }
+            }));
+        Some(match (is_unchecked, result) {
+            (Some(false), result) => result,
+            (_, result) if result.erased() != call.method.result.erased() => return None,
+            (_, Type::Class(name, arguments)) => {
+                Type::Class(name, vec![Type::Unknown; arguments.len()])
+            }
+            (_, result) => return (result == result.erased()).then_some(result),
+        })
+    }
+
+    /// The one type that every argument offers for `variable`.
+    fn sole_lower_bound(&self, variable: &Type, node: Node<'a>, call: &Call) -> Option<Type> {
+        let mut found: Option<Type> = None;
+        for (index, argument) in node.arguments().map(Node::bare).enumerate() {
+            let wanted = parameter_at(&call.signature.parameters, index, call.is_spread)?;
+            if !wanted.contains(&|it| it == variable) {
+                continue;
+            }
+            let demand = if argument.is(Kind::LambdaExpression) {
+                let function = self.function_of(wanted)??;
+                let body = argument.get(Role::Body)?;
+                let is_only_result = function.result == *variable
+                    && !function.parameters.iter().any(|it| it.contains(&|it| it == variable));
+                self.demand(
+                    variable,
+                    is_only_result.then_some(variable)?,
+                    &self.standalone_type(body)?,
+                )
+            } else {
+                self.demand(variable, wanted, &self.standalone_type(argument)?)
+            };
+            let Demand::AtLeast(offered) = demand else { return None };
+            if !found.get_or_insert_with(|| offered.clone()).is_same(&offered) {
+                return None;
+            }
+        }
+        found
+    }
+
+    /// A wildcard would be captured on the way in.
+    fn standalone_type(&self, expression: Node<'a>) -> Option<Type> {
+        let Argument::Value(found) = self.argument(expression) else { return None };
+        (!found.arguments().iter().any(|it| matches!(it, Type::Wildcard(..)))).then_some(found)
+    }
+
+    fn demand(&self, variable: &Type, wanted: &Type, given: &Type) -> Demand {
+        let is_plain = |it: &Type| {
+            it.is_exact()
+                && !it.contains(&is_placeholder)
+                && !matches!(it, Type::Wildcard(..) | Type::Null | Type::Void)
+        };
+        match (wanted, given) {
+            _ if wanted == variable && is_plain(given) => Demand::AtLeast(given.boxed()),
+            (Type::Array(wanted), Type::Array(given)) if given.is_reference() => {
+                self.demand(variable, wanted, given)
+            }
+            (Type::Class(name, wanted), _) => {
+                let Some(seen) = self.view_as(given, name) else { return Demand::Unclear };
+                let mut mentions = wanted
+                    .iter()
+                    .zip(seen.arguments())
+                    .filter(|(it, _)| it.contains(&|it| it == variable));
+                match (mentions.next(), mentions.next()) {
+                    (Some((wanted, given)), _) if wanted == variable && is_plain(given) => {
+                        Demand::Exactly(given.clone())
+                    }
+                    (Some((Type::Wildcard(Bound::Extends, wanted), given)), None)
+                        if **wanted == *variable && is_plain(given) =>
+                    {
+                        Demand::AtLeast(given.clone())
+                    }
+                    _ => Demand::Unclear,
+                }
+            }
+            _ => Demand::Unclear,
+        }
+    }
+}
+
+/// Whether nothing around `expression` has a say in its type.
+fn stands_alone(expression: Node<'_>) -> bool {
+    let whole = expression.wrapped();
+    matches!(whole.role(), Some(Role::Object | Role::Array))
+        || whole.parent().is_some_and(|parent| match parent.kind() {
+            Kind::VariableDeclarator | Kind::Resource => {
+                parent.type_node().is_some_and(|it| it.text() == "var")
+            }
+            Kind::BinaryExpression
+            | Kind::EnhancedForStatement
+            | Kind::InstanceofExpression
+            | Kind::CastExpression => true,
+            _ => false,
+        })
+}

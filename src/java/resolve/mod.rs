@@ -1,0 +1,26 @@
+//! What names mean and what types values have (JLS 6, 15 and 18).
+//!
+//! The code is taken to compile. So where only one reading is left, that is the answer.
+
+mod calls;
+mod classes;
+mod expressions;
+mod hierarchy;
+mod inference;
+mod locals;
+mod methods;
+mod overloads;
+mod subtyping;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod type_names;
+mod variables;
+
+pub(crate) use calls::Call;
+pub(super) use hierarchy::Ancestry;
+pub(super) use locals::Locals;
+pub(crate) use methods::{Candidates, Signature};
+pub(crate) use overloads::Argument;
+pub(super) use subtyping::{all_of, any_of};
+pub(crate) use variables::{Meaning, Variable};

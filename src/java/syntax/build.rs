@@ -1,0 +1,159 @@
+//! Parses with tree-sitter, and copies its tree into ours.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use tree_sitter::{Language, Parser, TreeCursor};
+
+use super::tree::Slot;
+use super::{Kind, Role, Tree};
+
+/// Far beyond what people write. It bounds every recursion over a tree.
+pub(in crate::java) const MAX_DEPTH: usize = 2_000;
+
+/// Why a text has no tree, and at which offset.
+pub(in crate::java) enum Flaw {
+    Syntax(usize),
+    TooDeep(usize),
+}
+
+#[derive(Clone, Copy)]
+enum Treatment {
+    Keep(Kind),
+    /// Its children take its place.
+    Splice,
+    Comment,
+    Refuse,
+}
+
+struct Grammar {
+    language: Language,
+    treatments: Vec<Treatment>,
+    roles: Vec<Option<Role>>,
+}
+
+static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+    let language: Language = tree_sitter_java_orchard::LANGUAGE.into();
+    let treatment = |id| match language.node_kind_for_id(id).unwrap_or_default() {
+        _ if !language.node_kind_is_named(id) => Treatment::Keep(Kind::Token),
+        "line_comment" | "block_comment" => Treatment::Comment,
+        "type_list" | "pattern" | "enum_body_declarations" => Treatment::Splice,
+        name => Kind::from_grammar(name).map_or(Treatment::Refuse, Treatment::Keep),
+    };
+    let role = |id| Role::from_grammar(language.field_name_for_id(id)?);
+    Grammar {
+        treatments: (0..language.node_kind_count() as u16).map(treatment).collect(),
+        roles: (0..=language.field_count() as u16).map(role).collect(),
+        language,
+    }
+});
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new({
+        let mut parser = Parser::new();
+        parser.set_language(&GRAMMAR.language).expect("the grammar is compiled for this tree-sitter");
+        parser
+    });
+}
+
+impl Tree {
+    /// `plain` is `text` as the grammar can read it, with the same offsets.
+    pub(in crate::java) fn parse(text: String, plain: &[u8]) -> Result<Self, Flaw> {
+        let parsed = PARSER.with_borrow_mut(|parser| parser.parse(plain, None));
+        let parsed = parsed.ok_or(Flaw::Syntax(0))?;
+        let root = parsed.root_node();
+        let slots = Vec::with_capacity(root.descendant_count());
+        let mut builder = Builder { text: &text, slots, comments: Vec::new() };
+        builder.copy(&mut root.walk())?;
+        if root.has_error() {
+            return Err(Flaw::Syntax(first_error(root)));
+        }
+        let Builder { mut slots, comments, .. } = builder;
+        slots.shrink_to_fit();
+        let mut tree = Self { text, comments, slots };
+        tree.reshape();
+        Ok(tree)
+    }
+}
+
+fn first_error(mut node: tree_sitter::Node<'_>) -> usize {
+    while let Some(inner) = node.children(&mut node.walk()).find(|child| child.has_error()) {
+        node = inner;
+    }
+    node.start_byte()
+}
+
+struct Builder<'a> {
+    text: &'a str,
+    slots: Vec<Slot>,
+    comments: Vec<Range<usize>>,
+}
+
+impl Builder<'_> {
+    fn copy(&mut self, cursor: &mut TreeCursor<'_>) -> Result<(), Flaw> {
+        // For each level of the cursor, the node that takes its children.
+        let mut open: Vec<u32> = Vec::new();
+        loop {
+            let parent = open.last().copied().unwrap_or(0);
+            if let Some(holder) = self.visit(cursor, parent)?
+                && cursor.goto_first_child()
+            {
+                open.push(holder);
+                if open.len() > MAX_DEPTH {
+                    return Err(Flaw::TooDeep(cursor.node().start_byte()));
+                }
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                let Some(closed) = open.pop() else { return Ok(()) };
+                cursor.goto_parent();
+                self.slots[closed as usize].after = self.slots.len() as u32;
+            }
+        }
+    }
+
+    /// Returns the node that takes the children, unless they don't matter.
+    fn visit(&mut self, cursor: &TreeCursor<'_>, parent: u32) -> Result<Option<u32>, Flaw> {
+        let node = cursor.node();
+        let range = node.byte_range();
+        let around = self.slots.get(parent as usize).map(|slot| slot.kind);
+        let kind = match GRAMMAR.treatments.get(usize::from(node.kind_id())) {
+            Some(Treatment::Keep(Kind::VariableDeclarator))
+                if around == Some(Kind::FormalParameter) =>
+            {
+                return Ok(Some(parent));
+            }
+            Some(Treatment::Keep(kind)) if !self.is_misread(*kind, &range) => *kind,
+            Some(Treatment::Splice) => return Ok(Some(parent)),
+            Some(Treatment::Comment) => {
+                self.comments.push(range);
+                return Ok(None);
+            }
+            _ => return Err(Flaw::Syntax(range.start)),
+        };
+        let role = cursor.field_id().and_then(|id| *GRAMMAR.roles.get(usize::from(id.get()))?);
+        let number = self.slots.len() as u32;
+        let (start, end) = (range.start as u32, range.end as u32);
+        self.slots.push(Slot { kind, role, parent, after: number + 1, start, end });
+        let is_leaf = kind.is_literal()
+            || kind.is_identifier()
+            || matches!(kind, Kind::Token | Kind::Modifier | Kind::PrimitiveType);
+        Ok((!is_leaf).then_some(number))
+    }
+
+    /// The grammar lets a string run on over line ends, and so swallow the code that follows. It
+    /// reads templates, which Java withdrew. And it keeps invisible characters in a name, where
+    /// the compiler drops them.
+    fn is_misread(&self, kind: Kind, range: &Range<usize>) -> bool {
+        let is_invisible = |c: char| {
+            c.is_control()
+                || matches!(c, '\u{ad}' | '\u{feff}' | '\u{200b}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
+        };
+        let Some(text) = self.text.get(range.clone()) else { return true };
+        match kind {
+            Kind::StringLiteral => !text.starts_with("\"\"\"") && text.contains(['\n', '\r']),
+            _ => kind.is_identifier() && text.contains(is_invisible),
+        }
+    }
+}

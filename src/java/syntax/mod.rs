@@ -1,0 +1,22 @@
+//! The syntax tree. Tree-sitter parses, and its tree is copied into a flat one that takes a
+//! fraction of the memory, finds a parent in one step, and has Java's shapes where the grammar's
+//! differ. Comments are not in it.
+
+mod build;
+mod kind;
+mod node;
+mod reshape;
+mod shapes;
+mod tree;
+
+pub(super) use build::{Flaw, MAX_DEPTH};
+pub(crate) use kind::{Kind, Role};
+pub(crate) use node::Node;
+pub(crate) use shapes::Precedence;
+pub(super) use tree::Tree;
+
+/// The pieces of prose or of a string that could be Java names.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || (c.is_ascii_punctuation() && c != '_' && c != '$'))
+        .filter(|word| !word.is_empty())
+}

@@ -1,0 +1,126 @@
+//! The enabled rules, as the rest of Burnish sees them.
+
+mod batch;
+mod cache;
+mod draft;
+mod ignores;
+mod imports;
+mod pass;
+mod round;
+mod settle;
+
+use std::sync::{Arc, LazyLock};
+
+use super::Rule;
+use crate::config::{Config, Paths, Profile, Rules};
+use crate::finding::{Effect, Finding, Proposer, Site, Snapshot, Unread};
+use crate::java::{File, Setting};
+use cache::Cache;
+use pass::Pass;
+
+/// When neither the configuration nor a build file names a release.
+const ASSUMED_LEVEL: u16 = 8;
+
+pub(crate) struct Engine {
+    passes: Vec<Pass>,
+    shared: Arc<Shared>,
+}
+
+/// What all passes have in common.
+struct Shared {
+    profile: Profile,
+    level: u16,
+    paths: Paths,
+    rules: Rules,
+    setting: Setting,
+    cache: Cache,
+}
+
+impl Engine {
+    pub(crate) fn new(config: &Config, setting: Setting) -> Self {
+        Self::with(config, setting, super::all())
+    }
+
+    pub(super) fn with(
+        config: &Config,
+        setting: Setting,
+        rules: impl Iterator<Item = &'static Rule>,
+    ) -> Self {
+        let shared = Arc::new(Shared {
+            profile: config.profile,
+            level: config.java.map_or(ASSUMED_LEVEL, |level| level.0),
+            paths: config.paths.clone(),
+            rules: config.rules.clone(),
+            setting,
+            cache: Cache::default(),
+        });
+        let is_wanted = |rule: &Rule| {
+            rule.effect == Effect::KeepsBehaviour
+                || config.rules.behaviour_changes == Some(true)
+                || shared.insists_on(rule)
+        };
+        let passes = rules
+            .filter(|rule| {
+                config.enables(rule.stage, rule.name)
+                    && rule.since <= shared.level
+                    && is_wanted(rule)
+            })
+            .map(|rule| Pass { rule, shared: Arc::clone(&shared) })
+            .collect();
+        Self { passes, shared }
+    }
+
+    /// One for each enabled rule, in the order of their stages.
+    pub(crate) fn proposers(&self) -> Vec<&dyn Proposer> {
+        self.passes.iter().map(|pass| pass as &dyn Proposer).collect()
+    }
+
+    /// The files that the rules would look at, but can't parse.
+    pub(crate) fn unread(&self, tree: &Snapshot) -> Vec<Unread> {
+        let parsed = in_pool(|| self.shared.cache.parse_all(tree)).into_iter();
+        parsed
+            .filter(|(path, _)| self.shared.covers(path))
+            .filter_map(|(path, unit)| {
+                Some(Unread { path: path.to_owned(), reason: unit.err()?.to_string() })
+            })
+            .collect()
+    }
+}
+
+impl Shared {
+    /// Java files under `src/*/resources` are templates and test data, not code.
+    fn covers(&self, path: &str) -> bool {
+        let folders: Vec<&str> = path.split('/').collect();
+        let is_resource = folders.windows(3).any(|at| {
+            at[0] == "src" && (at[1] == "main" || at[1] == "test") && at[2].starts_with("resources")
+        });
+        self.paths.allow(path) && !is_resource
+    }
+
+    fn insists_on(&self, rule: &Rule) -> bool {
+        self.rules.enable.iter().any(|name| name == rule.name)
+    }
+}
+
+/// `None` without sites.
+fn finding(rule: &Rule, sites: Vec<Site>) -> Option<Finding> {
+    (!sites.is_empty()).then(|| Finding {
+        stage: rule.stage,
+        rule: rule.name.to_owned(),
+        title: rule.title.to_owned(),
+        why: rule.why.to_owned(),
+        effect: rule.effect,
+        sites,
+    })
+}
+
+/// Runs `work`, and what it does in parallel, on threads with the stack that the model needs.
+fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+        rayon::ThreadPoolBuilder::new().stack_size(File::STACK_BYTES).build().ok()
+    });
+    match &*POOL {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}

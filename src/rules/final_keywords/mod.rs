@@ -1,0 +1,6 @@
+//! The `final-keywords` stage.
+
+/// In the order in which they run.
+#[rustfmt::skip]
+pub(super) const RULES: &[&super::Rule] = &[
+];
