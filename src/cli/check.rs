@@ -1,5 +1,6 @@
 //! `burnish check`: lists what the rules would change.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -7,7 +8,7 @@ use clap::Args;
 use super::options::{Jars, Shared};
 use super::{Exit, Failure, output};
 use crate::config::JavaLevel;
-use crate::finding::{Finding, Outcome, Patch, Snapshot, Status, Unread};
+use crate::finding::{Effect, Finding, Outcome, Patch, Snapshot, Status, Unread};
 use crate::pipeline::setting;
 use crate::rules::Engine;
 use crate::store::folder::Folder;
@@ -28,7 +29,9 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        let plan = Plan::make(&self.path, &self.shared, &self.jars)?;
+        let plan = Plan::make(&self.path, &self.shared, &self.jars, |engine, tree, within| {
+            (engine.survey(tree, within), Patch::new())
+        })?;
         self.shared.mind_unrun_stages(false)?;
         if self.shared.json {
             plan.print_json(Status::Reported)?;
@@ -42,7 +45,7 @@ impl Check {
     }
 }
 
-/// All that the rules would do to a folder. `check` shows it and `fix` carries it out.
+/// What the rules find in a folder, and for `fix` the patch that resolves it.
 pub(super) struct Plan {
     pub folder: Folder,
     pub before: Snapshot,
@@ -52,7 +55,13 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn make(path: &Path, shared: &Shared, jars: &Jars) -> Result<Self, Failure> {
+    /// `work` is given the sources, and a test for those that were asked about.
+    pub(super) fn make(
+        path: &Path,
+        shared: &Shared,
+        jars: &Jars,
+        work: impl FnOnce(&Engine, &Snapshot, &dyn Fn(&str) -> bool) -> (Vec<Finding>, Patch),
+    ) -> Result<Self, Failure> {
         let folder = Folder::open(path)?;
         let mut config = shared.config_of(&folder)?;
         config.java = config.java.or_else(|| level_of_build(&folder));
@@ -73,25 +82,35 @@ impl Plan {
                 path.display()
             ));
         }
-        let settled = engine.settle(&before, &|path| folder.is_target(path));
-        Ok(Self { folder, before, patch: settled.patch, findings: settled.findings, unread })
+        let (findings, patch) = work(&engine, &before, &|path| folder.is_target(path));
+        // The process is about to end, and freeing every tree takes a while.
+        std::mem::forget(engine);
+        Ok(Self { folder, before, patch, findings, unread })
     }
 
     /// One line for each site, in order of path and line, as compilers and editors like it.
     pub(super) fn listing(&self) -> String {
         let mut sites: Vec<_> = (self.findings.iter())
-            .flat_map(|finding| finding.sites.iter().map(move |site| (site, &finding.rule)))
+            .flat_map(|finding| finding.sites.iter().map(move |site| (site, finding)))
             .collect();
         sites.sort_by_key(|(site, _)| (&site.path, site.line));
-        let lines = sites.into_iter().map(|(site, rule)| {
-            format!("{}:{}: {} [{rule}]\n", self.folder.shown(&site.path), site.line, site.message)
+        let lines = sites.into_iter().map(|(site, Finding { rule, effect, .. })| {
+            let warning =
+                if *effect == Effect::ChangesBehaviour { " (changes behaviour)" } else { "" };
+            format!(
+                "{}:{}: {}{warning} [{rule}]\n",
+                self.folder.shown(&site.path),
+                site.line,
+                site.message
+            )
         });
         lines.collect()
     }
 
     pub(super) fn totals(&self) -> String {
-        let sites = self.findings.iter().map(|finding| finding.sites.len()).sum();
-        format!("{} in {}", count(sites, "change"), count(self.patch.len(), "file"))
+        let sites = self.findings.iter().flat_map(|finding| &finding.sites);
+        let files: HashSet<&String> = sites.clone().map(|site| &site.path).collect();
+        format!("{} in {}", count(sites.count(), "change"), count(files.len(), "file"))
     }
 
     pub(super) fn nothing_to_do(&self) -> String {

@@ -29,7 +29,10 @@ pub(super) struct Fix {
 
 impl Fix {
     pub(super) fn run(self) -> Result<Exit, Failure> {
-        let mut plan = Plan::make(&self.path, &self.shared, &self.jars)?;
+        let mut plan = Plan::make(&self.path, &self.shared, &self.jars, |engine, tree, within| {
+            let settled = engine.settle(tree, within);
+            (settled.findings, settled.patch)
+        })?;
         self.shared.mind_unrun_stages(true)?;
         let formats = self.shared.names(Stage::Format);
         if formats || !self.diff {

@@ -36,8 +36,9 @@ pub(super) fn add_to(plan: &mut Plan, shared: &Shared) -> Result<(), Failure> {
         }
     }
     if let Some(Proposal { mut finding, patch }) = proposal {
+        let lines = tree.lines_in(&plan.before);
         for site in &mut finding.sites {
-            site.line = tree.line_in(&plan.before, &site.path, site.line);
+            site.line = lines.of(site);
         }
         plan.findings.push(finding);
         plan.patch.extend(patch);

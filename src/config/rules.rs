@@ -14,6 +14,8 @@ pub(crate) struct Rules {
     pub enable: Vec<String>,
     /// `None` leaves it to the command: on where a person reviews each, else off.
     pub behaviour_changes: Option<bool>,
+    /// How many of them one branch may hold.
+    pub behaviour_change_limit: Option<usize>,
     pub settings: BTreeMap<String, RuleSettings>,
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::ser::Serializer;
 
-use super::{Finding, Proof, Stage};
+use super::{Effect, Finding, Proof, Stage};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Outcome {
@@ -69,6 +69,7 @@ struct Row<'a> {
     stage: Stage,
     rule: &'a str,
     title: &'a str,
+    changes_behaviour: bool,
     #[serde(flatten)]
     first: Option<Place<'a>>,
     status: Status,
@@ -97,6 +98,7 @@ impl Serialize for Outcome {
             stage: finding.stage,
             rule: &finding.rule,
             title: &finding.title,
+            changes_behaviour: finding.effect == Effect::ChangesBehaviour,
             first: sites.first().copied(),
             status: self.status,
             proof: self.proof,

@@ -1,7 +1,12 @@
 //! A project's Java sources in memory, and changes to them.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use similar::DiffOp;
+
+use super::Site;
 
 /// The new bytes of each changed file, by its path from the project's root.
 pub(crate) type Patch = BTreeMap<String, Arc<[u8]>>;
@@ -41,22 +46,42 @@ impl Snapshot {
             .collect()
     }
 
-    /// Where `line` of this tree's file stood in `earlier`, or the nearest line if it is new.
-    pub(crate) fn line_in(&self, earlier: &Self, path: &str, line: usize) -> usize {
-        let (Some(old), Some(new)) = (earlier.get(path), self.get(path)) else { return line };
-        if old == new {
-            return line;
+    pub(crate) fn lines_in<'a>(&'a self, earlier: &'a Self) -> EarlierLines<'a> {
+        EarlierLines { later: self, earlier, last: RefCell::default() }
+    }
+}
+
+/// Tells where the lines of a tree stood in an earlier one.
+pub(crate) struct EarlierLines<'a> {
+    later: &'a Snapshot,
+    earlier: &'a Snapshot,
+    /// Sites come in order of path, so one comparison serves all of a file's.
+    last: RefCell<(String, Vec<DiffOp>)>,
+}
+
+impl EarlierLines<'_> {
+    /// The nearest line, if that of `site` is new.
+    pub(crate) fn of(&self, site: &Site) -> usize {
+        self.at(&site.path, site.line)
+    }
+
+    pub(crate) fn at(&self, path: &str, line: usize) -> usize {
+        let mut last = self.last.borrow_mut();
+        if last.0 != path {
+            *last = (path.to_owned(), self.compare(path).unwrap_or_default());
         }
-        let [old, new] =
-            [old, new].map(|bytes| bytes.split(|byte| *byte == b'\n').collect::<Vec<_>>());
         let index = line.saturating_sub(1);
-        similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new)
-            .iter()
-            .find(|op| op.new_range().contains(&index))
-            .map_or(line, |op| {
-                let within = (index - op.new_range().start).min(op.old_range().len().max(1) - 1);
-                op.old_range().start + within + 1
-            })
+        last.1.iter().find(|op| op.new_range().contains(&index)).map_or(line, |op| {
+            let within = (index - op.new_range().start).min(op.old_range().len().max(1) - 1);
+            op.old_range().start + within + 1
+        })
+    }
+
+    fn compare(&self, path: &str) -> Option<Vec<DiffOp>> {
+        let [old, new] = [self.earlier.get(path)?, self.later.get(path)?].map(|bytes| {
+            bytes.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).collect::<Vec<_>>()
+        });
+        Some(similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new))
     }
 }
 

@@ -3,11 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::plan::Plan;
-use super::{Report, Run};
+use super::{Report, Run, RunError};
 use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Site, Snapshot, Status};
+use crate::review::Note;
 
 /// A patch that failed in this many runs is not worth another build.
 const ATTEMPTS: u32 = 3;
+
+/// Each costs a reviewer a decision of its own.
+const BEHAVIOUR_CHANGES: usize = 10;
 
 pub(super) struct Candidates<'a> {
     run: &'a Run<'a>,
@@ -30,6 +34,25 @@ impl<'a> Candidates<'a> {
 
     pub(super) fn wants(&self, site: &Site) -> bool {
         self.in_scope(&site.path) && self.held_back(site).is_none()
+    }
+
+    /// What the survey found and held back.
+    pub(super) fn unwanted(&self) -> Vec<Finding> {
+        let mut all = self.found.clone();
+        all.iter_mut().for_each(|finding| finding.sites.retain(|site| !self.wants(site)));
+        all
+    }
+
+    /// How many more the branch may hold.
+    pub(super) fn room_for_behaviour_changes(&self) -> Result<usize, RunError> {
+        let job = self.run.job;
+        let log = job.repo.log(job.base.commit, self.plan.start)?;
+        let held = log
+            .iter()
+            .filter_map(|(_, message)| Note::parse(message))
+            .filter(|note| note.changes_behaviour);
+        let limit = self.run.config.rules.behaviour_change_limit.unwrap_or(BEHAVIOUR_CHANGES);
+        Ok(limit.saturating_sub(held.count()))
     }
 
     /// Reports the sites that are held back, with the reason for each.

@@ -160,7 +160,7 @@ fn prove(
             let unread = engine.unread(tree).into_iter();
             report.unread.extend(unread.filter(|file| candidates.in_scope(&file.path)));
             let files = tree.paths().filter(|path| candidates.in_scope(path)).count();
-            candidates.survey(&others.in_order_with(engine), tree, report);
+            candidates.survey(&others.in_order_with(engine.proposers()), tree, report);
             let rules = count(engine.proposers().len(), "rule");
             note("rules", &format!("Ran {rules} on {}", count(files, "file")));
             let wanted = |site: &Site| candidates.wants(site);
@@ -168,7 +168,21 @@ fn prove(
             for fixer in &mut others.fixers {
                 unproven.extend(fixer.hold_to_proof(trial, tree, &wanted, deadline)?);
             }
-            let mut sifted = trial.prove(&others.in_order_with(engine), &wanted, None, deadline)?;
+            let mut singles = engine.behaviour_changes(tree, &wanted);
+            let waiting =
+                singles.split_off(candidates.room_for_behaviour_changes()?.min(singles.len()));
+            let reason = "The branch has as many behaviour changes as `rules.behaviour_change_limit` allows.";
+            report.outcomes.extend(
+                waiting
+                    .into_iter()
+                    .map(|it| Outcome::not_applied(it.finding, Status::Skipped, reason)),
+            );
+            let follow_ups = engine.follow_ups(tree, &candidates.unwanted());
+            let mut rules = engine.safe_proposers();
+            rules.extend(follow_ups.iter().map(|turn| turn as &dyn Proposer));
+            // They come last, so that no safe change builds on one that may be discarded.
+            rules.extend(singles.iter().map(|single| single as &dyn Proposer));
+            let mut sifted = trial.prove(&others.in_order_with(rules), &wanted, None, deadline)?;
             sifted.out_of_time |= unproven.iter().any(|it| it.status == Status::Skipped);
             sifted.dropped.extend(unproven);
             Ok(sifted)

@@ -64,7 +64,9 @@ struct Run<'a> {
 }
 
 pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
-    let config = &prepare::with_java_level(job, config)?;
+    let mut config = prepare::with_java_level(job, config)?;
+    config.rules.behaviour_changes.get_or_insert(true);
+    let config = &config;
     let base = CommitGround::new(job.repo, job.base.commit)?;
     let layout = prepare::build_roots(job, config, base.sources())?;
     prepare::check_access(job)?;

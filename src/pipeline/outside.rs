@@ -6,7 +6,7 @@ use crate::finding::{Proposer, Snapshot, Stage};
 use crate::fixers::{self, Fixer, Launch};
 use crate::format::{self, Formatter, Project};
 use crate::git::CommitId;
-use crate::rules::Engine;
+
 use crate::telemetry::{interrupt, note};
 use crate::toolchain::build::Layout;
 use crate::toolchain::java_level;
@@ -21,10 +21,13 @@ pub(super) struct Others<'a> {
 impl Others<'_> {
     /// Fixers go first, since a change of theirs can't be derived again once its lines differ.
     /// Whole files are formatted last, so that one answer of the formatter serves all the rules.
-    pub(super) fn in_order_with<'a>(&'a self, engine: &'a Engine) -> Vec<&'a dyn Proposer> {
+    pub(super) fn in_order_with<'a>(
+        &'a self,
+        rules: Vec<&'a dyn Proposer>,
+    ) -> Vec<&'a dyn Proposer> {
         let fixers = self.fixers.iter().map(|it| it as &dyn Proposer);
         let formatter = self.formatter.map(|it| it as &dyn Proposer);
-        fixers.chain(engine.proposers()).chain(formatter).collect()
+        fixers.chain(rules).chain(formatter).collect()
     }
 }
 

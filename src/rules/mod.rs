@@ -61,7 +61,11 @@ pub(crate) fn known() -> impl Iterator<Item = KnownRule<'static>> {
     all().map(|rule| KnownRule { name: rule.name, options: rule.options })
 }
 
-/// What other tools call the rules, such as `pmd:UnusedPrivateMethod`.
+/// What other tools call the safe rules, such as `pmd:UnusedPrivateMethod`.
 pub(crate) fn aliases() -> Vec<&'static str> {
-    all().flat_map(|rule| rule.also).copied().collect()
+    all()
+        .filter(|rule| rule.effect == crate::finding::Effect::KeepsBehaviour)
+        .flat_map(|rule| rule.also)
+        .copied()
+        .collect()
 }

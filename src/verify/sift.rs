@@ -96,7 +96,8 @@ pub(crate) fn sift(
     check: &mut dyn Check,
 ) -> Result<Sifted, CheckError> {
     let sifted = Sifted { tree: start.clone(), ..Sifted::default() };
-    let mut sieve = Sieve { start, wanted, check, sifted, failed: Vec::new() };
+    let mut sieve =
+        Sieve { start, wanted, check, sifted, failed: Vec::new(), decided: BTreeSet::new() };
     sieve.sift_batch(proposers)?;
     Ok(sieve.sifted)
 }
@@ -108,6 +109,8 @@ struct Sieve<'a> {
     sifted: Sifted,
     /// When a failed batch's first half passes, its second half makes the same tree again.
     failed: Vec<(Snapshot, String)>,
+    /// A rule may have several turns, and a site has only one.
+    decided: BTreeSet<Fingerprint>,
 }
 
 /// A verdict, or `None` once time is up.
@@ -193,9 +196,11 @@ impl Sieve<'_> {
         tree: &Snapshot,
         wanted: &dyn Fn(&Site) -> bool,
     ) -> Option<Proposal> {
-        let mut proposal = proposer.propose(tree, wanted)?;
+        let is_open = |site: &Site| wanted(site) && !self.decided.contains(&site.fingerprint);
+        let mut proposal = proposer.propose(tree, &is_open)?;
+        let lines = tree.lines_in(self.start);
         for site in &mut proposal.finding.sites {
-            site.line = tree.line_in(self.start, &site.path, site.line);
+            site.line = lines.of(site);
         }
         Some(proposal)
     }
@@ -236,6 +241,7 @@ impl Sieve<'_> {
     }
 
     fn accept(&mut self, proposal: Proposal) {
+        self.decided.extend(proposal.finding.sites.iter().map(|site| site.fingerprint.clone()));
         self.sifted.tree.apply(&proposal.patch);
         let grade = Grade::Compiled("No test is known to run the change.".to_owned());
         self.sifted.accepted.push(Verified { proposal, grade });
@@ -246,6 +252,7 @@ impl Sieve<'_> {
     }
 
     fn drop(&mut self, finding: Finding, status: Status, reason: String) {
+        self.decided.extend(finding.sites.iter().map(|site| site.fingerprint.clone()));
         self.sifted.dropped.push(Outcome::not_applied(finding, status, reason));
     }
 }

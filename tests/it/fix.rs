@@ -1,5 +1,6 @@
 //! `burnish fix`: what it writes, and all that it must not disturb.
 
+use std::collections::BTreeSet;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -113,55 +114,57 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).expect("the folder exists").flatten().map(|entry| entry.path())
 }
 
-/// Each case is a program that a careless rewrite breaks. `INDEX.tsv` says how.
-#[test]
-fn programs_with_traps_print_what_they_did_before() {
+/// Each case is a program that a careless rewrite breaks. `INDEX.tsv` says how. Returns the cases
+/// that print something else after `fix`, each with the rules that say they changed behaviour.
+fn fix_and_run_the_traps(flags: &[&str]) -> Vec<(String, BTreeSet<String>)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let cases: Vec<_> =
-        entries(&root.join("tests/cases/refactor")).filter(|p| p.is_dir()).collect();
-    let scratch = tempdir().unwrap();
-    let copy_of = |case: &Path| scratch.path().join(case.file_name().unwrap());
+    let cases = entries(&root.join("tests/cases/refactor")).filter(|case| case.is_dir());
+    let scratch = tempdir().expect("a temporary folder is made");
+    let read = |file: PathBuf| fs::read_to_string(file).unwrap_or_default();
     let mut java = Command::new("java");
     java.args(["-XX:TieredStopAtLevel=1", "-Dmain=trap.Main"]);
     java.arg(root.join("tests/java/CompileEach.java"));
 
-    for case in &cases {
-        let (name, project) = (case.display(), copy_of(case));
-        for file in entries(case).filter(|file| file.extension().is_some_and(|end| end == "java")) {
-            let path = format!("trap/{}", file.file_name().unwrap().display());
-            write(&project, &path, fs::read(file).unwrap());
+    let name_of = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+    let mut fixed = Vec::new();
+    for case in cases {
+        let name = name_of(&case);
+        let project = scratch.path().join(&name);
+        for file in entries(&case).filter(|file| file.extension().is_some_and(|end| end == "java"))
+        {
+            write(&project, &format!("trap/{}", name_of(&file)), read(file));
         }
-        let everything = ["--profile", "full", "--java", "17"];
-        fix(&project, &everything).exits(0);
+        let everything = [&["--profile", "full", "--java", "17"], flags].concat();
+        let document = fix(&project, &[&everything[..], &["--json"]].concat()).exits(0).json();
         assert_eq!(fix(&project, &everything).stdout, "Nothing to change.\n", "{name}");
 
-        let text: String =
-            entries(&project.join("trap")).map(|f| fs::read_to_string(f).unwrap()).collect();
-        assert!(!text.contains("Adler32"), "{name} keeps its unused import");
-        for line in fs::read_to_string(case.join("keep.txt")).unwrap_or_default().lines() {
+        let text: String = entries(&project.join("trap")).map(read).collect();
+        for line in read(case.join("gone.txt")).lines().chain(["Adler32"]) {
+            assert!(!text.contains(line), "{name} still has {line}");
+        }
+        for line in read(case.join("keep.txt")).lines() {
             assert!(text.contains(line), "{name} lost {line}");
         }
-        java.arg("17").arg(project);
+        let findings = document["findings"].as_array().into_iter().flatten();
+        let changing = findings.filter(|finding| finding["changes_behaviour"] == true);
+        let rules = changing.filter_map(|finding| finding["rule"].as_str()).map(str::to_owned);
+        java.arg("17").arg(&project);
+        fixed.push((name, rules.collect(), project.join("output.txt"), case.join("expected.txt")));
     }
 
     Ran::of(&mut java).exits(0);
-    for case in &cases {
-        let printed = fs::read_to_string(copy_of(case).join("output.txt")).unwrap();
-        assert_eq!(printed, fs::read_to_string(case.join("expected.txt")).unwrap(), "{case:?}");
-    }
+    assert!(fixed.iter().all(|(_, _, printed, expected)| printed.exists() && expected.exists()));
+    fixed.retain(|(_, _, printed, expected)| read(printed.clone()) != read(expected.clone()));
+    fixed.sort();
+    fixed.into_iter().map(|(name, rules, ..)| (name, rules)).collect()
+}
 
-    // The rest of this case's `gone.txt` is for rewrites that no rule makes.
-    let plain =
-        fs::read_to_string(scratch.path().join("plain-safe-rewrites/trap/Main.java")).unwrap();
-    for gone in [
-        "neverCalled",
-        "leftOver",
-        "== true",
-        "return false",
-        "ArrayList<String>",
-        "(String)",
-        "size()",
-    ] {
-        assert!(!plain.contains(gone), "{gone} was not rewritten");
-    }
+#[test]
+fn programs_with_traps_print_what_they_did_before() {
+    assert_eq!(fix_and_run_the_traps(&[]), []);
+}
+
+#[test]
+fn behaviour_changes_fall_into_no_trap_either() {
+    assert_eq!(fix_and_run_the_traps(&["--behaviour-changes"]), []);
 }

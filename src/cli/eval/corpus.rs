@@ -33,6 +33,10 @@ pub(super) struct CorpusArgs {
     #[arg(long, conflicts_with = "sample_lines")]
     no_identical: bool,
 
+    /// Also apply the rules that fix likely bugs
+    #[arg(long)]
+    behaviour_changes: bool,
+
     #[command(flatten)]
     checkout: CheckoutArgs,
 }
@@ -57,7 +61,10 @@ pub(super) fn run(args: &CorpusArgs, json: bool) -> Result<Exit, Failure> {
     // A mistake in the last path shouldn't show only after minutes of work on the others.
     let open = |path: &PathBuf| {
         let folder = Folder::open(path)?;
-        Ok((args.checkout.config_of(&folder)?, args.checkout.door_to(&folder)?, folder))
+        let mut config = args.checkout.config_of(&folder)?;
+        config.rules.behaviour_changes =
+            args.behaviour_changes.then_some(true).or(config.rules.behaviour_changes);
+        Ok((config, args.checkout.door_to(&folder)?, folder))
     };
     let opened = args.paths.iter().map(open).collect::<Result<Vec<_>, Failure>>()?;
     let (mut checkouts, mut unchecked) = (Vec::new(), Vec::new());

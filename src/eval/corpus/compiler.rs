@@ -185,7 +185,7 @@ impl CompileError {
             true => vec![path.clone()],
             false => changed.keys().filter(is_named).cloned().collect(),
         };
-        let (line, code) = (tree.line_in(base, &path, line), shorten(code.trim(), 200));
+        let (line, code) = (tree.lines_in(base).at(&path, line), shorten(code.trim(), 200));
         Self { path, line, message: message.to_owned(), code, causes }
     }
 }

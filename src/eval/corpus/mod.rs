@@ -155,10 +155,7 @@ fn second_run(findings: &[Finding], base: &Snapshot, fixed: &Snapshot) -> Vec<Fa
     let faults = sites.map(|(rule, site)| Fault {
         kind: Kind::SecondRun,
         evidence: Evidence::Edit,
-        suspects: vec![Suspect {
-            line: fixed.line_in(base, &site.path, site.line),
-            ..Suspect::of(rule, site)
-        }],
+        suspects: vec![Suspect { line: fixed.lines_in(base).of(site), ..Suspect::of(rule, site) }],
         messages: Vec::new(),
     });
     faults.collect()

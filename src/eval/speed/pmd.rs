@@ -8,6 +8,7 @@ use std::process::Command;
 use super::sizes::Part;
 use super::{Bench, Compared, Size, Timing};
 use crate::eval::no_room;
+use crate::rules::aliases;
 use crate::telemetry::Step;
 use crate::telemetry::text::count;
 use crate::toolchain::jdk::{Jdks, Needs};
@@ -15,20 +16,6 @@ use crate::verify::CheckError;
 
 const VERSION: &str = "7.29.0";
 const COPY_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
-
-/// What other tools call the rules.
-fn aliases() -> Vec<&'static str> {
-    vec![
-        "pmd:UnnecessaryImport",
-        "pmd:UnusedPrivateMethod",
-        "pmd:UnusedLocalVariable",
-        "pmd:SimplifyBooleanExpressions",
-        "pmd:SimplifyBooleanReturns",
-        "pmd:UseDiamondOperator",
-        "pmd:UseCollectionIsEmpty",
-        "pmd:ModifierOrder",
-    ]
-}
 
 struct Pmd {
     java: PathBuf,

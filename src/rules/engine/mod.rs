@@ -3,12 +3,16 @@
 mod batch;
 mod cache;
 mod draft;
+mod follow_up;
 mod ignores;
 mod imports;
 mod pass;
 mod round;
 mod settle;
+mod single;
+mod survey;
 
+use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use super::Rule;
@@ -73,6 +77,22 @@ impl Engine {
     /// One for each enabled rule, in the order of their stages.
     pub(crate) fn proposers(&self) -> Vec<&dyn Proposer> {
         self.passes.iter().map(|pass| pass as &dyn Proposer).collect()
+    }
+
+    /// The same, without those that [`Self::behaviour_changes`] offers site by site.
+    pub(crate) fn safe_proposers(&self) -> Vec<&dyn Proposer> {
+        let safe = self.passes.iter().filter(|pass| pass.rule.effect == Effect::KeepsBehaviour);
+        safe.map(|pass| pass as &dyn Proposer).collect()
+    }
+
+    /// Groups sites by the name of their rule.
+    fn findings(&self, sites: impl IntoIterator<Item = (&'static str, Site)>) -> Vec<Finding> {
+        let mut by_rule: HashMap<&str, Vec<Site>> = HashMap::new();
+        sites.into_iter().for_each(|(rule, site)| by_rule.entry(rule).or_default().push(site));
+        self.passes
+            .iter()
+            .filter_map(|pass| finding(pass.rule, by_rule.remove(pass.rule.name)?))
+            .collect()
     }
 
     /// The files that the rules would look at, but can't parse.

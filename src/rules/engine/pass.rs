@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::draft::Draft;
-use super::round::Round;
+use super::round::{Found, Round};
 use super::{Shared, finding, in_pool};
 use crate::finding::{Patch, Proposal, Proposer, Site, Snapshot};
 use crate::rules::Rule;
@@ -17,13 +17,25 @@ pub(super) struct Pass {
 
 impl Proposer for Pass {
     fn propose(&self, tree: &Snapshot, wanted: &dyn Fn(&Site) -> bool) -> Option<Proposal> {
+        self.rewrite(tree, &|_| true, &|found| found.retain(|it| wanted(&it.site)))
+    }
+}
+
+impl Pass {
+    /// `choose` is given the changes of each file `within` reach, and leaves those to apply.
+    pub(super) fn rewrite(
+        &self,
+        tree: &Snapshot,
+        within: &dyn Fn(&str) -> bool,
+        choose: &dyn Fn(&mut Vec<Found>),
+    ) -> Option<Proposal> {
         let project = self.shared.project_of(tree);
         let round = Round::new(&self.shared, &project, std::iter::once(self.rule));
-        let homes = round.homes(&|_| true);
+        let homes = round.homes(within);
         let mut found: Vec<_> =
             in_pool(|| homes.into_par_iter().map(|home| (home, round.find(home))).collect());
         found.retain_mut(|(_, changes)| {
-            changes.retain(|it| wanted(&it.site));
+            choose(changes);
             !changes.is_empty()
         });
         let rewrite = |(home, changes)| {

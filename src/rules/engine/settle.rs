@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::draft::{Draft, History};
 use super::round::Round;
-use super::{Engine, finding, in_pool};
+use super::{Engine, in_pool};
 use crate::finding::{Finding, Patch, Site, Snapshot, Stage};
 use crate::java::{Home, Project};
 use crate::rules::Rule;
@@ -68,7 +68,10 @@ impl Engine {
             }
             project = self.shared.project_of(&current);
         }
-        Settled { findings: self.findings(&original, files), patch: current.changes_since(tree) }
+        Settled {
+            findings: self.findings(original_sites(&original, files)),
+            patch: current.changes_since(tree),
+        }
     }
 
     fn exhaust(&self, round: &Round<'_>, home: &Home) -> Option<(Arc<str>, Arc<[u8]>, Progress)> {
@@ -94,24 +97,19 @@ impl Engine {
         let bytes = (!rounds.is_empty()).then(|| self.shared.cache.keep(draft.home()))?;
         Some((Arc::clone(&home.path), bytes, Progress { history: draft.history, rounds }))
     }
+}
 
-    fn findings(&self, original: &Project, mut files: HashMap<Arc<str>, Progress>) -> Vec<Finding> {
-        let mut by_rule: HashMap<&str, Vec<Site>> = HashMap::new();
-        for home in original.homes() {
-            let mut all = files.remove(&home.path).unwrap_or_default().at_original_offsets();
-            all.sort_by_key(|applied| applied.offset);
-            for Applied { rule, offset, site } in all {
-                by_rule
-                    .entry(rule)
-                    .or_default()
-                    .push(Site { line: home.unit.source.line_of(offset), ..site });
-            }
-        }
-        self.passes
-            .iter()
-            .filter_map(|pass| finding(pass.rule, by_rule.remove(pass.rule.name)?))
-            .collect()
-    }
+/// By path, and then by where they stood before any change.
+fn original_sites(
+    original: &Project,
+    mut files: HashMap<Arc<str>, Progress>,
+) -> impl Iterator<Item = (&'static str, Site)> {
+    original.homes().iter().flat_map(move |home| {
+        let mut all = files.remove(&home.path).unwrap_or_default().at_original_offsets();
+        all.sort_by_key(|applied| applied.offset);
+        all.into_iter()
+            .map(|it| (it.rule, Site { line: home.unit.source.line_of(it.offset), ..it.site }))
+    })
 }
 
 impl Progress {

@@ -42,8 +42,9 @@ fn a_variable_means_its_innermost_declaration() {
             is_not(
                 "class Base { Bag x; } void f(List<?> x) { new Base() { boolean b = x.TEST; }; }",
             ),
-            // `Thread` might have a field of that name.
-            is_not(&field("class In extends Thread { boolean b = x.TEST; }")),
+            is_list(&field("class In extends Thread { boolean b = x.TEST; }")),
+            is_not(&field("class In extends lib.Base { boolean b = x.TEST; }"))
+                .with_unknown("lib/Base.java", "package lib; public class Base {}"),
         ],
     );
 }

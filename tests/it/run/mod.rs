@@ -1,6 +1,7 @@
 //! `burnish run`, with real git, Maven and Semgrep.
 
 mod audit;
+mod behaviour;
 mod branches;
 mod builds;
 mod checkout;
