@@ -1,7 +1,9 @@
 //! The harness for rules. It compiles both sides of every case with the real `javac`, runs them
 //! if they have a `main`, and checks that a second run changes nothing.
 
+mod batches;
 mod engine;
+mod ignores;
 mod javac;
 mod reference;
 mod resolution;
