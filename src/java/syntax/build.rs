@@ -127,7 +127,9 @@ impl Builder<'_> {
             Some(Treatment::Keep(kind)) if !self.is_misread(*kind, &range) => *kind,
             Some(Treatment::Splice) => return Ok(Some(parent)),
             Some(Treatment::Comment) => {
-                self.comments.push(range);
+                // The grammar takes the CR of a CRLF as part of the comment.
+                let has_cr = self.text.as_bytes().get(range.end.wrapping_sub(1)) == Some(&b'\r');
+                self.comments.push(range.start..range.end - usize::from(has_cr));
                 return Ok(None);
             }
             _ => return Err(Flaw::Syntax(range.start)),
