@@ -14,6 +14,28 @@ pub(in crate::rules) fn is_tight(node: Node<'_>) -> bool {
     node.precedence() >= Precedence::Postfix || node.operator() == Some("!")
 }
 
+/// Whether it is an `&&` or an `||`.
+pub(in crate::rules) fn is_logical(node: Node<'_>) -> bool {
+    node.is(Kind::BinaryExpression) && matches!(node.operator(), Some("&&" | "||"))
+}
+
+/// Whether it is a pattern, or a test with one, that declares a variable.
+pub(in crate::rules) fn declares_pattern(node: Node<'_>) -> bool {
+    matches!(node.kind(), Kind::InstanceofExpression | Kind::TypePattern) && node.declares_local()
+}
+
+/// The operands of a row of one operator, such as `a && b && c`, in source order.
+pub(in crate::rules) fn operands(row: Node<'_>) -> Vec<Node<'_>> {
+    let (mut found, mut rest) = (Vec::new(), row);
+    while let Some([left, right]) = rest.exactly().filter(|_| rest.operator() == row.operator()) {
+        found.push(right);
+        rest = left;
+    }
+    found.push(rest);
+    found.reverse();
+    found
+}
+
 /// `node` with the parentheses and negations around it, which a tight expression doesn't need,
 /// and whether they negate it.
 pub(in crate::rules) fn with_wrappers(node: Node<'_>) -> (Node<'_>, bool) {

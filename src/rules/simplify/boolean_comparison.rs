@@ -1,5 +1,6 @@
 use crate::rules::prelude::*;
-use crate::rules::shared::condition::{Kept, is_tight, literal, with_wrappers};
+use crate::rules::shared::condition::literal;
+use crate::rules::shared::substitution::{may_widen_patterns, reduce};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "boolean-comparison",
@@ -7,7 +8,12 @@ pub(in crate::rules) const RULE: Rule = Rule {
     title: "Drop comparisons with true and false",
     why: "A boolean is a condition already, so comparing it with `true` or `false` only adds \
           something to read. Each operand is still evaluated once, with the same result.",
-    also: &["pmd:SimplifyBooleanExpressions", "sonar:S1125"],
+    also: &[
+        "pmd:SimplifyBooleanExpressions",
+        "sonar:S1125",
+        "checkstyle:SimplifyBooleanExpression",
+        "PointlessBooleanExpression",
+    ],
     looks_at: &[Kind::BinaryExpression],
     check,
     ..Rule::SAFE
@@ -16,12 +22,12 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// Replaces `ready == true` with `ready`, and `ready == false` with `!ready`.
 ///
 /// # Why it is safe
-/// The operand is known to be a `boolean`, or a `Boolean` that is still unboxed at the same
-/// point. It is still evaluated once.
+/// The operand is known to be a `boolean`, or a `Boolean` that is still unboxed at the same point.
+/// It is still evaluated once.
 ///
 /// # Left alone
-/// Operands of other or unresolved types; operands that declare a pattern variable, whose scope
-/// would change; comments the edit would erase.
+/// Operands of other or unresolved types; pattern variables whose scope would grow; the body of a
+/// lambda that would then suit another overload; comments the edit would erase.
 ///
 /// # Example
 /// ```java,before
@@ -32,40 +38,17 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// ```
 fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
     let is_equality = test.operator().filter(|sign| matches!(*sign, "==" | "!="))? == "==";
-    let (left, right) = (test.get(Role::Left)?, test.get(Role::Right)?);
-    let (operand, value) = match (literal(left), literal(right)) {
+    let [left, right] = test.exactly()?;
+    let (operand, value) = match (literal(left.bare()), literal(right.bare())) {
         (None, Some(value)) => (left, value),
         (Some(value), None) => (right, value),
         _ => return None,
     };
-    let (whole, is_inverted) = if is_tight(operand) { with_wrappers(test) } else { (test, false) };
-    let is_negated = (value != is_equality) != is_inverted;
-
-    let parent = whole.parent()?;
-    let is_unboxed = is_negated
-        || parent.is_required_parentheses()
-        || matches!(parent.operator(), Some("&&" | "||"));
-    let fits = match cx.type_of(operand)? {
-        Type::Class(name, _) => &*name == "java.lang.Boolean" && is_unboxed,
-        other => other == Type::BOOLEAN,
-    };
-    if !fits || operand.descendants().any(declares_pattern) {
+    if cx.type_of(operand)?.unboxed()? != Primitive::Boolean || may_widen_patterns(test) {
         return None;
     }
-
-    let stands_alone = matches!(
-        parent.kind(),
-        Kind::ParenthesizedExpression | Kind::ReturnStatement | Kind::VariableDeclarator
-    );
-    let kept = Kept { condition: operand, is_negated, stands_alone };
-    let edits = kept.edits(cx, whole.range(), ["", ""]);
     let message = format!("{} compares a boolean with `{value}`", quote(test.text()));
-    Some(Change::new(test.range(), message, edits))
-}
-
-fn declares_pattern(node: Node<'_>) -> bool {
-    node.is(Kind::RecordPattern)
-        || (node.is(Kind::InstanceofExpression) && node.get(Role::Name).is_some())
+    reduce(cx, test, (operand, value == is_equality), message)
 }
 
 #[cfg(test)]
@@ -74,7 +57,9 @@ mod tests {
 
     #[test]
     fn rewrites_only_known_booleans() {
-        let method = |body| format!("Object f(boolean a, Boolean b, int n, Object o) {{ {body} }}");
+        let method = |body: &str| {
+            format!("Object f(boolean a, Boolean b, int n, double x, Object o) {{ {body} }}")
+        };
         let turns = |before, after| rewrites(&method(before), &method(after));
         let keeps = |body| leaves(&method(body));
         assert_rule(
@@ -85,23 +70,30 @@ mod tests {
                 turns("return a != false && (a == true);", "return a && a;"),
                 turns("return !(a == false);", "return a;"),
                 turns("return !a == false;", "return a;"),
-                turns("return(a == true);", "return(a);"),
-                turns("return(n > 1) == true;", "return(n > 1);"),
+                turns("return(a == true);", "return a;"),
                 turns("return (n == 1) == false;", "return n != 1;"),
-                turns("return n > 1 == false;", "return !(n > 1);"),
+                turns("return n > 1 == false;", "return n <= 1;"),
+                turns("return x > 1 == false;", "return !(x > 1);"),
                 turns("return a && (a || n > 1) == true;", "return a && (a || n > 1);"),
+                turns("return \"\" + (n > 1 == true);", "return \"\" + (n > 1);"),
                 turns("return (a == true) == false;", "return !a;"),
                 turns("if (b == true) n++; return b == false;", "if (b) n++; return !b;"),
+                turns("boolean c = b == true; return c;", "boolean c = b; return c;"),
                 turns(
-                    "do { } while ((n > 1) == true); return n;",
-                    "do { } while (n > 1); return n;",
+                    "return (o instanceof String s) == false;",
+                    "return !(o instanceof String s);",
                 ),
                 // Without the comparison a null would be returned, not thrown.
                 keeps("return b == true;"),
-                turns("return !b == false;", "return !!b;"),
+                keeps("return !b == false;"),
                 keeps("return a == /* for now */ true;"),
-                keeps("return System.getenv().isEmpty() == true;"),
-                keeps("return (o instanceof String s) == false;"),
+                keeps("if ((o instanceof String s) == false) return 1; int s = 2; return s;"),
+                leaves("boolean f(Lib l) { return l.on() == true; }")
+                    .with_unknown("Lib.java", "class Lib { Boolean on() { return null; } }"),
+                leaves(
+                    "interface Task { void run(int n); } interface Test { boolean run(int n); } \
+                 void on(Task t) { } void on(Test t) { } boolean ok(int n) { return n > 0; } void f() { on(n -> ok(n) == true); }",
+                ),
             ],
         );
     }

@@ -1,0 +1,76 @@
+//! The shapes of `if` statements, and whether a shorter form still reads well.
+
+use std::ops::Range;
+
+use super::fixed_type::may_use_accessor;
+use crate::rules::prelude::*;
+
+/// No rule joins code into a longer line than this.
+const MAX_COLUMNS: usize = 100;
+
+/// The statement that a branch consists of, with or without braces.
+pub(in crate::rules) fn sole(branch: Node<'_>) -> Option<Node<'_>> {
+    let [only] = if branch.is(Kind::Block) { branch.exactly()? } else { [branch] };
+    Some(only)
+}
+
+/// The value that a branch only returns.
+pub(in crate::rules) fn returned(branch: Node<'_>) -> Option<Node<'_>> {
+    sole(branch)?.of(Kind::ReturnStatement)?.first_part()
+}
+
+/// The target and the value of the `=` that a branch consists of.
+pub(in crate::rules) fn assigned(branch: Node<'_>) -> Option<[Node<'_>; 2]> {
+    let assignment = sole(branch)?.of(Kind::ExpressionStatement)?.first_part()?;
+    assignment.exactly().filter(|_| assignment.operator() == Some("="))
+}
+
+/// Whether both name one variable, which can be found before a condition as well as after it.
+pub(in crate::rules) fn is_one_target<'a>(
+    cx: &Context<'a>,
+    [first, second]: [Node<'a>; 2],
+) -> bool {
+    let is_simple = first.is(Kind::Identifier)
+        || (first.is(Kind::FieldAccess)
+            && first.get(Role::Object).is_some_and(|it| it.is(Kind::This)));
+    is_simple
+        && first.is_written_as(second)
+        && cx.variable(first).is_some_and(|it| {
+            // A pattern variable is not in scope before its condition.
+            let is_pattern = matches!(&it, Variable::Local(it) if matches!(it.kind(), Kind::InstanceofExpression | Kind::TypePattern));
+            !is_pattern && cx.variable(second) == Some(it)
+        })
+        && !may_use_accessor(cx, first)
+}
+
+/// Whether the `if` is the `else if` of another.
+pub(in crate::rules) fn is_rung(statement: Node<'_>) -> bool {
+    statement.role() == Some(Role::Alternative)
+}
+
+/// Whether a comment stands in `range` or on its last line, other than inside `kept`.
+pub(in crate::rules) fn has_other_comments(
+    cx: &Context<'_>,
+    range: Range<usize>,
+    kept: &[Node<'_>],
+) -> bool {
+    let comments = cx.unit.comments_in(range.start..cx.source().line_at(range.end).end);
+    comments.iter().any(|comment| !kept.iter().any(|it| it.range().contains(&comment.start)))
+}
+
+/// Whether `text`, in the place of `range`, makes one line of a readable length.
+pub(in crate::rules) fn fits_one_line(cx: &Context<'_>, range: Range<usize>, text: &str) -> bool {
+    let source = cx.source();
+    let before = source.text().get(source.line_at(range.start).start..range.start);
+    let after = source.text().get(range.end..source.line_at(range.end).end).map(str::trim_end);
+    let line = [before.unwrap_or_default(), text, after.unwrap_or_default()];
+    !is_multiline(text) && line.into_iter().map(width).sum::<usize>() <= MAX_COLUMNS
+}
+
+pub(in crate::rules) fn is_multiline(text: &str) -> bool {
+    text.contains(['\n', '\r'])
+}
+
+pub(in crate::rules) fn width(text: &str) -> usize {
+    text.chars().map(|it| if it == '\t' { 4 } else { 1 }).sum()
+}
