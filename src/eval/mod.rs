@@ -3,6 +3,8 @@
 pub(crate) mod corpus;
 mod jdk_module;
 mod mutation;
+#[cfg(test)]
+mod oracle;
 pub(crate) mod speed;
 mod statistics;
 pub(crate) mod verifier;

@@ -82,7 +82,7 @@ impl Source {
         let ends = memchr::memchr_iter(b'\n', &plain).filter(|at| !is_escape(*at));
         let line_starts: Vec<usize> = std::iter::once(0).chain(ends.map(|at| at + 1)).collect();
         let line = |offset| line_starts.partition_point(|start| *start <= offset);
-        let tree = Tree::parse(text, &plain).map_err(|flaw| match flaw {
+        let tree = Tree::parse(text, plain).map_err(|flaw| match flaw {
             Flaw::Syntax(at) => SourceError::Syntax { line: line(at) },
             Flaw::TooDeep(at) => SourceError::TooDeep { line: line(at) },
         })?;
@@ -139,11 +139,16 @@ impl Source {
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
 
+    /// Where `offset` lies in [`Self::bytes`].
+    pub(crate) fn saved_offset(&self, offset: usize) -> usize {
+        self.offsets.original(self.escapes.offsets.original(offset))
+    }
+
     /// The file's new bytes, in its own encoding. `None` if edits overlap or can't be encoded.
     pub(crate) fn edited(&self, edits: &[Edit]) -> Option<Arc<[u8]>> {
         let mut sorted: Vec<&Edit> = edits.iter().collect();
         sorted.sort_by_key(|edit| (edit.range.start, edit.range.end));
-        let saved_at = |offset| self.offsets.original(self.escapes.offsets.original(offset));
+        let saved_at = |offset| self.saved_offset(offset);
         let (mut bytes, mut done) = (Vec::with_capacity(self.bytes.len()), 0);
         for edit in sorted {
             self.text().get(edit.range.clone())?;

@@ -32,12 +32,19 @@ impl Node<'_> {
 }
 
 impl<'a> File<'a> {
-    /// Whether a local or a parameter could be `final` (JLS 4.12.4). A blank one that a loop assigns
-    /// counts as not, even if the loop then ends.
+    /// Whether a local or a parameter could be `final` (JLS 4.12.4).
     pub(crate) fn is_effectively_final(&self, declaration: Node<'a>) -> Option<bool> {
         let uses = self.references(declaration)?;
         if uses.iter().all(|it| it.access() == Access::Read) {
             return Some(true);
+        }
+        // To javac, a later case may assign what an earlier one has initialised.
+        let group = declaration.ancestors().nth(1).and_then(|it| it.of(Kind::SwitchGroup));
+        let mut writes = uses.iter().filter(|it| it.access() != Access::Read);
+        if declaration.is(Kind::VariableDeclarator)
+            && group.is_some_and(|group| writes.all(|it| !group.contains(*it)))
+        {
+            return None;
         }
         let is_blank =
             declaration.is(Kind::VariableDeclarator) && declaration.get(Role::Value).is_none();

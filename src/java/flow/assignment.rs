@@ -77,7 +77,8 @@ impl<'a> File<'a> {
         uses: &[Node<'a>],
         start: Assignedness,
     ) -> Trace<'a> {
-        let mut walk = Walk { file: self, uses, seen: Vec::new(), jumps: Vec::new() };
+        let mut walk =
+            Walk { file: self, uses, seen: Vec::new(), jumps: Vec::new(), is_repeating: false };
         let end = code.iter().fold(start, |state, node| walk.step(*node, state));
         let returns = walk.jumps.iter().filter(|(jump, _)| jump.is(Kind::ReturnStatement));
         Trace { end: returns.fold(end, |end, (_, state)| end.join(*state)), uses: walk.seen }
@@ -90,6 +91,7 @@ struct Walk<'w, 'a> {
     seen: Vec<(Node<'a>, Assignedness)>,
     /// Those that have not reached their targets yet.
     jumps: Vec<(Node<'a>, Assignedness)>,
+    is_repeating: bool,
 }
 
 impl<'a> Walk<'_, 'a> {
@@ -212,32 +214,49 @@ impl<'a> Walk<'_, 'a> {
         state
     }
 
+    /// A variable stays unassigned at the top of a loop unless a write can lead back there.
     fn repeat(&mut self, node: Node<'a>, state: Assignedness) -> Assignedness {
         let state = self.part(node, Role::Init, state);
-        let state = self.part(node, Role::Value, state).unless_written(self.writes_in(node));
+        let state = self.part(node, Role::Value, state);
+        // Two rounds of each loop within two rounds of each would take exponential time.
+        let state = state.unless_written(self.is_repeating && self.writes_in(node));
+        let (seen, jumps) = (self.seen.len(), self.jumps.len());
+        let (mut again, mut done) = self.round(node, state);
+        if state.is_unassigned && !again.is_unassigned {
+            self.seen.truncate(seen);
+            self.jumps.truncate(jumps);
+            let before = std::mem::replace(&mut self.is_repeating, true);
+            (again, done) = self.round(node, state.unless_written(true));
+            self.is_repeating = before;
+        }
+        let done = if node.is(Kind::EnhancedForStatement) { done.join(again) } else { done };
+        self.land(node, Kind::BreakStatement, done)
+    }
+
+    /// The states in which a loop starts again and ends.
+    fn round(&mut self, node: Node<'a>, state: Assignedness) -> (Assignedness, Assignedness) {
         let body = |walk: &mut Self, state| {
             let state = walk.part(node, Role::Body, state);
             let state = walk.land(node, Kind::ContinueStatement, state);
             walk.part(node, Role::Update, state)
         };
-        let done = match node.kind() {
+        match node.kind() {
             Kind::DoStatement => {
                 let state = body(self, state);
-                self.test(node.get(Role::Condition), state).1
+                self.test(node.get(Role::Condition), state)
             }
-            Kind::EnhancedForStatement => state.join(body(self, state)),
+            Kind::EnhancedForStatement => (body(self, state), state),
             _ => {
                 let (yes, no) = self.test(node.get(Role::Condition), state);
-                body(self, yes);
-                no
+                (body(self, yes), no)
             }
-        };
-        self.land(node, Kind::BreakStatement, done)
+        }
     }
 
     fn switch(&mut self, node: Node<'a>, state: Assignedness) -> Assignedness {
         let entry = self.part(node, Role::Condition, state);
-        let mut done = if node.is_exhaustive_switch() { Assignedness::DEAD } else { entry };
+        let mut done =
+            if self.file.takes_a_case(node) == Some(true) { Assignedness::DEAD } else { entry };
         let mut falling = Assignedness::DEAD;
         for case in node.get(Role::Body).into_iter().flat_map(Node::parts) {
             falling = self.step(case, entry.join(falling));

@@ -47,7 +47,7 @@ impl<'a> File<'a> {
                         .map_or(Some(true), |it| self.can_complete(it));
                     all_of([any_of(tried.map(|it| self.can_complete(it))), finally])
                 }
-                Kind::SwitchStatement if statement.is_exhaustive_switch() => {
+                Kind::SwitchStatement if self.takes_a_case(statement)? => {
                     let cases = statement.get(Role::Body)?;
                     let last = cases.last_part();
                     let ending =
@@ -57,6 +57,21 @@ impl<'a> File<'a> {
                 _ => Some(true),
             }
         })
+    }
+
+    /// Like [`Node::is_exhaustive_switch`], but it also knows the switch on a sealed interface
+    /// whose labels are all constants of enums.
+    pub(super) fn takes_a_case(&self, switch: Node<'a>) -> Option<bool> {
+        let is_qualified = |label: Node<'a>| label.parts().all(|it| it.is(Kind::FieldAccess));
+        if switch.is_exhaustive_switch() {
+            return Some(true);
+        }
+        if self.level() < 21 || !switch.switch_labels().all(is_qualified) {
+            return Some(false);
+        }
+        let subject = self.type_of(switch.get(Role::Condition)?)?;
+        let is_classic = subject.unboxed().is_some() || subject.is_string();
+        Some(!is_classic && !self.is_a(&subject, "java.lang.Enum")?)
     }
 
     /// Whether the loop's condition is missing, or the constant `true`.

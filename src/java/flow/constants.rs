@@ -88,7 +88,11 @@ impl<'a> File<'a> {
             }
         }
         match self.meaning(node)? {
-            Meaning::Local(declaration) if declaration.has_modifier("final") => {
+            Meaning::Local(declaration)
+                if declaration.has_modifier("final")
+                    || (self.infers_type(declaration)
+                        && declaration.type_node()?.text().ends_with("val")) =>
+            {
                 self.fold_initialiser(declaration)
             }
             Meaning::Field(field, _) if field.flags.has(Flags::FINAL) => match field.origin {

@@ -124,23 +124,39 @@ impl<'a> File<'a> {
     /// The methods that the simple name `name` would mean at `at`.
     pub(crate) fn methods_in_scope(&self, name: &str, at: Node<'a>) -> Option<Candidates> {
         for body in at.ancestors().filter(|it| it.is(Kind::TypeBody)) {
-            let members = self.methods_in(&self.class_of(body)?.own_type(), name, true);
+            let mut members = self.methods_in(&self.class_of(body)?.own_type(), name, true);
             if !members.found.is_empty() || !members.is_complete {
+                // Without them the name would mean something further out.
+                members.is_complete &=
+                    !members.found.iter().all(|it| self.may_be_absent(it.method.origin));
                 return Some(members);
             }
         }
+        if self.source().root().part(Kind::MethodDeclaration).is_some() {
+            return None;
+        }
+        let (mut named, others) =
+            (self.imported_methods(name, false), self.imported_methods(name, true));
+        if named.found.is_empty() && named.is_complete {
+            return Some(others);
+        }
+        // javac turns to the wildcards only if none of those imported by name applies.
+        named.is_complete &= others.is_complete && others.found.iter().all(|it| named.has(it));
+        Some(named)
+    }
+
+    fn imported_methods(&self, name: &str, wildcards: bool) -> Candidates {
         let mut all = Candidates { found: Vec::new(), is_complete: true };
-        for owner in self.static_imports(name, false).chain(self.static_imports(name, true)) {
+        for owner in self.static_imports(name, wildcards) {
             let members = self.methods(&Type::named(owner), name);
             all.is_complete &= members.is_complete;
-            for new in members.found.into_iter().filter(|it| it.method.is_static()) {
-                // An import by name hides a wildcard's method with the same parameters.
-                if !all.found.iter().any(|it| it.method.parameters == new.method.parameters) {
+            for new in members.found {
+                if new.method.is_static() && !all.has(&new) {
                     all.found.push(new);
                 }
             }
         }
-        self.source().root().part(Kind::MethodDeclaration).is_none().then_some(all)
+        all
     }
 
     /// Of a call, a field access or a method reference.

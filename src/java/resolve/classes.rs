@@ -178,12 +178,19 @@ impl<'a> File<'a> {
     }
 
     fn add_implicit_members(&self, class: &mut Class, declaration: Node<'a>) {
+        let has_compact = declaration
+            .get(Role::Body)
+            .is_some_and(|it| it.part(Kind::CompactConstructorDeclaration).is_some());
         let add = |class: &mut Class, name: &str, flags, parameters: Vec<Type>, result| {
-            let erased = |all: &[Type]| all.iter().map(Type::erased).collect::<Vec<_>>();
+            let is_alike = |written: &[Type]| {
+                written.len() == parameters.len()
+                    && written.iter().zip(&parameters).all(|(a, b)| a.erased().is_same(&b.erased()))
+            };
             let is_written = class.methods.iter().any(|it| {
                 &*it.name == name
-                    && (erased(&it.parameters) == erased(&parameters)
-                        || (name == Method::CONSTRUCTOR && class.kind != ClassKind::Record))
+                    && (is_alike(&it.parameters)
+                        || (name == Method::CONSTRUCTOR
+                            && (class.kind != ClassKind::Record || has_compact)))
             });
             let (name, owner, origin): (Name, _, _) =
                 (name.into(), class.name.clone(), class.origin);
@@ -204,6 +211,12 @@ impl<'a> File<'a> {
                 found.clone(),
             );
             components.push(found);
+        }
+        if class.kind == ClassKind::Record {
+            let flags = Flags::PUBLIC | Flags::FINAL;
+            add(class, "equals", flags, vec![Type::named(Type::OBJECT)], Type::BOOLEAN);
+            add(class, "hashCode", flags, Vec::new(), Type::INT);
+            add(class, "toString", flags, Vec::new(), Type::named(Type::STRING));
         }
         if class.kind == ClassKind::Enum {
             let (flags, own) = (Flags::PUBLIC | Flags::STATIC, class.own_type());

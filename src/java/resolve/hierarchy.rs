@@ -32,6 +32,8 @@ pub(super) struct Bindings {
     pub keeps_others: bool,
     /// A raw type's members have erased types.
     pub erases: bool,
+    /// The type may or may not be raw, and so may those of its members.
+    pub blurs: bool,
 }
 
 impl<'a> File<'a> {
@@ -142,6 +144,7 @@ impl<'a> File<'a> {
                 .collect(),
             keeps_others,
             erases: used.arguments().is_empty() && !class.type_parameters.is_empty(),
+            blurs: false,
         }
     }
 
@@ -174,15 +177,42 @@ impl<'a> File<'a> {
         if !bindings.erases && self.is_raw(receiver) == Some(true) {
             bindings.pairs.clear();
         }
+        bindings.blurs = !in_scope && self.may_have_raw_outer(receiver);
         bindings
+    }
+
+    /// An inner class that isn't generic itself is raw if its outer class is (JLS 4.8).
+    fn may_have_raw_outer(&self, used: &Type) -> bool {
+        used.class_name().is_some_and(|name| {
+            let is_elsewhere = || !self.unit.classes_by_name.contains_key(name);
+            self.is_plain_inner_of_generic(name) && (!used.arguments().is_empty() || is_elsewhere())
+        })
+    }
+
+    fn is_plain_inner_of_generic(&self, name: &str) -> bool {
+        let is_plain = |it: Arc<Class>| {
+            !it.flags.has(Flags::STATIC) && !it.is_interface() && it.type_parameters.is_empty()
+        };
+        let outer = || self.class(name.rsplit_once('.').filter(|it| !it.1.contains('#'))?.0);
+        self.class(name).is_some_and(is_plain)
+            && outer().is_some_and(|it| !it.type_parameters.is_empty())
     }
 
     pub(super) fn substitute(&self, declared: &Type, bindings: &Bindings) -> Type {
         if bindings.erases {
-            return declared.erased();
+            return match declared.erased() {
+                Type::Class(name, _) if self.is_plain_inner_of_generic(&name) => {
+                    Type::Class(name, vec![Type::Unknown])
+                }
+                erased => erased,
+            };
         }
         let inner = |it: &Type| Arc::new(self.substitute(it, bindings));
         match declared {
+            Type::Variable(_) if bindings.blurs => Type::Unknown,
+            Type::Class(name, arguments) if bindings.blurs && !arguments.is_empty() => {
+                Type::Class(Arc::clone(name), vec![Type::Unknown; arguments.len()])
+            }
             Type::Variable(variable) => {
                 match bindings.pairs.iter().find(|(bound, _)| bound == variable) {
                     Some((_, given)) => given.clone(),

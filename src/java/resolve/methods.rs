@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::hierarchy::Bindings;
+use super::hierarchy::{Ancestry, Bindings};
+use super::subtyping::any_of;
 use crate::java::File;
 use crate::java::symbols::{Class, Flags, Method, Origin, Type, TypeVariable};
 use crate::java::syntax::Node;
@@ -16,6 +17,8 @@ pub(crate) struct Signature {
     pub throws: Vec<Type>,
     /// Its type variables stand for nothing, since the receiver is raw.
     pub(super) is_erased: bool,
+    /// An unknown supertype or an annotation processor may override it for this receiver.
+    pub(super) may_be_overridden: bool,
 }
 
 /// The methods that a name may mean.
@@ -24,6 +27,12 @@ pub(crate) struct Candidates {
     pub found: Vec<Signature>,
     /// False if an unknown supertype or an annotation processor could add more.
     pub is_complete: bool,
+}
+
+impl Candidates {
+    pub(super) fn has(&self, signature: &Signature) -> bool {
+        self.found.iter().any(|it| Arc::ptr_eq(&it.method, &signature.method))
+    }
 }
 
 impl Signature {
@@ -45,6 +54,10 @@ impl<'a> File<'a> {
 
     pub(super) fn methods_in(&self, receiver: &Type, name: &str, in_scope: bool) -> Candidates {
         let mut all = Candidates { found: Vec::new(), is_complete: true };
+        if name == "clone" && receiver.element().is_some() {
+            all.found.push(self.array_clone(receiver));
+            return all;
+        }
         for bound in self.upper_bounds(receiver) {
             let Some(ancestry) = bound.class_name().and_then(|name| self.ancestry(name)) else {
                 all.is_complete = false;
@@ -65,7 +78,11 @@ impl<'a> File<'a> {
                 {
                     let bindings =
                         bindings.get_or_insert_with(|| self.bindings_in(&bound, class, in_scope));
-                    self.offer(&mut all.found, self.signature(method, bindings));
+                    let mut signature = self.signature(method, bindings);
+                    signature.may_be_overridden = !is_own
+                        && !ancestry.is_complete()
+                        && !is_surely_inherited(method, &ancestry);
+                    self.offer(&mut all.found, signature, ancestry.classes[0].is_interface());
                 }
             }
         }
@@ -80,18 +97,62 @@ impl<'a> File<'a> {
             && (is_own || !(class.is_interface() && method.is_static()))
     }
 
-    /// Of two that override each other, the one with the narrower result stays.
-    fn offer(&self, found: &mut Vec<Signature>, new: Signature) {
+    /// An array's own is public, and throws nothing (JLS 10.7).
+    fn array_clone(&self, array: &Type) -> Signature {
+        let method = Method {
+            name: "clone".into(),
+            owner: Type::OBJECT.into(),
+            flags: Flags::PUBLIC,
+            type_parameters: Vec::new(),
+            parameters: Vec::new(),
+            result: Type::named(Type::OBJECT),
+            throws: Vec::new(),
+            origin: Origin::Jdk { since: 8 },
+        };
+        Signature {
+            result: array.clone(),
+            ..self.signature(&Arc::new(method), &Bindings::default())
+        }
+    }
+
+    /// Methods come before those that they override. Of two abstract ones that are both inherited,
+    /// the one with the narrower result stays, and throws what both may (JLS 15.12.2.5).
+    fn offer(&self, found: &mut Vec<Signature>, mut new: Signature, in_interface: bool) {
         let rival = found
             .iter_mut()
             .find(|it| it.method.owner != new.method.owner && it.has_parameters_of(&new));
         let Some(rival) = rival else { return found.push(new) };
-        let is_narrower = new.result.erased() != rival.result.erased()
-            && new.result.is_reference()
-            && self.is_subtype(&new.result.erased(), &rival.result.erased()) == Some(true);
-        if rival.method.flags.has(Flags::ABSTRACT) && is_narrower {
-            *rival = new;
+        if !rival.method.flags.has(Flags::ABSTRACT) {
+            return;
         }
+        if &*new.method.owner == Type::OBJECT {
+            // A class gets `equals` from `Object`, even if one of its interfaces repeats it.
+            let is_repeated = self.class(&rival.method.owner).is_some_and(|it| it.is_interface());
+            if is_repeated && !in_interface && new.method.flags.has(Flags::PUBLIC) {
+                *rival = new;
+            }
+        } else if self.is_subclass(&rival.method.owner, &new.method.owner) != Some(true) {
+            let is_narrower = new.result.erased() != rival.result.erased()
+                && new.result.is_reference()
+                && self.is_subtype(&new.result.erased(), &rival.result.erased()) == Some(true);
+            if is_narrower {
+                std::mem::swap(rival, &mut new);
+            }
+            rival.throws = self.common_throws(&rival.throws, &new.throws);
+        }
+    }
+
+    fn common_throws(&self, ours: &[Type], theirs: &[Type]) -> Vec<Type> {
+        let each = ours.iter().map(|it| (it, theirs)).chain(theirs.iter().map(|it| (it, ours)));
+        let mut common = Vec::new();
+        for (thrown, allowed) in each {
+            match any_of(allowed.iter().map(|it| self.is_subtype(thrown, it))) {
+                Some(true) if !common.contains(thrown) => common.push(thrown.clone()),
+                None => common.push(Type::Unknown),
+                _ => {}
+            }
+        }
+        common
     }
 
     pub(super) fn signature(&self, method: &Arc<Method>, bindings: &Bindings) -> Signature {
@@ -109,6 +170,7 @@ impl<'a> File<'a> {
             result: self.substitute(&method.result, &bindings),
             throws: seen(&method.throws),
             is_erased: bindings.erases,
+            may_be_overridden: false,
         }
     }
 
@@ -197,6 +259,17 @@ impl<'a> File<'a> {
             (only, _) => Some(only),
         }
     }
+}
+
+/// Whether `method` comes down a line of classes whose members are all known.
+fn is_surely_inherited(method: &Method, ancestry: &Ancestry) -> bool {
+    let line = std::iter::successors(ancestry.classes.first(), |class| {
+        let above = class.supertypes.first().filter(|_| class.is_complete)?;
+        ancestry.classes.iter().find(|it| above.is(&it.name) && !it.is_interface())
+    });
+    let mut line = line.take(ancestry.classes.len());
+    method.flags.has(Flags::FINAL)
+        || (!method.flags.has(Flags::ABSTRACT) && line.any(|class| class.name == method.owner))
 }
 
 /// A method's own variable, told apart from the same one in the types of a recursive call.

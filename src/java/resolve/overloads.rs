@@ -84,8 +84,8 @@ impl<'a> File<'a> {
             let matches_exactly = best.parameters.iter().zip(arguments).all(|(wanted, given)| {
                 matches!(given, Argument::Value(given) if given.erased().is_same(&wanted.erased()))
             });
-            return (!is_spread && *verdict == Some(true) && matches_exactly)
-                .then_some((*best, false));
+            let is_sure = *verdict == Some(true) && matches_exactly && !best.may_be_overridden;
+            return (is_sure && !is_spread).then_some((*best, false));
         }
         let mut rivals =
             verdicts.iter().flat_map(|(phase, viable)| viable.iter().map(move |it| (*phase, it.0)));
@@ -188,8 +188,11 @@ impl<'a> File<'a> {
         let variables = signature.method.type_parameters.iter().map(placeholder);
         let values =
             (0..).map(|index| known.get(index).cloned().flatten().unwrap_or(Type::Unknown));
-        let bindings =
-            Bindings { pairs: variables.zip(values).collect(), keeps_others: true, erases: false };
+        let bindings = Bindings {
+            pairs: variables.zip(values).collect(),
+            keeps_others: true,
+            ..Bindings::default()
+        };
         self.substitute(part, &bindings)
     }
 }

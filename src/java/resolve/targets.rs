@@ -12,7 +12,7 @@ impl<'a> File<'a> {
         let parent = node.parent()?;
         let found = match (parent.kind(), node.role()) {
             (Kind::VariableDeclarator | Kind::Resource, Some(Role::Value)) => {
-                (parent.type_node()?.text() != "var").then(|| self.variable_type(parent))?
+                (!self.infers_type(parent)).then(|| self.variable_type(parent))?
             }
             (Kind::AssignmentExpression, Some(Role::Right)) if parent.operator() == Some("=") => {
                 self.type_of(parent.get(Role::Left)?)

@@ -78,9 +78,15 @@ impl<'a> File<'a> {
         // A type parameter hides an inherited type, but not a declared one.
         let variable =
             (!is_declared).then(|| self.type_declared_by(body.parent()?, body, name)).flatten();
-        variable
-            .or_else(|| self.member_type(class, name).map(|name| Type::Class(name, Vec::new())))
-            .or_else(|| self.type_named(name, body))
+        if variable.is_some() {
+            return variable;
+        }
+        let Some(member) = self.member_type(class, name) else {
+            return self.type_named(name, body);
+        };
+        let inherited = self.project.setting.library.class_ref(&member);
+        let may_be_absent = inherited.is_some_and(|it| self.may_be_absent(it.origin));
+        (!may_be_absent).then(|| Type::Class(member, Vec::new()))
     }
 
     /// A type parameter of `outer`, or a local class that is in scope in its child `inner`.
@@ -142,7 +148,17 @@ impl<'a> File<'a> {
         let Type::Class(outer, _) = outer else { return None };
         let name =
             rest.iter().try_fold(outer, |outer, name| self.named_member_type(&outer, name))?;
-        Some(Type::Class(name, Vec::new()))
+        // It is raw, unlike what its simple name means inside its outer class.
+        let is_raw = self.unit.classes_by_name.get(&name).is_some_and(|index| {
+            let declaration = self.source().node(self.unit.classes[*index].0).parent();
+            let is_generic = |it: Node<'a>| it.get(Role::TypeParameters).is_some();
+            declaration.is_some_and(|it| {
+                !is_generic(it)
+                    && !super::classes::flags_of(it).has(Flags::STATIC)
+                    && it.ancestors().nth(1).is_some_and(is_generic)
+            })
+        });
+        Some(Type::Class(name, vec![Type::Unknown; usize::from(is_raw)]))
     }
 
     /// `java.util.HashMap.Entry` is `java.util.Map.Entry`.
@@ -231,7 +247,7 @@ impl<'a> File<'a> {
                     return Some(self.canonical(&import.name));
                 }
                 Some((owner, last)) if last == name => {
-                    self.class(owner)?;
+                    self.class_header(owner)?;
                     if let Some(member) = self.member_type(owner, name) {
                         return Some(found(member));
                     }
@@ -243,17 +259,18 @@ impl<'a> File<'a> {
             return Some(found(qualify(&self.unit.package, name).into()));
         }
         // Were the name in two of them, the file would not compile. So the first is the only one.
-        let wildcards =
-            imports().filter(|import| import.is_wildcard).map(|import| import.name.as_str());
-        let mut homes = ["java.lang"].into_iter().chain(wildcards);
-        homes.find_map(|home| match self.exports(home, name) {
-            Some(true) => Some(found(qualify(home, name).into())),
-            _ => {
-                let member = self.member_type(home, name)?;
-                let class = self.class_header(&member)?;
-                (class.0.has(Flags::PUBLIC) || self.inherits(class.0, &class.1))
-                    .then(|| found(member))
+        let wildcards = imports().filter(|import| import.is_wildcard);
+        let wildcards = wildcards.map(|import| (import.name.as_str(), import.is_static));
+        [("java.lang", false)].into_iter().chain(wildcards).find_map(|(home, is_static)| {
+            if !is_static && self.exports(home, name) == Some(true) {
+                return Some(found(qualify(home, name).into()));
             }
+            let member = self.member_type(home, name)?;
+            let (flags, package) = self.class_header(&member)?;
+            // To javac, only a static import brings inherited types.
+            let is_brought =
+                if is_static { flags.has(Flags::STATIC) } else { *member == qualify(home, name) };
+            (is_brought && self.inherits(flags, &package)).then(|| found(member))
         })
     }
 

@@ -113,7 +113,8 @@ impl<'a> File<'a> {
                 return self.field_of(&subject, name, false)?;
             }
         }
-        let found = self.variable_named(name, node);
+        let found =
+            if stands_for_type(node) { Some(None) } else { self.variable_named(name, node) };
         if let Some(Some(variable)) = found {
             return Some(variable);
         }
@@ -203,7 +204,10 @@ impl<'a> File<'a> {
         if receiver.value.element().is_some() && name == "length" {
             return Some(Meaning::Length);
         }
-        let found = self.field_of(&receiver.value, name, receiver.is_this);
+        let found = match stands_for_type(access) {
+            true => Some(None),
+            false => self.field_of(&receiver.value, name, receiver.is_this),
+        };
         if found.as_ref().is_some_and(Option::is_some) || !receiver.is_type {
             return found?;
         }
@@ -243,6 +247,16 @@ impl<'a> File<'a> {
         }
         result
     }
+}
+
+/// Whether `name` stands before `.this`, `.super` or `::new`, where no variable can.
+fn stands_for_type(name: Node<'_>) -> bool {
+    name.role() == Some(Role::Object)
+        && name.parent().is_some_and(|parent| match parent.kind() {
+            Kind::MethodReference => parent.get(Role::Name).is_none(),
+            Kind::ExplicitConstructorInvocation => false,
+            _ => name.next().is_some_and(|it| matches!(it.kind(), Kind::This | Kind::Super)),
+        })
 }
 
 impl Node<'_> {

@@ -12,6 +12,9 @@ use super::{Kind, Role, Tree};
 /// Far beyond what people write. It bounds every recursion over a tree.
 pub(in crate::java) const MAX_DEPTH: usize = 2_000;
 
+/// Putting one misreading right can uncover another.
+const MAX_READINGS: usize = 6;
+
 /// Why a text has no tree, and at which offset.
 pub(in crate::java) enum Flaw {
     Syntax(usize),
@@ -59,7 +62,20 @@ thread_local! {
 
 impl Tree {
     /// `plain` is `text` as the grammar can read it, with the same offsets.
-    pub(in crate::java) fn parse(text: String, plain: &[u8]) -> Result<Self, Flaw> {
+    pub(in crate::java) fn parse(text: String, mut plain: Vec<u8>) -> Result<Self, Flaw> {
+        let mut tree = Self::read(text, &plain)?;
+        let mut readings = 1;
+        while let Some(at) = tree.respell_misreadings(&mut plain) {
+            if readings == MAX_READINGS {
+                return Err(Flaw::Syntax(at));
+            }
+            tree = Self::read(tree.text, &plain)?;
+            readings += 1;
+        }
+        Ok(tree)
+    }
+
+    fn read(text: String, plain: &[u8]) -> Result<Self, Flaw> {
         let parsed = PARSER.with_borrow_mut(|parser| parser.parse(plain, None));
         let parsed = parsed.ok_or(Flaw::Syntax(0))?;
         let root = parsed.root_node();
@@ -124,6 +140,13 @@ impl Builder<'_> {
             {
                 return Ok(Some(parent));
             }
+            // In `switch (a) { };` the grammar sees an expression. `reshape` moves the `;` out.
+            Some(Treatment::Keep(Kind::SwitchExpression))
+                if self.is_plain_expression_statement(parent) =>
+            {
+                self.slots[parent as usize].kind = Kind::SwitchStatement;
+                return Ok(Some(parent));
+            }
             Some(Treatment::Keep(kind)) if !self.is_misread(*kind, &range) => *kind,
             Some(Treatment::Splice) => return Ok(Some(parent)),
             Some(Treatment::Comment) => {
@@ -142,6 +165,14 @@ impl Builder<'_> {
             || kind.is_identifier()
             || matches!(kind, Kind::Token | Kind::Modifier | Kind::PrimitiveType);
         Ok((!is_leaf).then_some(number))
+    }
+
+    /// That of a switch rule may give a value.
+    fn is_plain_expression_statement(&self, number: u32) -> bool {
+        self.slots.get(number as usize).is_some_and(|slot| {
+            slot.kind == Kind::ExpressionStatement
+                && self.slots[slot.parent as usize].kind != Kind::SwitchRule
+        })
     }
 
     /// The grammar lets a string run on over line ends, and so swallow the code that follows. It

@@ -4,6 +4,7 @@
 
 mod build;
 mod kind;
+mod misreadings;
 mod node;
 mod reshape;
 mod shapes;

@@ -6,12 +6,29 @@ impl Tree {
     /// Parents come first, so each node is judged within a parent that is already right.
     pub(super) fn reshape(&mut self) {
         for number in 1..self.slots.len() {
+            self.detach_from_switch(number as u32);
             let node = self.node(number as u32);
             let Some(parent) = node.parent() else { continue };
             let (kind, role) = (kind_of(node, parent), role_of(node, parent));
             self.slots[number].kind = kind;
             self.slots[number].role = role;
         }
+    }
+
+    /// A `;` after a switch statement belongs to the nearest list of statements.
+    fn detach_from_switch(&mut self, number: u32) {
+        let mut holder = self.slots[number as usize].parent;
+        if !self.node(holder).is(Kind::SwitchStatement) || self.node(number).text() != ";" {
+            return;
+        }
+        let end = self.slots[number as usize - 1].end;
+        while !matches!(self.node(holder).kind(), Kind::Block | Kind::SwitchGroup | Kind::Program)
+            && self.slots[holder as usize].after == number + 1
+        {
+            let slot = &mut self.slots[holder as usize];
+            (slot.after, slot.end, holder) = (number, end, slot.parent);
+        }
+        self.slots[number as usize].parent = holder;
     }
 }
 
@@ -26,13 +43,10 @@ fn kind_of(node: Node<'_>, parent: Node<'_>) -> Kind {
             }
         }
         (Kind::SwitchExpression, _) if stands_as_statement(node, parent) => Kind::SwitchStatement,
-        // In `switch (a) { };` the grammar sees an expression. A block without braces has the
-        // right meaning, since a switch declares nothing for the code after it.
-        (Kind::ExpressionStatement, around)
-            if around != Kind::SwitchRule
-                && node.first_part().is_some_and(|first| first.is(Kind::SwitchExpression)) =>
-        {
-            Kind::Block
+        // Respelled after a misreading.
+        (Kind::BinaryExpression, _) if node.operator() == Some(".") => Kind::FieldAccess,
+        (Kind::IntegerLiteral, _) if !node.text().starts_with(|it: char| it.is_ascii_digit()) => {
+            Kind::Identifier
         }
         (Kind::Identifier, Kind::RecordPattern) => Kind::TypeIdentifier,
         (Kind::Identifier, Kind::SwitchLabel) if node.text() == "default" => Kind::Token,
@@ -68,6 +82,7 @@ fn role_of(node: Node<'_>, parent: Node<'_>) -> Option<Role> {
     let is_first = node.number() == parent.number() + 1;
     let is_token = node.is(Kind::Token);
     Some(match (parent.kind(), node.kind()) {
+        (Kind::FieldAccess, _) if is_token => return None,
         (Kind::UpdateExpression, _) if is_token => Role::Operator,
         (Kind::UpdateExpression, _) => Role::Operand,
         (Kind::MethodReference | Kind::FieldAccess | Kind::ObjectCreationExpression, _)
