@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fixed_type::may_use_accessor;
+use super::synthetic::{may_serialise_lambda, may_use_accessor};
 use crate::rules::prelude::*;
 
 /// No rule joins code into a longer line than this.
@@ -41,6 +41,45 @@ pub(in crate::rules) fn is_one_target<'a>(
             !is_pattern && cx.variable(second) == Some(it)
         })
         && !may_use_accessor(cx, first)
+}
+
+/// The declarator of `target`, if that is all that the statement before `statement` declares.
+pub(in crate::rules) fn declared_before<'a>(
+    cx: &Context<'a>,
+    statement: Node<'a>,
+    target: Node<'a>,
+) -> Option<Node<'a>> {
+    statement.parent()?.of(Kind::Block)?;
+    let declarator =
+        statement.previous()?.of(Kind::LocalVariableDeclaration)?.get(Role::Declarator)?;
+    (declarator.next().is_none() && cx.local(target)? == declarator).then_some(declarator)
+}
+
+/// Replaces `statement`, whose two branches assign `target`, with one assignment of `value`. A
+/// declaration without a value just before it takes that as its initialiser.
+pub(in crate::rules) fn one_assignment<'a>(
+    cx: &Context<'a>,
+    statement: Node<'a>,
+    target: Node<'a>,
+    value: &str,
+) -> Edit {
+    let can_take = |declarator: &Node<'a>| {
+        // A `final` local would become a constant.
+        let is_variable =
+            statement.get(Role::Condition).and_then(|it| cx.is_constant(it)) == Some(false);
+        declarator.get(Role::Value).is_none()
+            && is_variable
+            && !cx.has_comment_in(declarator.end()..statement.start())
+            && cx.mentions().within(target.text(), statement.range()).len() == 2
+            && !may_serialise_lambda(cx, statement)
+    };
+    let joined = declared_before(cx, statement, target)
+        .filter(can_take)
+        .map(|it| Edit::replace(it.end()..statement.end(), format!(" = {value};")))
+        .filter(|it| fits_one_line(cx, it.range.clone(), &it.text));
+    joined.unwrap_or_else(|| {
+        Edit::replace(statement.range(), format!("{} = {value};", target.text()))
+    })
 }
 
 /// Whether the `if` is the `else if` of another.

@@ -1,6 +1,4 @@
-//! Cuts code down to a condition inside it, or to that condition's opposite.
-
-use std::ops::Range;
+//! What the syntax says about a condition.
 
 use crate::rules::prelude::*;
 
@@ -49,45 +47,4 @@ pub(in crate::rules) fn with_wrappers(node: Node<'_>) -> (Node<'_>, bool) {
         (outer, is_negated) = (parent, is_negated != negates);
     }
     (outer, is_negated)
-}
-
-/// A condition that stays where it is, while the text around it goes.
-pub(in crate::rules) struct Kept<'a> {
-    pub condition: Node<'a>,
-    pub is_negated: bool,
-    /// Any expression may stand here, so parentheses around the whole are needless.
-    pub stands_alone: bool,
-}
-
-impl<'a> Kept<'a> {
-    /// Replaces `whole` with `before`, the condition and `after`.
-    pub(in crate::rules) fn edits(
-        &self,
-        cx: &Context<'a>,
-        whole: Range<usize>,
-        [before, after]: [&str; 2],
-    ) -> Vec<Edit> {
-        let bare = |node: Node<'a>| if self.stands_alone { node.bare() } else { node };
-        let mut kept = bare(self.condition);
-        let (mut open, mut close, mut flip) = ("", "", None);
-        if self.is_negated {
-            let operand = kept.get(Role::Operand);
-            let primitive = operand.filter(|inner| cx.type_of(*inner) == Some(Type::BOOLEAN));
-            match (kept.operator(), primitive) {
-                (Some("!"), Some(inner)) => kept = bare(inner),
-                // Unlike `<` and `>=`, these two are opposites for NaN too.
-                (Some("=="), _) => flip = Some("!="),
-                (Some("!="), _) => flip = Some("=="),
-                _ if is_tight(kept) => open = "!",
-                _ => (open, close) = ("!(", ")"),
-            }
-        }
-        let mut edits = vec![
-            Edit::replace(whole.start..kept.start(), format!("{before}{open}")),
-            Edit::replace(kept.end()..whole.end, format!("{close}{after}")),
-        ];
-        let flipped = flip.zip(kept.get(Role::Operator));
-        edits.extend(flipped.map(|(new, old)| Edit::replace(old.range(), new)));
-        edits
-    }
 }

@@ -13,7 +13,8 @@ pub(in crate::rules) fn fixed_type<'a>(cx: &Context<'a>, expression: Node<'a>) -
             let method = &cx.call(node)?.method;
             let is_own =
                 |it: &Type| matches!(it, Type::Variable(it) if method.type_parameters.contains(it));
-            !method.result.contains(&is_own)
+            // Java 8 has `flip()` only in `Buffer`, with that as its result.
+            !method.result.contains(&is_own) && !cx.may_be_absent(method.origin)
         }
         Kind::ObjectCreationExpression => !has_diamond(node),
         _ => true,
@@ -41,33 +42,4 @@ pub(in crate::rules) fn may_be_checked<'a>(cx: &Context<'a>, expression: Node<'a
         Kind::AssignmentExpression => true,
         _ => false,
     }
-}
-
-/// Before Java 11, nested classes reach each other's members through synthetic methods. Their names
-/// tell the order and the kind of access, and count towards a default `serialVersionUID`.
-pub(in crate::rules) fn may_use_accessor<'a>(cx: &Context<'a>, code: Node<'a>) -> bool {
-    let is_bridged = |node: Node<'a>| {
-        let (owner, flags) = match node.kind() {
-            Kind::MethodInvocation | Kind::ObjectCreationExpression => {
-                cx.call(node).map(|it| (it.method.owner.clone(), it.method.flags))?
-            }
-            _ => match cx.variable(node)? {
-                Variable::Field(field) => (field.owner.clone(), field.flags),
-                Variable::Local(_) => return None,
-            },
-        };
-        let here = cx.class_around(node)?;
-        let is_private = flags.has(Flags::PRIVATE) && here.name != owner && cx.level() < 11;
-        // No release lets an inner class reach what its outer class inherits from another package.
-        let is_protected = flags.has(Flags::PROTECTED)
-            && cx.is_subclass(&here.name, &owner) != Some(true)
-            && cx.class(&owner).is_none_or(|it| it.package != here.package);
-        Some(is_private || is_protected)
-    };
-    code.descendants().filter(|it| it.kind().is_expression()).any(|it| is_bridged(it) == Some(true))
-}
-
-/// Lambdas and classes get numbers in the order in which they stand, and those are serialised.
-pub(in crate::rules) fn has_numbered_code(code: Node<'_>) -> bool {
-    code.descendants().any(|it| it.kind().runs_later() || it.is(Kind::MethodReference))
 }

@@ -8,3 +8,4 @@ pub(super) mod null_tests;
 pub(super) mod phrase;
 pub(super) mod statements;
 pub(super) mod substitution;
+pub(super) mod synthetic;

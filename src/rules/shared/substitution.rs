@@ -31,8 +31,25 @@ pub(in crate::rules) fn substitute(
     if phrase.original.is_some_and(|it| makes_lambda_ambiguous(whole, it)) {
         return None;
     }
-    let change = Change::replacing(whole, phrase.at(Place::of(whole)), message);
-    Some(change.relying_on(whole.range()))
+    let text = format!("{}{}", gap_before(whole), phrase.at(Place::of(whole)));
+    Some(Change::replacing(whole, text, message).relying_on(whole.range()))
+}
+
+/// Cuts `whole` down to `kept`, which stays where it is.
+pub(in crate::rules) fn cut_down(whole: Node<'_>, kept: Node<'_>) -> Vec<Edit> {
+    vec![
+        Edit::replace(whole.start()..kept.start(), gap_before(whole)),
+        Edit::delete(kept.end()..whole.end()),
+    ]
+}
+
+/// The space that `return(-1)` lacks once its parentheses are gone.
+fn gap_before(expression: Node<'_>) -> &'static str {
+    let keyword = expression
+        .parent()
+        .filter(|it| it.kind().is_statement())
+        .and_then(|it| it.children().next());
+    if keyword.is_some_and(|it| it.end() == expression.start()) { " " } else { "" }
 }
 
 /// Drops an operand of `&&` or `||` that never decides the result.

@@ -1,7 +1,10 @@
 use crate::rules::prelude::*;
-use crate::rules::shared::branches::{assigned, has_other_comments, is_one_target, is_rung};
+use crate::rules::shared::branches::{
+    assigned, declared_before, has_other_comments, is_one_target, is_rung, one_assignment,
+};
 use crate::rules::shared::condition::literal;
 use crate::rules::shared::phrase::Phrase;
+use crate::rules::shared::synthetic::may_serialise_lambda;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "boolean-assignment",
@@ -47,29 +50,32 @@ pub(in crate::rules) const RULE: Rule = Rule {
 fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Change> {
     let (target, value) = assigned_literal(statement.get(Role::Consequence)?)?;
     let condition = statement.get(Role::Condition)?.bare();
-    let (whole, opening, kept) = match statement.get(Role::Alternative) {
+    let phrase = Phrase::when(cx, condition, value)?;
+    let edit = match statement.get(Role::Alternative) {
         Some(otherwise) => {
             let (other, opposite) = assigned_literal(otherwise)?;
             if opposite == value || is_rung(statement) || !is_one_target(cx, [target, other]) {
                 return None;
             }
-            (statement.range(), format!("{} = ", target.text()), statement.start())
+            one_assignment(cx, statement, target, &phrase.text)
         }
         None => {
             let first = first_value(cx, statement, target)?;
-            literal(first).filter(|it| *it != value)?;
-            (statement.previous()?.start()..statement.end(), String::new(), first.start())
+            if literal(first)? == value || may_serialise_lambda(cx, condition) {
+                return None;
+            }
+            Edit::replace(first.start()..statement.end(), format!("{};", phrase.text))
         }
     };
-    let phrase = Phrase::when(cx, condition, value)?;
+    let whole = edit.range.clone();
     let is_var = cx.local(target).and_then(Node::type_node).is_some_and(|it| it.text() == "var");
     let is_unboxed = phrase.is_primitive(cx) || (!is_var && cx.type_of(target)? == Type::BOOLEAN);
     if !is_unboxed || has_other_comments(cx, whole.clone(), &[condition]) {
         return None;
     }
-    let edit = Edit::replace(kept..whole.end, format!("{opening}{};", phrase.text));
+
     let message = format!("{} only stores whether a condition holds", quote(target.text()));
-    Some(Change::new(whole.clone(), message, vec![edit]).relying_on(whole))
+    Some(Change::new(statement.range(), message, vec![edit]))
 }
 
 fn assigned_literal(branch: Node<'_>) -> Option<(Node<'_>, bool)> {
@@ -79,11 +85,7 @@ fn assigned_literal(branch: Node<'_>) -> Option<(Node<'_>, bool)> {
 
 /// The initialiser of `target`, if that is declared just before `statement` and set only by it.
 fn first_value<'a>(cx: &Context<'a>, statement: Node<'a>, target: Node<'a>) -> Option<Node<'a>> {
-    statement.parent()?.of(Kind::Block)?;
-    let declarator = statement.previous()?.of(Kind::LocalVariableDeclaration)?.last_part()?;
-    if cx.local(target)? != declarator || declarator.parent()?.all(Role::Declarator).count() > 1 {
-        return None;
-    }
+    let declarator = declared_before(cx, statement, target)?;
     let is_later_read = |it: &Node<'a>| it.access() == Access::Read && !statement.contains(*it);
     let uses = cx.references(declarator)?;
     uses.iter().all(|it| *it == target || is_later_read(it)).then(|| declarator.get(Role::Value))?
@@ -126,6 +128,10 @@ mod tests {
                 keeps("if (b) a = true; else on = false; return a;"),
                 keeps("if (b) n++; else if (on) a = true; else a = false; return a;"),
                 keeps("if (b) a = true; /* mostly */ else a = false; return a;"),
+                turns(
+                    "boolean c; if (b) c = true; else c = false; return c;",
+                    "boolean c = b; return c;",
+                ),
             ],
         );
     }

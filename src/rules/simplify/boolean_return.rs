@@ -1,6 +1,6 @@
 use crate::rules::prelude::*;
-use crate::rules::shared::branches::{has_other_comments, is_rung, returned};
-use crate::rules::shared::condition::literal;
+use crate::rules::shared::branches::{has_other_comments, is_multiline, is_rung, returned};
+use crate::rules::shared::condition::{is_logical, literal, operands};
 use crate::rules::shared::phrase::Phrase;
 
 pub(in crate::rules) const RULE: Rule = Rule {
@@ -29,8 +29,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// NaN could occur.
 ///
 /// # Left alone
-/// The last of a row of guards or of an `else if` chain, which reads better as it is; comments on
-/// the branches.
+/// The last of a row of guards or of an `else if` chain, and a long condition that would need a `!`
+/// around it, which read better as they are; comments on the branches.
 ///
 /// # Example
 /// ```java,before
@@ -64,9 +64,25 @@ fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Change> {
     if !is_unboxed || has_other_comments(cx, whole.clone(), &[condition]) {
         return None;
     }
-    let edit = Edit::replace(whole.clone(), format!("return {};", phrase.text));
+    let is_long_row =
+        is_logical(condition) && (operands(condition).len() > 2 || is_multiline(condition.text()));
+    if is_long_row && phrase.text.starts_with("!(") && !value {
+        return None;
+    }
+    let text = realigned(&phrase.text, cx.source().indent_at(statement.start()));
+    let edit = Edit::replace(whole.clone(), format!("return {text};"));
     let message = format!("{} only chooses between `true` and `false`", quote(condition.text()));
     Some(Change::new(whole, message, vec![edit]))
+}
+
+/// `return ` is wider than `if (`. Lines that are indented further than a continuation is are taken
+/// to be aligned with the first, and move along.
+fn realigned(condition: &str, indent: &str) -> String {
+    let deep = format!("\n{indent}{:9}", "");
+    match condition.contains("\"\"\"") {
+        true => condition.to_owned(),
+        false => condition.replace(&deep, &format!("{deep}   ")),
+    }
 }
 
 fn returned_literal(branch: Node<'_>) -> Option<bool> {
@@ -128,6 +144,11 @@ mod tests {
                 leaves("Boolean f(Boolean b) { if (b) return true; return false; }"),
                 leaves(
                     "<T> T get() { return null; } boolean f() { if (get()) return false; return true; }",
+                ),
+                keeps("if (a || b || s.isEmpty()) return false; return true;"),
+                turns(
+                    "\nif (s.startsWith(s,\n                 1)) return true;\nreturn false;",
+                    "\nreturn s.startsWith(s,\n                    1);",
                 ),
             ],
         );

@@ -1,7 +1,8 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::branches::is_multiline;
 use crate::rules::shared::condition::is_logical;
-use crate::rules::shared::fixed_type::may_use_accessor;
+use crate::rules::shared::fixed_type::may_be_checked;
+use crate::rules::shared::synthetic::may_use_accessor;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "compound-assignment",
@@ -51,6 +52,7 @@ fn check<'a>(cx: &Context<'a>, assignment: Node<'a>) -> Option<Change> {
     let is_steady = target.is(Kind::Identifier) || cx.effects(target) <= Effects::MayThrow;
     if !(found.primitive().is_some() || found.is_string())
         || !is_steady
+        || may_be_checked(cx, target)
         || may_use_accessor(cx, target)
     {
         return None;

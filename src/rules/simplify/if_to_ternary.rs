@@ -1,10 +1,11 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::branches::{
-    assigned, fits_one_line, has_other_comments, is_one_target, is_rung, returned,
+    assigned, fits_one_line, has_other_comments, is_one_target, is_rung, one_assignment, returned,
 };
 use crate::rules::shared::condition::is_logical;
-use crate::rules::shared::fixed_type::{fixed_type, has_numbered_code, may_be_checked};
+use crate::rules::shared::fixed_type::{fixed_type, may_be_checked};
 use crate::rules::shared::phrase::{Phrase, Place};
+use crate::rules::shared::synthetic::has_numbered_code;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "if-to-ternary",
@@ -48,10 +49,13 @@ pub(in crate::rules) const RULE: Rule = Rule {
 fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Change> {
     let Choice { targets, values } = Choice::of(statement)?;
     let condition = Phrase::of(statement.get(Role::Condition)?);
-    let opening = targets.map_or("return".to_owned(), |[it, _]| format!("{} =", it.text()));
     let [first, second] = values.map(|it| Phrase::of(it).at(Place::Conditional));
-    let text = format!("{opening} {} ? {first} : {second};", condition.at(Place::Conditional));
-    if !fits_one_line(cx, statement.range(), &text)
+    let value = format!("{} ? {first} : {second}", condition.at(Place::Conditional));
+    let edit = match targets {
+        Some([target, _]) => one_assignment(cx, statement, target, &value),
+        None => Edit::replace(statement.range(), format!("return {value};")),
+    };
+    if !fits_one_line(cx, edit.range.clone(), &edit.text)
         || has_other_comments(cx, statement.range(), &[])
     {
         return None;
@@ -71,7 +75,7 @@ fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Change> {
         return None;
     }
     let message = format!("{} only chooses between two values", quote(&condition.text));
-    Some(Change::replacing(statement, text, message))
+    Some(Change::new(statement.range(), message, vec![edit]))
 }
 
 /// An `if` that is simple enough to be a conditional, by its syntax.
@@ -152,6 +156,14 @@ mod tests {
                 keeps("if (a) return 1; else return 2; // rare"),
                 leaves(&method(&format!("if (a) return s; else return \"{}\";", "x".repeat(90)))),
                 leaves(&method("if (a) return 1; else return 2;")).considerate(),
+                turns(
+                    "final int m;\nif (a) m = 1; else m = n; return m;",
+                    "final int m = a ? 1 : n; return m;",
+                ),
+                turns(
+                    "final int m; if (1 < 2) m = 1; else m = 2; return a ? m : 'x';",
+                    "final int m; m = 1 < 2 ? 1 : 2; return a ? m : 'x';",
+                ),
             ],
         );
     }

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::fixed_type::{fixed_type, has_diamond, may_be_checked};
 use crate::rules::shared::phrase::Place;
-use crate::rules::shared::substitution::makes_lambda_ambiguous;
+use crate::rules::shared::substitution::{cut_down, makes_lambda_ambiguous};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "needless-cast",
@@ -24,9 +24,9 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// loses its cast only where the compiler adds the same check.
 ///
 /// # Left alone
-/// Lambdas, conditionals, generic methods, diamonds and `MethodHandle` calls, whose meaning
-/// depends on the cast; casts to or from raw types and wildcards; widening under `var`, before a
-/// dot or in arithmetic; widening from `char` or with a loss of precision; annotated types.
+/// Lambdas, conditionals, generic methods, diamonds and `MethodHandle` calls, whose meaning depends
+/// on the cast; casts to or from raw types and wildcards; widening under `var`, before a dot or in
+/// arithmetic; widening from `char` or to a fraction; thrown values; annotated types.
 ///
 /// # Example
 /// ```java,before
@@ -47,7 +47,10 @@ fn check<'a>(cx: &Context<'a>, cast: Node<'a>) -> Option<Change> {
     // After a class's name in parentheses, a sign would be taken for arithmetic.
     let follows_cast =
         whole.parent()?.is(Kind::CastExpression) && value.text().starts_with(['+', '-']);
+    // Without a cast, a caught exception is rethrown with the types that the `try` can throw.
+    let is_rethrown = whole.parent()?.is(Kind::ThrowStatement);
     if !is_needless
+        || is_rethrown
         || follows_cast
         || !is_fully_known(cx, &to)
         || written.descendants().any(|it| it.is(Kind::Annotation))
@@ -64,8 +67,7 @@ fn check<'a>(cx: &Context<'a>, cast: Node<'a>) -> Option<Change> {
         _ if value != inner => (whole, value),
         _ => (cast, value),
     };
-    let edits =
-        vec![Edit::delete(outer.start()..kept.start()), Edit::delete(kept.end()..outer.end())];
+    let edits = cut_down(outer, kept);
     let message = format!("{} needs no cast to {}", quote(inner.text()), quote(written.text()));
     let change = Change::new(cast.range(), message, edits);
     // What is left of a cast inside this one decides which parentheses are needed.
@@ -96,12 +98,8 @@ fn only_widens<'a>(
     let widens = match (from.primitive(), to.primitive()) {
         // Around arithmetic, the cast shows a reader that it comes too late.
         (Some(from), Some(to)) => {
-            matches!(
-                (from, to),
-                (Byte | Short, Int | Long | Float | Double)
-                    | (Int, Long | Double)
-                    | (Float, Double)
-            ) && value.precedence() == Precedence::Primary
+            matches!((from, to), (Byte | Short, Int | Long) | (Int, Long))
+                && value.precedence() == Precedence::Primary
         }
         // As an argument, it tells a reader what the null stands for.
         (None, None) if *from == Type::Null => !is_argument,
@@ -226,6 +224,9 @@ mod tests {
                     "static class Box<T> { class In { void put(T t) { } } } \
         void f(Box<String>.In in) { ((Box.In) in).put(1); }",
                 ),
+                leaves("java.nio.ByteBuffer f(java.nio.ByteBuffer b) { return (java.nio.ByteBuffer) b.flip(); }").at_level(8),
+                keeps("try { try { return s; } catch (Exception e) { throw (Exception) e; } } \
+ catch (java.io.IOException e) { return 1; } catch (Exception e) { return 2; }"),
             ],
         );
     }

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 use crate::rules::shared::branches::is_multiline;
 use crate::rules::shared::condition::is_logical;
 use crate::rules::shared::phrase::Place;
-use crate::rules::shared::substitution::makes_lambda_ambiguous;
+use crate::rules::shared::substitution::{cut_down, makes_lambda_ambiguous};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "needless-parentheses",
@@ -31,8 +31,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 ///
 /// # Left alone
 /// All that may help a reader: those between operators, as in `a + (b * c)` and `(a && b) || c`,
-/// around the parts of a conditional, around an assignment or a lambda, around a comparison that
-/// is assigned, around `new` before a dot, and over several lines.
+/// around the parts of a conditional, an assignment, a lambda or a comparison that is assigned,
+/// around `new` before a dot, after `assert`, and in expressions over several lines.
 ///
 /// # Example
 /// ```java,before
@@ -42,9 +42,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// int area(int width, int height) { return width * height; }
 /// ```
 fn check<'a>(_: &Context<'a>, group: Node<'a>) -> Option<Change> {
-    let kept = kept_of(group)?;
-    let edits =
-        vec![Edit::delete(group.start()..kept.start()), Edit::delete(kept.end()..group.end())];
+    let edits = cut_down(group, kept_of(group)?);
     let message = format!("{} has parentheses that group nothing", quote(group.text()));
     Some(Change::new(group.range(), message, edits))
 }
@@ -61,9 +59,12 @@ fn kept_of(group: Node<'_>) -> Option<Node<'_>> {
 fn is_needless(group: Node<'_>, inner: Node<'_>) -> Option<bool> {
     let parent = group.parent()?;
     // `(this).x` escapes the rules of definite assignment, and `yield` may start a statement.
-    if matches!(inner.text(), "this" | "yield") && group.role() == Some(Role::Object)
-        || group.role() == Some(Role::Array) && inner.text() == "yield"
-        || parent.is(Kind::Guard)
+    let is_special = matches!(inner.text(), "this" | "yield")
+        && matches!(group.role(), Some(Role::Object | Role::Array));
+    let is_in_column = parent.is(Kind::BinaryExpression) && is_multiline(parent.text());
+    if is_special
+        || is_in_column
+        || matches!(parent.kind(), Kind::Guard | Kind::AssertStatement)
         || makes_lambda_ambiguous(group, inner)
     {
         return Some(false);
@@ -130,6 +131,8 @@ mod tests {
                  void on(Task t) { } void on(Test t) { } boolean ok(int n) { return n > 0; } void f() { on(n -> (ok(n))); }",
                 ),
                 leaves(&method("return (n);")).considerate(),
+                turns("return(-n);", "return -n;"),
+                keeps("assert(!a); return (n)\n+ (n << 8);"),
             ],
         );
     }

@@ -1,7 +1,8 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::branches::is_multiline;
-use crate::rules::shared::fixed_type::{fixed_type, has_numbered_code, may_use_accessor};
+use crate::rules::shared::fixed_type::fixed_type;
 use crate::rules::shared::phrase::{Phrase, Place};
+use crate::rules::shared::synthetic::{has_numbered_code, may_use_accessor};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "negated-ternary",

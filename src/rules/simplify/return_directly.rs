@@ -1,6 +1,7 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::branches::{has_other_comments, is_multiline, width};
 use crate::rules::shared::fixed_type::{fixed_type, may_be_checked};
+use crate::rules::shared::synthetic::may_serialise_lambda;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "return-directly",
@@ -23,7 +24,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// So the same conversions apply.
 ///
 /// # Left alone
-/// Annotated locals; array initialisers; lambdas' results; comments on the `return`; values whose
+/// Annotated locals; array initialisers; serialisable lambdas; a `return` in a lambda;
+/// comments on the `return`; values whose
 /// later lines are aligned with their first.
 ///
 /// # Example
@@ -48,6 +50,7 @@ fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Change> {
         || has_other_comments(cx, whole.clone(), &[value])
         || !moves_well(cx, declaration, value)?
         || cx.references(declarator)?.len() != 1
+        || may_serialise_lambda(cx, value)
     {
         return None;
     }
@@ -127,6 +130,7 @@ mod tests {
                 ),
                 keeps("Object o = s; /* ready */ return o;"),
                 leaves(&method("Object o = s; return o;")).considerate(),
+                keeps("Object o = (Runnable & java.io.Serializable) () -> { }; return o;"),
             ],
         );
     }

@@ -1,12 +1,11 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::branches::{has_other_comments, is_rung};
 use crate::rules::shared::condition::declares_pattern;
-use crate::rules::shared::fixed_type::{
-    fixed_type, has_numbered_code, may_be_checked, may_use_accessor,
-};
+use crate::rules::shared::fixed_type::{fixed_type, may_be_checked};
 use crate::rules::shared::phrase::Phrase;
 use crate::rules::shared::statements::unwrap;
 use crate::rules::shared::substitution::{may_become_constant, substitute};
+use crate::rules::shared::synthetic::{has_numbered_code, may_use_accessor};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "same-branches",
