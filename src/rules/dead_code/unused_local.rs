@@ -1,91 +1,145 @@
+use super::dropping::{removal, stands_alone};
+use super::values::{
+    Remainder, drop_store, is_unused_on_purpose, keep_call, remainder, store_statement,
+};
 use crate::rules::prelude::*;
+use crate::rules::shared::statements::is_in_list;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "unused-local",
     stage: Stage::DeadCode,
     title: "Remove unused local variables",
-    why: "Nothing reads or assigns these variables, and computing their values has no effect. \
-          They only make a reader look for their purpose.",
+    why: "Nothing reads these variables, so they only make a reader look for their purpose. A \
+          call that gave one its value is still made.",
     also: &["pmd:UnusedLocalVariable", "sonar:S1481", "unused"],
-    looks_at: &[Kind::LocalVariableDeclaration],
+    looks_at: &[Kind::VariableDeclarator],
     check,
     ..Rule::SAFE
 };
 
-/// Removes a local variable that is never named again.
+/// Removes a local variable that is never read, with the statements that assign it.
 ///
 /// # Why it is safe
-/// It has no initial value, or one that cannot fail or have an effect: a literal, or a new empty
-/// JDK collection, map or `StringBuilder`.
+/// A value goes only if working it out can neither fail nor have an effect. A call stays as a
+/// statement, if its result needed no cast or unboxing.
 ///
 /// # Left alone
-/// Any other initial value; several variables in one declaration; a block's only statement;
-/// variables of `for`, `try` and `switch`; annotated variables; `@SuppressWarnings("unused")`; a
-/// declaration with a comment beside or above it.
+/// Values that may throw; getters, factories and `new`, which would read oddly on their own; names
+/// such as `unused` and `ignored`; objects that the variable may keep from being collected; a
+/// block's only statement; variables of `try`, `catch` and enhanced `for`; annotated variables; a
+/// statement with a comment beside or above it.
 ///
 /// # Example
 /// ```java,before
-/// int twice(int number) {
-///     int result = 0;
-///     return 2 * number;
+/// int store(List<String> names, String name) {
+///     int tries = 0;
+///     boolean added = names.add(name);
+///     tries++;
+///     return names.size();
 /// }
 /// ```
 /// ```java,after
-/// int twice(int number) {
-///     return 2 * number;
+/// int store(List<String> names, String name) {
+///     names.add(name);
+///     return names.size();
 /// }
 /// ```
-fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
-    let declarator = declaration.get(Role::Declarator)?;
-    let block = declaration.parent()?.of(Kind::Block)?;
-    if declaration.last_part() != Some(declarator)
-        || !cx.references(declarator)?.is_empty()
-        || declarator.get(Role::Value).is_some_and(|value| cx.effects(value) != Effects::None)
-        || block.exactly::<1>().is_some()
+fn check<'a>(cx: &Context<'a>, declarator: Node<'a>) -> Option<Change> {
+    let declaration = declarator.parent().filter(|_| declarator.declares_local())?;
+    let name = declarator.name()?;
+    let later = cx.mentions().within(name, declarator.end()..declaration.parent()?.end());
+    // Most variables are read soon, and that is quick to see.
+    let is_read = |it: &Node<'a>| it.access() == Access::Read && cx.local(*it) == Some(declarator);
+    if later.iter().any(is_read)
+        || is_unused_on_purpose(name)
         || declaration.annotations().next().is_some()
-        || layout::comment_above(cx.unit, declaration.start()).is_some()
     {
         return None;
     }
-    let message = format!("{} is declared and never used", quote(declarator.name()?));
-    Some(Change::new(declaration.range(), message, vec![cx.removal(declaration)?]))
+    let mut edits = vec![undeclare(cx, declaration, declarator)?];
+    let uses = cx.references(declarator)?;
+    for used in &uses {
+        edits.push(drop_store(cx, store_statement(*used)?, declarator)?);
+    }
+    let verdict =
+        if uses.is_empty() { "declared and never used" } else { "assigned and never read" };
+    Some(Change::new(declarator.range(), format!("{} is {verdict}", quote(name)), edits))
+}
+
+fn undeclare<'a>(cx: &Context<'a>, declaration: Node<'a>, declarator: Node<'a>) -> Option<Edit> {
+    let value = declarator.get(Role::Value);
+    let left = value.map_or(Some(Remainder::Nothing), |it| remainder(cx, it, declarator))?;
+    let previous = declarator.previous().filter(|it| it.is(Kind::VariableDeclarator));
+    let with_comma = match (previous, declarator.next()) {
+        (Some(previous), _) => previous.end()..declarator.end(),
+        (None, Some(next)) => declarator.start()..next.start(),
+        (None, None) => {
+            return match left {
+                Remainder::Call if is_in_list(declaration) => keep_call(cx, declaration, value?),
+                Remainder::Nothing if !stands_alone(declaration) => removal(cx, declaration),
+                _ => None,
+            };
+        }
+    };
+    let is_bare = layout::comments_beside(cx.unit, with_comma.clone()).is_empty();
+    (is_bare && matches!(left, Remainder::Nothing)).then(|| Edit::delete(with_comma))
 }
 
 #[cfg(test)]
 mod tests {
+    use crate::rules::dead_code::cases::{becomes, stays};
     use crate::rules::testing::{assert_rule, leaves, rewrites};
 
     #[test]
     fn removes_only_what_has_no_effect() {
-        let method = |body| format!("void f(Integer n, int[] all) {{ {body} }}");
-        let keeps = |body| leaves(&method(body));
         assert_rule(
             &super::RULE,
             &[
-                rewrites(&method("int a; long b = -1; String c = null; n++;"), &method("n++;")),
-                rewrites(
-                    &method("{ int a = 1; n++; } int a = 2; n = a;"),
-                    &method("{ n++; } int a = 2; n = a;"),
+                becomes("int a; long c = -1; String d = null; n++;", "n++;"),
+                becomes("{ int a = 1; n++; } int a = 2; n = a;", "{ n++; } int a = 2; n = a;"),
+                becomes("int a = 0, c = n++, d, e[] = {1}; n = c;", "int c = n++; n = c;"),
+                becomes("int a, c, d; n++;", "n++;"),
+                becomes(
+                    "for (int i = 0, size = n; i < 3; i++) g();",
+                    "for (int i = 0; i < 3; i++) g();",
                 ),
+                becomes("int a = 0;\na += n;\ng();\na++;\na = g();", "g();\ng();"),
+                becomes("int a = g();", "g();"),
+                becomes("int a = 0; if (b) a++; g();", "if (b) {} g();"),
                 rewrites(
                     "import java.util.ArrayList;\nclass A { void f() { Object a = new ArrayList<>(); f(); } }",
                     "class A { void f() { f(); } }",
                 ),
-                keeps("int a = n; n++;"),
-                keeps("int a = all[0]; n++;"),
-                keeps("int a = 1 / 0; n++;"),
-                keeps("Object a = new ArrayList<>(-1); n++;"),
-                keeps("int a = 0, b = n++; n++;"),
-                keeps("int a; a = n++;"),
-                keeps("int a = 0; Runnable r = () -> all[a]++;"),
-                keeps("int \\u0061 = 0; n = a;"),
-                keeps("switch (n) { case 0: int a; n++; default: a = 1; }"),
-                keeps("int breakpoint = 0;"),
-                keeps("int a = 0; /* for the debugger */ n++;"),
+                stays("int a = boxed; n++;"),
+                stays("int a = all[0]; n++;"),
+                stays("int a = 1 / 0; n++;"),
+                stays("int a = 1; a /= n; n++;"),
+                stays("Integer a = null; a++; n++;"),
+                stays("String a = \"\"; a += o; n++;"),
+                stays("Object a = new ArrayList<>(-1); n++;"),
+                stays("Object a = new byte[1 << 30]; n++;"),
+                stays("Object a = Map.class; n++;"),
+                stays("int a; a = n++;"),
+                stays("int a; n = a = 1;"),
+                stays("int a = 0; Runnable r = () -> all[a]++;"),
+                stays("int \\u0061 = 0; n = a;"),
+                stays("final int one = 1; switch (n) { case one: g(); }"),
+                stays("final String why = \"all\"; class A { @SuppressWarnings(why) int c; }"),
+                stays("int a; n = switch (n) { default -> a = 1; };"),
+                stays(
+                    "boolean failed = false; try { io(); } catch (Exception e) { failed = true; }",
+                ),
+                stays("Object held = o; o = null; System.gc();"),
+                stays("Queue<String> queue = new ArrayDeque<>(); String head = queue.remove();"),
+                stays("int unused = g(); n++;"),
+                stays("int breakpoint = 0;"),
+                stays("int a = 0; /* for the debugger */ n++;"),
+                leaves("Integer take() { return null; } void f() { int a = take(); }"),
                 leaves("@SuppressWarnings(\"unused\") void f() { int a = 0; f(); }"),
                 leaves(
                     "class HashSet { HashSet() { f(); } } void f() { Object a = new HashSet(); f(); }",
                 ),
+                leaves("private int c; class B { void f() { int a = c; f(); } }").at_level(8),
             ],
         );
     }
