@@ -18,7 +18,7 @@ impl Escapes {
     pub(super) fn translate(raw: String) -> (String, Self) {
         let mut escapes = Self::default();
         let (mut text, mut done) = (String::new(), 0);
-        for (start, _) in raw.match_indices("\\u") {
+        for start in memchr::memmem::find_iter(raw.as_bytes(), "\\u") {
             let backslashes = raw[..start].bytes().rev().take_while(|byte| *byte == b'\\').count();
             let Some((meant, length)) = escape(&raw[start..]) else { continue };
             if backslashes % 2 == 1 || (meant.is_control() && !meant.is_ascii_whitespace()) {

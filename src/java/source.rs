@@ -57,14 +57,31 @@ impl Edit {
     }
 }
 
+/// Takes a text, and the same as the grammar can read it.
+type Parse<'a> = dyn Fn(String, Vec<u8>) -> Result<Tree, Flaw> + 'a;
+
 impl Source {
     pub(crate) fn parse(bytes: &Arc<[u8]>) -> Result<Self, SourceError> {
+        Self::read(bytes, &Tree::parse)
+    }
+
+    /// The file with `edits`, which are in order. `None` if it can't be saved or doesn't parse.
+    pub(crate) fn with(&self, edits: &[Edit]) -> Option<Self> {
+        let lengths: Vec<_> =
+            edits.iter().map(|edit| (edit.range.clone(), edit.text.len())).collect();
+        let parse = |text: String, plain: Vec<u8>| {
+            self.tree.graft(&lengths, &text, &plain).map_or_else(|| Tree::parse(text, plain), Ok)
+        };
+        Self::read(&self.edited(edits)?, &parse).ok()
+    }
+
+    fn read(bytes: &Arc<[u8]>, parse: &Parse<'_>) -> Result<Self, SourceError> {
         if bytes.len() > MAX_MEGABYTES << 20 {
             return Err(SourceError::TooLarge);
         }
         let mut likeliest = SourceError::Encoding;
         for encoding in encoding::candidates(bytes) {
-            match Self::parse_as(bytes, encoding) {
+            match Self::read_as(bytes, encoding, parse) {
                 Ok(source) => return Ok(source),
                 Err(error) if likeliest == SourceError::Encoding => likeliest = error,
                 Err(_) => {}
@@ -73,7 +90,11 @@ impl Source {
         Err(likeliest)
     }
 
-    fn parse_as(bytes: &Arc<[u8]>, encoding: &'static Encoding) -> Result<Self, SourceError> {
+    fn read_as(
+        bytes: &Arc<[u8]>,
+        encoding: &'static Encoding,
+        parse: &Parse<'_>,
+    ) -> Result<Self, SourceError> {
         let (raw, offsets) = encoding::decode(bytes, encoding).ok_or(SourceError::Encoding)?;
         let (text, escapes) = Escapes::translate(raw);
         let plain = for_the_grammar(&text);
@@ -82,7 +103,7 @@ impl Source {
         let ends = memchr::memchr_iter(b'\n', &plain).filter(|at| !is_escape(*at));
         let line_starts: Vec<usize> = std::iter::once(0).chain(ends.map(|at| at + 1)).collect();
         let line = |offset| line_starts.partition_point(|start| *start <= offset);
-        let tree = Tree::parse(text, plain).map_err(|flaw| match flaw {
+        let tree = parse(text, plain).map_err(|flaw| match flaw {
             Flaw::Syntax(at) => SourceError::Syntax { line: line(at) },
             Flaw::TooDeep(at) => SourceError::TooDeep { line: line(at) },
         })?;
@@ -165,12 +186,12 @@ impl Source {
 /// doesn't: CR alone as a line end, NUL in a literal or comment, and Ctrl-Z at the end of the file.
 fn for_the_grammar(text: &str) -> Vec<u8> {
     let mut plain = text.as_bytes().to_vec();
-    for (at, _) in text.match_indices('\r') {
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
         if plain.get(at + 1) != Some(&b'\n') {
             plain[at] = b'\n';
         }
     }
-    for (at, _) in text.match_indices('\0') {
+    for at in memchr::memchr_iter(0, text.as_bytes()) {
         plain[at] = 1;
     }
     if let Some(last @ 0x1a) = plain.last_mut() {

@@ -186,7 +186,11 @@ impl Builder<'_> {
         let Some(text) = self.text.get(range.clone()) else { return true };
         match kind {
             Kind::StringLiteral => !text.starts_with("\"\"\"") && text.contains(['\n', '\r']),
-            _ => kind.is_identifier() && text.contains(is_invisible),
+            _ if kind.is_identifier() => {
+                // Out of place, as an `else` with no `if`, the grammar takes a keyword for a name.
+                matches!(text, "else" | "catch" | "finally" | "case") || text.contains(is_invisible)
+            }
+            _ => false,
         }
     }
 }

@@ -3,6 +3,7 @@
 //! differ. Comments are not in it.
 
 mod build;
+mod graft;
 mod kind;
 mod misreadings;
 mod node;

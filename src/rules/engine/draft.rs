@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::round::{Found, Round};
 use super::{batch, imports};
-use crate::java::{Edit, File, Home, Source, Unit, layout};
+use crate::java::{Edit, File, Home, Unit, layout};
 use crate::rules::clean_imports::unused_import;
 
 pub(super) struct Draft<'a> {
@@ -26,6 +26,22 @@ impl History {
 
     pub(super) fn steps(&self) -> usize {
         self.0.len()
+    }
+
+    /// Where the offsets `places`, of the text after `steps` steps, lie now. In order.
+    pub(super) fn follow(&self, steps: usize, mut places: Vec<usize>) -> Vec<usize> {
+        places.sort_unstable();
+        for step in self.0.iter().skip(steps) {
+            let (mut edits, mut added, mut removed) = (step.iter().peekable(), 0, 0);
+            for place in &mut places {
+                while let Some((range, length)) = edits.next_if(|(range, _)| range.end < *place) {
+                    (added, removed) = (added + length, removed + range.len());
+                }
+                *place = edits.peek().map_or(*place, |(range, _)| range.start.min(*place)) + added
+                    - removed;
+            }
+        }
+        places
     }
 
     /// Where offsets of the text after `steps` steps lay at the start. New text lay where it went in.
@@ -110,6 +126,6 @@ impl<'a> Draft<'a> {
         let source = &self.home().unit.source;
         let mut edits = layout::close_gaps(source, edits);
         batch::keep_tokens_apart(source, &mut edits);
-        Some((Unit::new(Source::parse(&source.edited(&edits)?).ok()?), edits))
+        Some((Unit::new(source.with(&edits)?), edits))
     }
 }

@@ -8,7 +8,7 @@ use crate::config::Profile;
 use crate::finding::{Fingerprinter, Site};
 use crate::java::{File, Home, Project, Source};
 use crate::rules::habit::Convention;
-use crate::rules::prelude::{Change, Context, Kind, Rule};
+use crate::rules::prelude::{Change, Context, Kind, Node, Rule};
 
 pub(super) struct Round<'a> {
     pub shared: &'a Shared,
@@ -41,16 +41,29 @@ impl<'a> Round<'a> {
 
     /// By rule, and then in source order.
     pub(super) fn find(&self, home: &Home) -> Vec<Found> {
+        self.find_near(home, None)
+    }
+
+    /// Passes over the insides of members that hold none of the offsets `stirred`, which are in order.
+    pub(super) fn find_near(&self, home: &Home, stirred: Option<&[usize]>) -> Vec<Found> {
         let file = File::new(self.project, home);
         let ignores = Ignores::of(&file);
         let mut fingerprints = Fingerprinter::new(&home.path);
+        let mut by_kind = vec![Vec::new(); Kind::COUNT];
+        let is_stirred =
+            |node: Node<'_>| stirred.is_none_or(|offsets| may_have_changed(node, offsets));
+        for node in
+            file.source().root().descendants_while(is_stirred).filter(|it| !it.is(Kind::Token))
+        {
+            by_kind[node.kind() as usize].push(node);
+        }
         let mut found = Vec::new();
         for (rule, convention) in &self.rules {
             let cx = Context { file: &file, rule, settings: &self.shared.rules, convention };
             if self.shared.rules.excludes(rule.name, &home.path) || self.is_against_habit(&cx) {
                 continue;
             }
-            let nodes = rule.looks_at.iter().flat_map(|kind: &Kind| file.nodes(*kind));
+            let nodes = rule.looks_at.iter().flat_map(|kind| &by_kind[*kind as usize]);
             let mut changes: Vec<_> = nodes
                 .filter_map(|node| Some((*node, (rule.check)(&cx, *node)?)))
                 .filter(|(_, change)| {
@@ -77,6 +90,14 @@ impl<'a> Round<'a> {
             && !self.shared.insists_on(cx.rule)
             && cx.convention().is_some_and(|convention| !convention.is_habit)
     }
+}
+
+fn may_have_changed(node: Node<'_>, stirred: &[usize]) -> bool {
+    let is_code =
+        matches!(node.kind(), Kind::Block | Kind::FormalParameters | Kind::ArrayInitializer);
+    let Some(member) = is_code.then(|| node.outermost_member()).flatten() else { return true };
+    let next = stirred.partition_point(|offset| *offset < member.start());
+    stirred.get(next).is_some_and(|offset| *offset <= member.end())
 }
 
 /// Whether each comment that an edit replaces whole is in the new text, however indented.

@@ -45,8 +45,8 @@ impl Engine {
         let original = self.shared.project_of(tree);
         let (mut project, mut current) = (Arc::clone(&original), tree.clone());
         let mut files: HashMap<Arc<str>, Progress> = HashMap::new();
-        // A file settles against the project as it was. What it learned from there, such as habits
-        // and names in strings, may have changed since: so the last sweep is one that finds nothing.
+        // A file's later rounds look only where it changed, and see the project as it was. So the
+        // last sweep is one that finds nothing.
         for _ in 0..MAX_SWEEPS {
             let round = Round::new(&self.shared, &project, rules.iter().copied());
             let mut homes = round.homes(within);
@@ -81,8 +81,16 @@ impl Engine {
             .passes
             .iter()
             .any(|pass| pass.rule.name == crate::rules::clean_imports::unused_import::RULE.name);
+        let mut stirred: Option<Vec<usize>> = None;
         for _ in 0..MAX_ROUNDS {
-            let (steps, found) = (draft.history.steps(), round.find(draft.home()));
+            let (steps, found) =
+                (draft.history.steps(), round.find_near(draft.home(), stirred.as_deref()));
+            let places = found
+                .iter()
+                .flat_map(|it| {
+                    it.change.edits.iter().map(|edit| edit.range.start).chain([it.change.at.start])
+                })
+                .collect();
             let applied = if found.is_empty() { found } else { draft.apply(found) };
             if applied.is_empty() && (tidies || !draft.drop_orphaned_imports()) {
                 break;
@@ -93,6 +101,7 @@ impl Engine {
                 site: it.site,
             });
             rounds.push((steps, applied.collect()));
+            stirred = Some(draft.history.follow(steps, places));
         }
         let bytes = (!rounds.is_empty()).then(|| self.shared.cache.keep(draft.home()))?;
         Some((Arc::clone(&home.path), bytes, Progress { history: draft.history, rounds }))
