@@ -1,9 +1,13 @@
 //! What several rules need, and the semantic model doesn't answer.
 
+pub(super) mod appending;
+pub(super) mod boxing;
 pub(super) mod branches;
 pub(super) mod condition;
 pub(super) mod fixed_type;
+pub(super) mod identity;
 pub(super) mod indentation;
+pub(super) mod jdk_calls;
 pub(super) mod null_tests;
 pub(super) mod phrase;
 pub(super) mod statements;

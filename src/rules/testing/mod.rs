@@ -5,6 +5,7 @@ mod batches;
 mod engine;
 mod ignores;
 mod javac;
+mod marked;
 mod reference;
 mod resolution;
 
@@ -14,6 +15,7 @@ use super::{Engine, Rule};
 use crate::config::{Config, JavaLevel, Profile};
 use crate::finding::{Effect, Snapshot};
 use crate::java::Setting;
+pub(super) use marked::turns;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const SUBJECT: &str = "Subject.java";

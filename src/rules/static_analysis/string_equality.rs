@@ -1,0 +1,109 @@
+use crate::rules::prelude::*;
+use crate::rules::shared::identity::is_compared_on_purpose;
+use crate::rules::shared::jdk_calls::{around, as_arguments, as_call, equality};
+
+pub(in crate::rules) const RULE: Rule = Rule {
+    name: "string-equality",
+    stage: Stage::StaticAnalysis,
+    title: "Compare strings with equals()",
+    why: "`==` asks whether two strings are the same object, so it can be false for equal text. \
+          These tests now compare the text, and still accept `null`.",
+    also: &[
+        "pmd:UseEqualsToCompareStrings",
+        "sonar:S4973",
+        "spotbugs:ES_COMPARING_STRINGS_WITH_EQ",
+        "spotbugs:ES_COMPARING_PARAMETER_STRING_WITH_EQ",
+        "checkstyle:StringLiteralEquality",
+        "StringEquality",
+    ],
+    looks_at: &[Kind::BinaryExpression],
+    check,
+    ..Rule::BEHAVIOUR_CHANGE
+};
+
+/// Replaces `==` and `!=` between strings with `equals` on a constant, or with `Objects.equals`.
+///
+/// # What changes
+/// Two distinct strings with the same text now count as equal. `null` compares as before.
+///
+/// # Left alone
+/// Files that call `intern`; a shortcut before `equals`; sentinels; a variable compared with what
+/// it was made from; assertions; members whose comments speak of identity; two constants.
+///
+/// # Example
+/// ```java,before
+/// boolean isAdmin(String role) { return role == "admin"; }
+/// ```
+/// ```java,after
+/// boolean isAdmin(String role) { return "admin".equals(role); }
+/// ```
+fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
+    let (left, right, is_equal) = equality(test)?;
+    let may_be_text = |it: Node<'_>| it.is(Kind::StringLiteral) || !it.kind().is_literal();
+    if !may_be_text(left)
+        || !may_be_text(right)
+        || !cx.has_type(left, Type::STRING)
+        || !cx.has_type(right, Type::STRING)
+        || !cx.mentions().in_code("intern").is_empty()
+        || is_compared_on_purpose(cx, test, [left, right])
+    {
+        return None;
+    }
+    let (whole, not) = as_call(test, is_equal);
+    let message = format!("{} compares strings by identity", quote(test.text()));
+    let (constant, other) = match (cx.is_constant(left)?, cx.is_constant(right)?) {
+        (true, true) => return None,
+        (true, false) => (left, right),
+        (false, true) => (right, left),
+        (false, false) => {
+            let objects = (cx.level() >= 7).then(|| cx.type_name("java.util.Objects", test))?;
+            let edits = as_arguments(whole, &format!("{not}{objects}.equals("), [left, right]);
+            return Some(Change::new(test.range(), message, edits).importing(objects));
+        }
+    };
+    let opening = format!("{not}{}.equals(", cx.fitted(constant.bare(), Precedence::Primary));
+    Some(Change::new(test.range(), message, around(whole, other.bare(), &opening, ")")))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{assert_rule, leaves, turns};
+
+    #[test]
+    fn compares_text_unless_identity_is_meant() {
+        assert_rule(
+            &super::RULE,
+            &[
+                turns(
+                    "static boolean same(String a, String b) { return «a == b→Objects.equals(a, \
+                     b)»; } public static void main(String[] args) { System.out.print(same(null, \
+                     null) + \" \" + same(null, \"a\") + \" \" + same(\"a\", new \
+                     String(\"a\"))); }",
+                )
+                .printing("true false false", "true false true"),
+                turns(
+                    "static final String A = \"a\"; boolean f(String s) { return «s != \
+                     A→!A.equals(s)» && «!(\"b\" != (s + 1))→\"b\".equals(s + 1)»; }",
+                ),
+                leaves("boolean f(String a, String b) { return a == b; }").at_level(6),
+                leaves(
+                    "boolean f(String a, Object b) { return a == null || a == b || \"a\" == \
+                     \"b\"; }",
+                ),
+                leaves("boolean f(String a, String b) { return a == b || a.equals(b); }"),
+                leaves("boolean f(String a) { a = a.intern(); return a == \"x\"; }"),
+                leaves(
+                    "static final String NONE = new String(); boolean f(String a) { return a == \
+                     NONE; }",
+                ),
+                leaves(
+                    "static final String UNSET = \"?\"; String name = UNSET; boolean f() { \
+                     return name == UNSET; }",
+                ),
+                leaves("boolean f(String a) { String b = a.trim(); return a != b; }"),
+                leaves("/** Names are interned. */\nboolean f(String a) { return a == \"x\"; }"),
+                leaves("void f(String a, String b) { assert a == b; }"),
+            ],
+        );
+    }
+}
