@@ -1,6 +1,7 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::boxing::Boxing;
-use crate::rules::shared::jdk_calls::{around, as_arguments, called, is_source_of};
+use crate::rules::shared::jdk_calls::{called, is_source_of};
+use crate::rules::shared::swaps::{around, as_arguments};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "static-box-method",

@@ -1,5 +1,6 @@
 //! Turns the operands of a string concatenation into calls of `append`.
 
+use super::fixed_type::may_be_checked;
 use super::jdk_calls::has_own_type;
 use crate::rules::prelude::*;
 
@@ -20,10 +21,11 @@ pub(in crate::rules) fn operands<'a>(cx: &Context<'a>, sum: Node<'a>) -> Vec<Nod
 pub(in crate::rules) fn appends_alike<'a>(cx: &Context<'a>, value: Node<'a>) -> bool {
     has_own_type(cx, value)
         && cx.type_of(value).is_some_and(|found| {
+            let is_object = found.class_name().is_some()
+                && cx.is_a(&found, "java.lang.CharSequence") == Some(false);
             found.is_string()
-                || found.unboxed().is_some()
-                || (found.class_name().is_some()
-                    && cx.is_a(&found, "java.lang.CharSequence") == Some(false))
+                || found.primitive().is_some()
+                || (is_object && !may_be_checked(cx, value))
         })
 }
 

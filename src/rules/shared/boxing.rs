@@ -1,6 +1,7 @@
 //! Boxes that the code makes or opens by hand, and the places where the compiler would do it.
 
-use super::jdk_calls::{arguments, called, other_operand, passed_to};
+use super::jdk_calls::{arguments, called};
+use super::operands::{other_operand, passed_to};
 use crate::java::{Argument, Meaning, Unit};
 use crate::rules::prelude::*;
 

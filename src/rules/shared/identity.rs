@@ -1,8 +1,8 @@
 //! Whether it matters which object a string or a box is, and not only what it holds.
 
-use super::jdk_calls::{
-    called, equality, is_asserted, is_discarded, is_explained, other_operand, passed_to,
-};
+use super::intent::{is_asserted, is_explained};
+use super::jdk_calls::called;
+use super::operands::{equality, is_discarded, other_operand, passed_to};
 use crate::java::jdk;
 use crate::rules::prelude::*;
 

@@ -3,13 +3,17 @@
 pub(super) mod appending;
 pub(super) mod boxing;
 pub(super) mod branches;
+pub(super) mod characters;
 pub(super) mod condition;
 pub(super) mod fixed_type;
 pub(super) mod identity;
 pub(super) mod indentation;
+pub(super) mod intent;
 pub(super) mod jdk_calls;
 pub(super) mod null_tests;
+pub(super) mod operands;
 pub(super) mod phrase;
 pub(super) mod statements;
 pub(super) mod substitution;
+pub(super) mod swaps;
 pub(super) mod synthetic;

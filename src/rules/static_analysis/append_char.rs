@@ -1,6 +1,7 @@
 use crate::java::Unit;
 use crate::rules::prelude::*;
-use crate::rules::shared::jdk_calls::{arguments, as_char, called, char_tally};
+use crate::rules::shared::characters::{as_char, char_tally};
+use crate::rules::shared::jdk_calls::{arguments, called};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "append-char",

@@ -1,5 +1,6 @@
 use crate::rules::prelude::*;
-use crate::rules::shared::jdk_calls::{is_explained, is_source_of};
+use crate::rules::shared::intent::is_explained;
+use crate::rules::shared::jdk_calls::is_source_of;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "big-decimal-double",

@@ -1,6 +1,7 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::identity::is_compared_on_purpose;
-use crate::rules::shared::jdk_calls::{as_arguments, as_call, equality};
+use crate::rules::shared::operands::equality;
+use crate::rules::shared::swaps::{as_arguments, as_call};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "boxed-equality",

@@ -1,5 +1,6 @@
 use crate::java::{Source, Unit};
 use crate::rules::prelude::*;
+use crate::rules::shared::indentation::{is_one_line, starts_line, step};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "braces",
@@ -87,9 +88,6 @@ impl<'a> Style<'a> {
         });
         let indent = source.indent_at(heads.find(|it| starts_line(source, it.start()))?.start());
         let block = statement.enclosing(Kind::Block)?;
-        let step = source
-            .indent_at(block.first_part()?.start())
-            .strip_prefix(source.indent_at(block.end() - 1));
         // A method's brace may stand alone where those of statements don't.
         let sample = || cx.nodes(Kind::IfStatement).iter().take(SAMPLE);
         let braced = |it: &Node<'a>| it.get(Role::Consequence)?.of(Kind::Block);
@@ -99,7 +97,7 @@ impl<'a> Style<'a> {
         Some(Self {
             source,
             new_line: format!("{}{indent}", source.newline_at(statement.start())),
-            step: step.filter(|it| !it.is_empty()).unwrap_or("    "),
+            step: step(source, statement),
             opens_on_own_line,
             else_follows_brace: known_else
                 .map_or(!opens_on_own_line, |it| !starts_line(source, it.start())),
@@ -114,7 +112,7 @@ impl<'a> Style<'a> {
                 if self.opens_on_own_line { self.end_of_line(before.end())? } else { before.end() };
             return Some(Edit::insert(at, brace));
         }
-        (source.line_of(before.end()) == source.line_of(body.end()))
+        is_one_line(source, before.end()..body.end())
             .then(|| Edit::replace(before.end()..body.start(), format!("{brace}{new_line}{step}")))
     }
 
@@ -142,10 +140,6 @@ impl<'a> Style<'a> {
             _ => None,
         }
     }
-}
-
-fn starts_line(source: &Source, offset: usize) -> bool {
-    source.line_at(offset).start + source.indent_at(offset).len() == offset
 }
 
 fn tally(unit: &Unit) -> Vec<Tally> {

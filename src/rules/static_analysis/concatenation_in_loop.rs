@@ -1,7 +1,9 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::appending::{appends_alike, can_chain, links, operands};
 use crate::rules::shared::condition::with_wrappers;
-use crate::rules::shared::jdk_calls::{around, called, equality, is_discarded, other_operand};
+use crate::rules::shared::jdk_calls::called;
+use crate::rules::shared::operands::{equality, is_discarded, other_operand};
+use crate::rules::shared::swaps::around;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "concatenation-in-loop",

@@ -1,6 +1,8 @@
 use crate::java::Unit;
 use crate::rules::prelude::*;
-use crate::rules::shared::jdk_calls::{as_char, called, char_tally, other_operand};
+use crate::rules::shared::characters::{as_char, char_tally};
+use crate::rules::shared::jdk_calls::called;
+use crate::rules::shared::operands::other_operand;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "index-of-char",

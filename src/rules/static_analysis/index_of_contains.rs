@@ -1,6 +1,7 @@
 use crate::java::jdk;
 use crate::rules::prelude::*;
-use crate::rules::shared::jdk_calls::{arguments, around, as_call, called, is_source_of};
+use crate::rules::shared::jdk_calls::{arguments, called, is_source_of};
+use crate::rules::shared::swaps::{around, as_call};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "index-of-contains",

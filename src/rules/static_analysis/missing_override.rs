@@ -1,6 +1,7 @@
 use crate::java::symbols::{Method, Origin};
 use crate::java::{Signature, Unit};
 use crate::rules::prelude::*;
+use crate::rules::shared::indentation::starts_line;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "missing-override",
@@ -57,7 +58,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
 
     let (source, start) = (cx.source(), declaration.start());
     let indent = source.indent_at(start);
-    let gap = match source.line_at(start).start + indent.len() == start {
+    let gap = match starts_line(source, start) {
         true => format!("{}{indent}", source.newline_at(start)),
         false => " ".to_owned(),
     };

@@ -2,7 +2,8 @@ use crate::rules::prelude::*;
 use crate::rules::shared::boxing::{
     AUTOBOXING, Boxing, declared_target, one_argument_at_a_time, parameter_for_both,
 };
-use crate::rules::shared::jdk_calls::{has_own_type, unwrapped};
+use crate::rules::shared::jdk_calls::has_own_type;
+use crate::rules::shared::swaps::unwrapped;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "needless-boxing",

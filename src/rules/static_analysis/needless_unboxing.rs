@@ -1,6 +1,7 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::boxing::{AUTOBOXING, one_argument_at_a_time, unboxing, wants_primitive};
-use crate::rules::shared::jdk_calls::{has_own_type, unwrapped};
+use crate::rules::shared::jdk_calls::has_own_type;
+use crate::rules::shared::swaps::unwrapped;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "needless-unboxing",

@@ -1,6 +1,7 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::boxing::{Boxing, one_argument_at_a_time, unboxing, wants_primitive};
-use crate::rules::shared::jdk_calls::{around, is_source_of};
+use crate::rules::shared::jdk_calls::is_source_of;
+use crate::rules::shared::swaps::around;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "parse-primitive",
