@@ -10,6 +10,7 @@ mod encoding;
 mod escapes;
 mod file;
 mod flow;
+mod frameworks;
 mod generated;
 mod imports;
 mod javadoc;
@@ -30,6 +31,7 @@ mod unit;
 
 pub(crate) use file::File;
 pub(crate) use flow::{Access, Assignedness, Effects, Trace};
+pub(crate) use frameworks::SerialForm;
 pub(crate) use imports::Import;
 pub(crate) use project::{Home, Project};
 pub(crate) use resolve::{Argument, Call, Candidates, Meaning, Signature, Variable};

@@ -1,0 +1,263 @@
+//! One pass over the project for all that reaches into its classes.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::annotations::{self, Power};
+use super::reach::{Depth, Lineage, Reach, name_of};
+use super::reflection::Sink;
+use crate::java::symbols::Origin;
+use crate::java::syntax::{Kind, Node, Role, words};
+use crate::java::{File, Import, Project};
+
+/// Libraries that bind nothing to properties or to the parameters of constructors.
+const PLAIN_LIBRARIES: &str = "java. javax.annotation javax.crypto javax.net javax.security \
+    javax.swing javax.imageio javax.sql javax.naming javax.xml.parsers javax.xml.stream \
+    javax.xml.transform org.w3c org.xml.sax sun. jdk. junit. org.junit org.opentest4j org.testng \
+    org.hamcrest org.assertj org.mockito org.easymock org.slf4j org.apache.log org.openjdk.jmh \
+    org.apache.commons.lang org.apache.commons.io org.apache.commons.logging com.google.common \
+    com.google.errorprone org.jetbrains.annotations org.jspecify org.checkerframework lombok";
+
+/// They take a class, and leave its fields alone.
+const CLASS_TAKERS: &str = "getLogger getLog mock mockStatic spy any isA assertThrows \
+    assertThrowsExactly assertInstanceOf assertEquals assertSame isInstanceOf instanceOf \
+    isExactlyInstanceOf thenThrow doThrow expect getBean run";
+
+/// Names are kept as hashes: a collision only makes a rule decline.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// The words in strings.
+    words: FxHashSet<u64>,
+    /// Those of strings that are no prose: lone names, paths, and the values in annotations.
+    names: FxHashSet<u64>,
+    /// The members that Javadoc links to from another file, with their classes.
+    links: FxHashSet<u64>,
+    /// The numbers of the files that have native methods.
+    pub native_files: FxHashSet<u32>,
+    pub instance_fields: Reach,
+    pub static_fields: Reach,
+    pub methods: Reach,
+    pub member_types: Reach,
+    /// Objects that a library takes apart field by field. They end up in `instance_fields`.
+    pub dumped: Reach,
+    /// Classes that a library is told of. They too end up there.
+    mapped: Reach,
+    /// It uses a library that may bind data to properties and constructors.
+    pub has_binders: bool,
+    pub reads_parameter_names: bool,
+    pub reads_method_names: bool,
+    pub has_weak_references: bool,
+}
+
+fn hash(name: impl std::hash::Hash) -> u64 {
+    FxBuildHasher.hash_one(name)
+}
+
+impl Survey {
+    pub(super) fn of(project: &Project) -> Self {
+        let mut survey = Self::default();
+        let packages: FxHashSet<&str> =
+            project.homes().iter().map(|it| &*it.unit.package).collect();
+        for home in project.homes() {
+            let foreign = home.unit.imports.iter().map(|(_, import)| import);
+            let mut foreign = foreign.filter(|it| !packages.contains(package_of(it)));
+            survey.has_binders = survey.has_binders
+                || foreign
+                    .clone()
+                    .any(|it| !PLAIN_LIBRARIES.split(' ').any(|plain| it.name.starts_with(plain)));
+            let file = File::new(project, home);
+            survey.add_file(&file, foreign.any(|it| !it.name.starts_with("java.")));
+            survey.add_links(&file);
+        }
+        let lineage = Lineage::of(project);
+        survey.dumped.spread(&lineage, Depth::Actual);
+        survey.mapped.spread(&lineage, Depth::Declared);
+        for reach in [
+            &mut survey.instance_fields,
+            &mut survey.static_fields,
+            &mut survey.methods,
+            &mut survey.member_types,
+        ] {
+            reach.spread(&lineage, Depth::Shallow);
+        }
+        survey.instance_fields.add_all(&survey.dumped);
+        survey.instance_fields.add_all(&survey.mapped);
+        survey
+    }
+
+    pub(super) fn has_word(&self, word: &str) -> bool {
+        self.words.contains(&hash(word))
+    }
+
+    pub(super) fn has_name(&self, name: &str) -> bool {
+        self.names.contains(&hash(name))
+    }
+
+    pub(super) fn has_link(&self, class: &str, member: &str) -> bool {
+        self.links.contains(&hash((class, member)))
+    }
+
+    fn add_file<'a>(&mut self, file: &File<'a>, uses_libraries: bool) {
+        let mut annotation_end = 0;
+        for node in file.source().root().descendants() {
+            match node.kind() {
+                Kind::StringLiteral => self.add_text(node.text(), node.start() < annotation_end),
+                Kind::Annotation => {
+                    annotation_end = annotation_end.max(node.end());
+                    self.add_annotation(node);
+                }
+                Kind::MethodInvocation | Kind::MethodReference => self.add_call(file, node),
+                Kind::ObjectCreationExpression => self.add_creation(file, node),
+                Kind::ClassLiteral if uses_libraries => {
+                    if node.start() < annotation_end || is_given_to_library(file, node) {
+                        self.mapped.add_written(node);
+                    }
+                }
+                Kind::TypeBody if annotations::is_mapped(node) => {
+                    self.mapped.add_family(name_of(node))
+                }
+                Kind::Modifier if node.text() == "native" => {
+                    self.native_files.insert(file.home.number);
+                    self.add_native(node);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn add_text(&mut self, text: &str, is_code: bool) {
+        let is_code = is_code || !text.contains([' ', '=']);
+        // In `a\nb` the second word is `b`, and in `A$B` there are two classes.
+        let unescaped = text.split('\\').skip(1).filter_map(|rest| words(rest.get(1..)?).next());
+        for word in words(text).chain(unescaped).flat_map(|it| it.split('$')) {
+            self.words.insert(hash(word));
+            self.names.extend(is_code.then(|| hash(word)));
+        }
+    }
+
+    fn add_annotation(&mut self, annotation: Node<'_>) {
+        let Some(mut owner) = annotation.ancestors().nth(1) else { return };
+        if matches!(annotation.annotation_name(), Some("InjectMocks" | "TestSubject" | "Tested")) {
+            owner.get(Role::Type).into_iter().for_each(|it| self.instance_fields.add_written(it));
+        }
+        if owner.is(Kind::FormalParameter) {
+            owner = owner.ancestors().nth(1).unwrap_or(owner);
+        }
+        // What an endpoint or a listener takes and returns goes through a mapper.
+        if owner.is(Kind::MethodDeclaration)
+            && (annotations::power_over_signature(owner) == Power::Maps
+                || annotation.annotation_name() == Some("RequestMapping"))
+        {
+            signature_of(owner).for_each(|it| self.mapped.add_written(it));
+        }
+    }
+
+    fn add_native(&mut self, modifier: Node<'_>) {
+        for written in modifier.ancestors().nth(1).into_iter().flat_map(signature_of) {
+            for reach in [&mut self.instance_fields, &mut self.static_fields, &mut self.methods] {
+                reach.add_written(written);
+            }
+        }
+    }
+
+    fn add_call<'a>(&mut self, file: &File<'a>, call: Node<'a>) {
+        let Some(name) = call.name() else { return };
+        let text = file.source().text();
+        let imports = |start| file.unit.imports.iter().any(|(_, it)| it.name.starts_with(start));
+        let is_on =
+            |class: &str| call.get(Role::Object).is_some_and(|it| it.text().ends_with(class));
+        match name {
+            "getParameters" if call.arguments().next().is_none() && !self.reads_parameter_names => {
+                let owner = file
+                    .candidates(call)
+                    .and_then(|all| Some(all.found.first()?.method.owner.clone()));
+                self.reads_parameter_names = match owner {
+                    Some(owner) => owner.starts_with("java.lang.reflect."),
+                    None => text.contains("java.lang.reflect") || text.contains("getDeclared"),
+                };
+            }
+            "getParameterNames" | "lookupParameterNames" => {
+                self.reads_parameter_names |=
+                    call.arguments().next().is_some() || imports("org.aspectj");
+            }
+            "getEnclosingMethod" | "getSourceMethodName" => self.reads_method_names = true,
+            "getMethodName" if !self.reads_method_names => {
+                self.reads_method_names =
+                    text.contains("StackTrace") || text.contains("StackWalker");
+            }
+            "forName" | "loadClass" => {
+                let is_computed =
+                    call.arguments().next().is_some_and(|it| file.constant(it).is_none());
+                let member = call.outermost_member().unwrap_or(call);
+                if member.descendants().any(|it| it.kind().is_literal() && it.text().contains('$'))
+                    && is_computed
+                {
+                    self.member_types.add_everything();
+                }
+            }
+            "weakKeys" | "weakValues" | "softValues" => self.has_weak_references = true,
+            "create" if is_on("Cleaner") => self.has_weak_references = true,
+            // These turn a mapper from properties to fields, wherever it is then used.
+            "setVisibility" | "withFieldVisibility" | "visibility"
+                if text.contains(".jackson.") =>
+            {
+                self.dumped.add_everything();
+            }
+            "setFieldMatchingEnabled" | "setBeanAccess" => self.dumped.add_everything(),
+            _ => {
+                let name =
+                    if is_on("ReflectionToStringBuilder") { "reflectionToString" } else { name };
+                Sink::named(name)
+                    .into_iter()
+                    .for_each(|sink| self.add_reflection(file, call, sink));
+            }
+        }
+    }
+
+    fn add_creation<'a>(&mut self, file: &File<'a>, creation: Node<'a>) {
+        let Some(written) = creation.get(Role::Type) else { return };
+        let raw = written.of(Kind::GenericType).and_then(Node::first_part).unwrap_or(written);
+        match raw.segments().last().unwrap_or_default() {
+            "WeakReference" | "SoftReference" | "PhantomReference" | "WeakHashMap" => {
+                self.has_weak_references = true;
+            }
+            "TypeToken" | "TypeReference" | "ParameterizedTypeReference" | "GenericType" => {
+                self.mapped.add_written(written);
+            }
+            "Kryo" | "XStream" => self.dumped.add_everything(),
+            name => {
+                Sink::named(name).into_iter().for_each(|it| self.add_reflection(file, creation, it))
+            }
+        }
+    }
+
+    fn add_links(&mut self, file: &File<'_>) {
+        let text = file.source().text();
+        let own = file.home.path.rsplit('/').next().and_then(|it| it.strip_suffix(".java"));
+        let is_other = |c: char| !c.is_alphanumeric() && c != '_';
+        for at in memchr::memchr_iter(b'#', text.as_bytes()) {
+            let class =
+                text[..at].rsplit(is_other).next().filter(|it| !it.is_empty() && Some(*it) != own);
+            self.links.extend(class.zip(text[at + 1..].split(is_other).next()).map(hash));
+        }
+    }
+}
+
+fn signature_of(method: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    method.parameters().chain([method]).filter_map(|it| it.get(Role::Type))
+}
+
+fn package_of(import: &Import) -> &str {
+    let mut dots = import.name.match_indices('.').map(|(at, _)| at);
+    let end = dots.find(|at| import.name[at + 1..].starts_with(char::is_uppercase));
+    &import.name[..end.unwrap_or(import.name.len())]
+}
+
+fn is_given_to_library<'a>(file: &File<'a>, literal: Node<'a>) -> bool {
+    let call = literal.parent().filter(|it| it.is(Kind::ArgumentList)).and_then(Node::parent);
+    call.is_some_and(|call| {
+        !CLASS_TAKERS.split(' ').any(|it| Some(it) == call.name())
+            && file.call(call).is_none_or(|it| it.method.origin == Origin::Jar)
+    })
+}
