@@ -31,12 +31,16 @@ pub(super) mod trailing_return;
 pub(super) mod unused_label;
 pub(super) mod unused_local;
 pub(super) mod unused_pattern_variable;
+pub(super) mod unused_private_field;
 pub(super) mod unused_private_method;
+pub(super) mod unused_private_type;
 
 /// In the order in which they run.
 #[rustfmt::skip]
 pub(super) const RULES: &[&super::Rule] = &[
+    &unused_private_type::RULE,
     &unused_private_method::RULE,
+    &unused_private_field::RULE,
     &unused_local::RULE,
     &dead_store::RULE,
     &redundant_initializer::RULE,

@@ -1,60 +1,38 @@
-use std::collections::HashSet;
-
-use crate::java::Project;
-use crate::java::syntax::words;
 use crate::rules::prelude::*;
+use crate::rules::shared::members::member_removal;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "unused-private-method",
     stage: Stage::DeadCode,
     title: "Remove unused private methods",
-    why: "Only its own file can call a private method, and nothing there names these. No string \
-          in the Java sources names them either, and none has an annotation or a name that \
-          frameworks look for.",
-    also: &["pmd:UnusedPrivateMethod", "sonar:S1144", "unused"],
+    why: "Only its own file can call a private method, and nothing there calls these. No string \
+          or configuration file names them, and no annotation or reflection that the project \
+          shows can reach them.",
+    also: &[
+        "pmd:UnusedPrivateMethod",
+        "sonar:S1144",
+        "spotbugs:UPM_UNCALLED_PRIVATE_METHOD",
+        "unused",
+    ],
     looks_at: &[Kind::MethodDeclaration],
     check,
     ..Rule::SAFE
 };
 
-/// Called by serialization, by Lombok's output, or by containers that an XML file tells to.
-const HOOKS: [&str; 20] = [
-    "readObject",
-    "readObjectNoData",
-    "readResolve",
-    "writeObject",
-    "writeReplace",
-    "build",
-    "builder",
-    "canEqual",
-    "toBuilder",
-    "cleanup",
-    "close",
-    "create",
-    "destroy",
-    "dispose",
-    "init",
-    "initialize",
-    "setup",
-    "shutdown",
-    "start",
-    "stop",
-];
+/// More methods than this, calling only each other, are left alone.
+const MAX_CIRCLE: usize = 8;
 
-/// Object mappers call private accessors, and JUnitParams calls `parametersFor…`.
-const HOOK_PREFIXES: [&str; 4] = ["get", "set", "is", "parametersFor"];
-
-/// Removes a private method that nothing names, with its Javadoc.
+/// Removes a private method that nothing calls, with its Javadoc. Methods that call only each
+/// other go together.
 ///
 /// # Why it is safe
-/// Only its own file can call it. Its name appears nowhere else in that file, and in no string
-/// of the project's Java sources. Private methods are not part of a default `serialVersionUID`.
+/// Only its own file can call it, and every call of that name there selects another method or
+/// lies in what is removed. Private methods are not part of a default `serialVersionUID`.
 ///
 /// # Left alone
-/// Overloads of a used name; annotated methods; serialization hooks, accessors and life-cycle
-/// names such as `init`; files with native methods; `@SuppressWarnings("unused")`; a method with
-/// an ordinary comment beside or above it; a method whose removal could change a serialised form.
-/// In a project that lists declared methods by reflection or computes their names, every method.
+/// Methods that a framework, serialisation, native code or reflection may call; one that Javadoc
+/// links to; one with an ordinary comment beside or above it; one for which the compiler adds
+/// something that shows in a serialised form.
 ///
 /// # Example
 /// ```java,before
@@ -67,90 +45,67 @@ const HOOK_PREFIXES: [&str; 4] = ["get", "set", "is", "parametersFor"];
 /// int total(int net) { return net + 19; }
 /// ```
 fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Change> {
-    let (unit, identifier) = (cx.unit, method.get(Role::Name)?);
-    let name = identifier.text();
-    if !method.has_modifier("private")
-        || cx.mentions().any_within(name, 0..method.start())
-        || cx.mentions().any_within(name, method.end()..usize::MAX)
-        || is_hook(name)
-        || method.annotations().next().is_some()
-        || cx.nodes(Kind::Modifier).iter().any(|modifier| modifier.text() == "native")
-        || may_change_serial_form(cx, method)
-    {
+    let circle = with_callers(cx, method)?;
+    // One that only dead code calls must wait until that has gone, since it may be kept.
+    let is_in_circle =
+        |it: &Node<'a>| with_callers(cx, *it).is_some_and(|all| all.contains(&method));
+    if !circle.iter().skip(1).all(|it| it.start() > method.start() && is_in_circle(it)) {
         return None;
     }
-    let reflection = cx.project.survey(Reflection::of);
-    if reflection.is_open_ended || reflection.words.contains(name) {
-        return None;
-    }
-
-    let javadoc = layout::comment_above(unit, method.start());
-    let start = javadoc.as_ref().map_or(method.start(), |comment| comment.start);
-    let is_doc = javadoc.is_none() || cx.source().text()[start..].starts_with("/**");
-    let whole = start..method.end();
-    let is_bare = layout::comments_beside(unit, whole.clone()) == unit.comments_in(whole.clone());
-    // With an empty line in between, a Javadoc comment would pass to the next member.
-    let before = cx.source().text()[..start].trim_end().len();
-    let above = unit.comments_in(before.saturating_sub(1)..before).first();
-    let leaves_doc =
-        above.is_some_and(|comment| cx.source().text()[comment.clone()].starts_with("/**"));
-    if !is_doc || !is_bare || leaves_doc || layout::comment_above(unit, start).is_some() {
-        return None;
-    }
+    let removal = |&it: &Node<'a>| {
+        let is_needed = cx.mentions().is_documented(it.name()?)
+            || cx.is_method_exposed(it)
+            || cx.removal_may_change_serial_form(it)
+            || circle.iter().any(|other| *other != it && other.contains(it));
+        member_removal(cx, it).filter(|_| !is_needed)
+    };
+    let edits = circle.iter().map(removal).collect::<Option<_>>()?;
+    let name = method.get(Role::Name)?;
+    let message = match circle.get(1).and_then(|it| it.name()) {
+        Some(other) => {
+            format!("{} and {} are called only from unused code", quote(name.text()), quote(other))
+        }
+        None => format!("{} is private and never called", quote(name.text())),
+    };
     Some(
-        Change::new(
-            identifier.start()..method.get(Role::Parameters)?.end(),
-            format!("{} is private and never called", quote(name)),
-            vec![layout::remove(cx.source(), whole)],
-        )
-        .dropping_comments(),
+        Change::new(name.start()..method.get(Role::Parameters)?.end(), message, edits)
+            .dropping_comments(),
     )
 }
 
-fn is_hook(name: &str) -> bool {
-    let is_prefix = |prefix| {
-        name.strip_prefix(prefix).is_some_and(|rest: &str| rest.starts_with(char::is_uppercase))
-    };
-    HOOKS.contains(&name) || HOOK_PREFIXES.into_iter().any(is_prefix) || name.contains('$')
-}
-
-/// What the compiler adds for a method can show in a serialised form: a field for `assert`, the
-/// numbers of anonymous classes and, before Java 11, accessors between nested classes.
-fn may_change_serial_form(cx: &Context<'_>, method: Node<'_>) -> bool {
-    let nests = cx.nodes(Kind::TypeBody).len() > 1;
-    let adds_members = (nests && cx.level() < 11)
-        || method
-            .descendants()
-            .any(|node| matches!(node.kind(), Kind::AssertStatement | Kind::TypeBody));
-    let heirs =
-        cx.nodes(Kind::ClassDeclaration).iter().filter(|it| it.part(Kind::TypeClause).is_some());
-    adds_members && heirs.count() > cx.mentions().in_code("serialVersionUID").len()
-}
-
-/// How the project might reach a method without calling it.
-#[derive(Default)]
-struct Reflection {
-    /// The words in its strings.
-    words: HashSet<String>,
-    /// It can reach methods whose names it never spells.
-    is_open_ended: bool,
-}
-
-impl Reflection {
-    fn of(project: &Project) -> Self {
-        let mut found = Self::default();
-        for node in project.homes().iter().flat_map(|home| home.unit.source.root().descendants()) {
-            if node.is(Kind::StringLiteral) {
-                found.words.extend(words(node.text()).map(str::to_owned));
-            } else if node.is(Kind::MethodInvocation)
-                && node.name().is_some_and(|it| it.starts_with("getDeclaredMethod"))
+/// The method and all that may lead to it. `None` unless they are all private methods.
+fn with_callers<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Vec<Node<'a>>> {
+    let mut all = vec![method];
+    for index in 0..=MAX_CIRCLE {
+        let Some(&callee) = all.get(index) else { return Some(all) };
+        callee.has_modifier("private").then_some(())?;
+        let mentions = cx.mentions().in_code(callee.name()?).iter().filter(|it| it.names_method());
+        let uses = mentions.filter_map(|it| it.parent());
+        let is_overloaded = uses.clone().filter(|it| it.is(Kind::MethodDeclaration)).count() > 1;
+        for used in uses.filter(|it| !it.is(Kind::MethodDeclaration)) {
+            let is_plain = !is_overloaded && used.get(Role::Object).is_none();
+            if !all.iter().any(|it| it.contains(used)) && (is_plain || may_invoke(cx, used, callee))
             {
-                found.is_open_ended |=
-                    !node.arguments().next().is_some_and(|it| it.is(Kind::StringLiteral));
+                all.push(
+                    used.enclosing(Kind::MethodDeclaration)
+                        .filter(|it| it.has_modifier("private"))?,
+                );
             }
         }
-        found
     }
+    None
+}
+
+fn may_invoke<'a>(cx: &Context<'a>, used: Node<'a>, declaration: Node<'a>) -> bool {
+    let Some(method) = cx.method_of(declaration) else { return true };
+    // An overload that a reference doesn't select still makes it inexact, which guides inference.
+    if used.is(Kind::MethodReference) {
+        return cx
+            .candidates(used)
+            .is_none_or(|all| all.found.iter().any(|it| it.method.origin == method.origin));
+    }
+    (method.is_varargs() || used.arguments().count() == method.parameters.len())
+        && cx.call(used).is_none_or(|call| call.method.origin == method.origin)
 }
 
 #[cfg(test)]
@@ -158,12 +113,8 @@ mod tests {
     use crate::rules::testing::{assert_rule, leaves, rewrites};
 
     #[test]
-    fn removes_only_what_nothing_can_reach() {
-        let elsewhere = |code: &str| {
-            leaves("private void old() {}").beside("B.java", &format!(
-                "class B {{ Object f(Class<?> c, String s) throws Exception {{ return {code}; }} }}"
-            ))
-        };
+    fn removes_what_nothing_calls() {
+        let serial = "static class A implements java.io.Serializable";
         assert_rule(
             &super::RULE,
             &[
@@ -171,23 +122,39 @@ mod tests {
                     "private int a(int n) { return a(n) + b(); } private int b() { return 1; } int c;",
                     "int c;",
                 ),
-                leaves("private void old() {} Runnable r = this::old;"),
-                leaves("private void add(int n) {} void add(long n) {}"),
+                rewrites("private void a() { b(); } private void b() { a(); } int c;", "int c;"),
+                leaves("private void a() { b(); } private void b() { a(); } void c() { b(); }"),
+                leaves(
+                    "@SuppressWarnings(\"unused\") private void a() { b(); } private void b() {}",
+                ),
+                rewrites(
+                    "private void add(long n) {} private void add(int n) {} void f() { add(1); }",
+                    "private void add(int n) {} void f() { add(1); }",
+                ),
+                rewrites(
+                    "private int size() { return 0; } int f(List<?> l) { return l.size(); }",
+                    "int f(List<?> l) { return l.size(); }",
+                ),
+                rewrites(
+                    "/** A. */\nint a; private void old() {} int b;",
+                    "/** A. */\nint a; int b;",
+                ),
+                rewrites("/// Old.\n/// Very.\nprivate void old() {}\nint b;", "int b;"),
+                leaves("private void old() {} private void old(int n) {} Runnable r = this::old;"),
+                leaves("private void old() {} void f(U u) { u.get().old(); }")
+                    .with_unknown("U.java", "interface U { Subject get(); }"),
                 leaves("/** See {@link #old}. */ int c;\nprivate void old() {}"),
-                leaves("@Deprecated private void old() {}"),
-                leaves("private Object readResolve() { return this; }"),
-                leaves("private void setId(long id) {}"),
-                leaves("native void run(); private void callback() {}"),
                 leaves("// Kept for the next release.\nprivate void old() {}"),
                 leaves("private void old() {} // Kept for the next release."),
                 leaves("/** Old. */\n\nprivate void old() {}\nint c;"),
-                leaves("@SuppressWarnings(\"unused\") class A { private void old() {} }"),
+                leaves(&format!("{serial} {{ private void old() {{ assert true; }} }}")),
+                leaves(&format!(
+                    "{serial} {{ private int n; }} private int old(A a) {{ return a.n; }}"
+                ))
+                .at_level(8),
                 leaves(
-                    "class A implements java.io.Serializable { private void old() { assert true; } }",
+                    "private Object old() { return new Object() {}; } Object list = new ArrayList<String>() {};",
                 ),
-                elsewhere("c.getDeclaredMethod(\"old\")"),
-                elsewhere("c.getDeclaredMethod(\"o\" + s)"),
-                elsewhere("c.getDeclaredMethods()"),
             ],
         );
     }

@@ -17,3 +17,4 @@ pub(super) mod statements;
 pub(super) mod substitution;
 pub(super) mod swaps;
 pub(super) mod synthetic;
+pub(super) mod members;
