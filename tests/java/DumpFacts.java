@@ -123,6 +123,8 @@ class DumpFacts extends TreeScanner {
         if (!takesTarget) {
             fact(tree, "type", spell(tree.type, 0));
             fact(tree, "constant", constant(tree.type));
+        } else if (bare instanceof JCConditional it && it.truepart.type.tsym != it.falsepart.type.tsym) {
+            fact(tree, "type", "reference 0");
         }
         switch (tree) {
             case JCIdent name -> fact(tree, "meaning", meaning(name.sym));

@@ -32,6 +32,7 @@ impl<'a> Spelled<'a> {
     pub(super) fn allows(&self, ours: &Type) -> bool {
         match (ours, self.head, self.parts.as_slice()) {
             (Type::Unknown, ..) | (_, "*", _) => true,
+            (_, "reference", _) => ours.is_reference(),
             (Type::Captured(bound), "capture", [_, upper]) => {
                 upper.allows(ours) || upper.allows(bound)
             }

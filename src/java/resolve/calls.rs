@@ -107,7 +107,10 @@ impl<'a> File<'a> {
                 ))
             }
             Kind::ObjectCreationExpression => {
-                constructors(&self.resolve(node.get(Role::Type)?)?, false)
+                let created = self.resolve(node.get(Role::Type)?)?;
+                let class = created.class_name().and_then(|name| self.class(name));
+                let is_interface = class.is_some_and(|it| it.is_interface());
+                constructors(&if is_interface { Type::named(Type::OBJECT) } else { created }, false)
             }
             Kind::EnumConstant => constructors(&self.class_around(node)?.own_type(), true),
             Kind::ExplicitConstructorInvocation => {

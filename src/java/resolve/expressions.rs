@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Meaning;
+use super::methods::is_placeholder;
 use super::type_names::dimensions;
 use crate::java::File;
 use crate::java::symbols::{Bound, Constant, Primitive, Type};
@@ -182,6 +183,18 @@ impl<'a> File<'a> {
                 _ => None,
             };
         };
+        // With a type variable for an arm it is no numeric conditional, and nothing is promoted.
+        let is_variable = |(arm, found): (&Node<'a>, &Type)| {
+            let call = || arm.bare().of(Kind::MethodInvocation).and_then(|it| self.call(it));
+            matches!(found, Type::Variable(_) | Type::Captured(_))
+                || call().is_some_and(|it| is_placeholder(&it.signature.result))
+        };
+        // javac thinks so too if an arm uses a variable that the condition binds.
+        let condition = arms[0].parent().and_then(|it| it.get(Role::Condition));
+        let binds = condition.is_some_and(|it| it.descendants().any(Node::declares_local));
+        if binds || arms.iter().zip([&first, &second]).any(is_variable) {
+            return None;
+        }
         let narrows = |arm: Node<'a>, found: &Type, to: Primitive| {
             let range = match to {
                 Primitive::Byte => -128..=127,

@@ -49,11 +49,20 @@ impl<'a> File<'a> {
         let signature = &call.signature;
         let arguments: Vec<Argument> = node.arguments().map(|it| self.argument(it)).collect();
         let mut known = self.fixed_variables(node, signature, &arguments, call.is_spread);
-        if stands_alone(node) {
-            for (found, variable) in known.iter_mut().zip(&call.method.type_parameters) {
-                if found.is_none() && variable.bounds.iter().all(|bound| bound.is(Type::OBJECT)) {
-                    *found =
-                        self.sole_lower_bound(&Type::Variable(placeholder(variable)), node, call);
+        for (index, variable) in call.method.type_parameters.iter().enumerate() {
+            let wanted = Type::Variable(placeholder(variable));
+            // What a bare `T` is used for can only give it upper bounds, and the lower ones decide.
+            let is_result = signature.result == wanted
+                && arguments
+                    .iter()
+                    .all(|it| !matches!(it, Argument::Lambda { .. } | Argument::MethodReference));
+            if known.get(index) == Some(&None)
+                && (is_result || stands_alone(node))
+                && !signature.bounds_another(variable)
+            {
+                known[index] = self.sole_lower_bound(&wanted, node, call);
+                if !self.keeps_bounds(signature, &known, index) {
+                    known[index] = None;
                 }
             }
         }
@@ -94,25 +103,47 @@ impl<'a> File<'a> {
             if !wanted.contains(&|it| it == variable) {
                 continue;
             }
-            let demand = if argument.is(Kind::LambdaExpression) {
-                let function = self.function_of(wanted)??;
-                let body = argument.get(Role::Body)?;
-                let is_only_result = function.result == *variable
-                    && !function.parameters.iter().any(|it| it.contains(&|it| it == variable));
-                self.demand(
-                    variable,
-                    is_only_result.then_some(variable)?,
-                    &self.standalone_type(body)?,
-                )
-            } else {
-                self.demand(variable, wanted, &self.standalone_type(argument)?)
-            };
+            let demand =
+                if matches!(argument.kind(), Kind::LambdaExpression | Kind::MethodReference) {
+                    let function = self.function_of(wanted)??;
+                    let is_only_result = function.result == *variable
+                        && !function.parameters.iter().any(|it| it.contains(&|it| it == variable));
+                    let result = is_only_result.then(|| self.function_result(argument))??;
+                    self.demand(variable, variable, &result)
+                } else {
+                    self.demand(variable, wanted, &self.standalone_type(argument)?)
+                };
             let Demand::AtLeast(offered) = demand else { return None };
             if !found.get_or_insert_with(|| offered.clone()).is_same(&offered) {
                 return None;
             }
         }
         found
+    }
+
+    /// The one type that a lambda, or a reference to a method without overloads, returns.
+    fn function_result(&self, function: Node<'a>) -> Option<Type> {
+        let Some(body) = function.get(Role::Body) else {
+            let all = self.candidates(function).filter(|it| it.is_complete)?;
+            let [only] = all.found.as_slice() else { return None };
+            let found = match function.name() {
+                Some(_) => only.method.result.clone(),
+                None => self.receiver(function)?.value,
+            };
+            let is_plain = only.method.type_parameters.is_empty()
+                && !only.method.is_varargs()
+                && !only.is_erased
+                && !found.contains(&|it| matches!(it, Type::Variable(_) | Type::Wildcard(..)));
+            return is_plain.then_some(found);
+        };
+        if !body.is(Kind::Block) {
+            return self.standalone_type(body);
+        }
+        let own = body.descendants_while(|it| !it.kind().runs_later());
+        let returns = own.filter(|it| it.is(Kind::ReturnStatement));
+        let mut results = returns.map(|it| self.standalone_type(it.first_part()?));
+        let first = results.next()??;
+        results.all(|it| it.is_some_and(|it| it.is_same(&first))).then_some(first)
     }
 
     /// A wildcard would be captured on the way in.
@@ -139,7 +170,9 @@ impl<'a> File<'a> {
                     .zip(seen.arguments())
                     .filter(|(it, _)| it.contains(&|it| it == variable));
                 match (mentions.next(), mentions.next()) {
-                    (Some((wanted, given)), _) if wanted == variable && is_plain(given) => {
+                    (Some((wanted, given)), _)
+                        if wanted == variable && (is_plain(given) || is_partly_known(given)) =>
+                    {
                         Demand::Exactly(given.clone())
                     }
                     (Some((Type::Wildcard(Bound::Extends, wanted), given)), None)
@@ -153,6 +186,12 @@ impl<'a> File<'a> {
             _ => Demand::Unclear,
         }
     }
+}
+
+/// Such as the `List<T>` of `Collectors.toList()`.
+fn is_partly_known(given: &Type) -> bool {
+    given.class_name().is_some()
+        && !given.contains(&|it| is_placeholder(it) || matches!(it, Type::Captured(_)))
 }
 
 /// Whether nothing around `expression` has a say in its type.

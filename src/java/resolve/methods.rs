@@ -36,6 +36,21 @@ impl Candidates {
 }
 
 impl Signature {
+    /// Whether one of its other variables has `variable` in a bound, as in `<T, U extends T>`.
+    pub(super) fn bounds_another(&self, variable: &TypeVariable) -> bool {
+        let all = &self.method.type_parameters;
+        let (before, rest) =
+            all.split_at(all.iter().take_while(|it| it.name != variable.name).count());
+        let is_it = |part: &Type| matches!(part, Type::Variable(it) if it.name == variable.name);
+        // In source, a bound that names a later variable is unknown or looks raw.
+        before.iter().flat_map(|it| &it.bounds).any(|bound| !bound.is(Type::OBJECT))
+            || rest
+                .iter()
+                .skip(1)
+                .flat_map(|it| &it.bounds)
+                .any(|bound| bound.contains(&is_it) || *bound == Type::Unknown)
+    }
+
     fn has_parameters_of(&self, other: &Self) -> bool {
         let same = |ours: &[Type], theirs: &[Type]| {
             ours.len() == theirs.len()

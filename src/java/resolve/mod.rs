@@ -7,6 +7,7 @@ mod classes;
 mod expressions;
 mod hierarchy;
 mod inference;
+mod instances;
 mod locals;
 mod methods;
 mod overloads;

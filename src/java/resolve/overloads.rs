@@ -116,7 +116,17 @@ impl<'a> File<'a> {
         // A protected method of another package is there only for some receivers.
         let is_guarded = method.flags.has(Flags::PROTECTED)
             && self.class(&method.owner)?.package != self.unit.package;
+        let is_instance = || {
+            let pairs = arguments.iter().enumerate().map(|(index, argument)| {
+                let Argument::Value(given) = argument else { return None };
+                Some((parameter_at(&signature.parameters, index, phase == Phase::Spread)?, given))
+            });
+            let pairs: Vec<_> = pairs.collect::<Option<_>>()?;
+            let fits = |given: &Type, wanted: &Type| self.converts(given, wanted, phase);
+            self.has_instance(signature, &pairs, fits).then_some(true)
+        };
         all_of(each)
+            .or_else(is_instance)
             .filter(|applies| !applies || !(is_guarded || self.may_be_absent(method.origin)))
     }
 
@@ -140,16 +150,20 @@ impl<'a> File<'a> {
                 (!fits).then_some(false)
             }
             Argument::Value(given) => {
-                let fits = |wanted: &Type| match phase {
-                    Phase::Strict => self.is_subtype(given, wanted),
-                    _ => self.is_assignable(given, wanted),
-                };
+                let fits = |wanted: &Type| self.converts(given, wanted, phase);
                 if !wanted.contains(&is_placeholder) {
                     return fits(wanted);
                 }
                 let erased = fits(&wanted.erased())?;
                 (!erased || is_free(signature, wanted)).then_some(erased)
             }
+        }
+    }
+
+    fn converts(&self, given: &Type, wanted: &Type, phase: Phase) -> Option<bool> {
+        match phase {
+            Phase::Strict => self.is_subtype(given, wanted),
+            _ => self.is_assignable(given, wanted),
         }
     }
 
@@ -165,14 +179,23 @@ impl<'a> File<'a> {
         } else {
             count
         };
-        (0..count).all(|index| {
-            let [ours, theirs] =
-                [one, other].map(|it| parameter_at(&it.parameters, index, is_spread));
-            let (Some(ours), Some(theirs)) = (ours, theirs) else { return false };
+        // Here `one`'s variables are types like any other.
+        let own = one.method.type_parameters.iter().map(|it| Some(Type::Variable(it.clone())));
+        let own: Vec<Option<Type>> = own.collect();
+        let ours: Vec<Type> =
+            one.parameters.iter().map(|it| self.instantiate(one, it, &own)).collect();
+        let pairs = (0..count).map(|index| {
+            parameter_at(&other.parameters, index, is_spread)
+                .zip(parameter_at(&ours, index, is_spread))
+        });
+        let Some(pairs) = pairs.collect::<Option<Vec<_>>>() else { return false };
+        let fits_anyhow = |(theirs, ours): &(&Type, &Type)| {
             let is_open = theirs.contains(&is_placeholder);
-            let wanted = if is_open { theirs.erased() } else { theirs.clone() };
+            let wanted = if is_open { theirs.erased() } else { Type::clone(theirs) };
             (!is_open || is_free(other, theirs)) && self.is_subtype(ours, &wanted) == Some(true)
-        })
+        };
+        pairs.iter().all(fits_anyhow)
+            || self.has_instance(other, &pairs, |ours, theirs| self.is_subtype(ours, theirs))
     }
 
     /// `signature`'s own variables as `known` gives them, and the others unknown.
@@ -215,5 +238,6 @@ fn is_free(signature: &Signature, wanted: &Type) -> bool {
     let is_nested =
         |it: &Type| bare(it).arguments().iter().any(|it| it.contains(&|part| part == bare(wanted)));
     variable.bounds.iter().all(|bound| bound.is(Type::OBJECT))
+        && !signature.bounds_another(variable)
         && !signature.parameters.iter().any(is_nested)
 }

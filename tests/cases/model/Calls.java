@@ -70,6 +70,26 @@ class Calls {
         Optional.of("").map(it -> (Supplier<String>) () -> it).get().get(); Optional.of(1).map(it -> it > 0 ? 1 : 2.0).get();
     }
 
+    static <T, U extends T> T widest(T a, U b) { return a; }
+    static <U extends List<T>, T> T element(U a, T b) { return b; }
+    static <T extends Comparable<? super T>> int check(T t) { return 0; }
+    static <T> long check(T t) { return 0; }
+    static <E> byte check(List<? extends E> all) { return 0; }
+    static <E> char check(Iterable<? extends E> all) { return 0; }
+    static short check(String text) { return 0; }
+
+    void inference(boolean p, List<Object> objects, Set<? extends Number> some, java.sql.Timestamp time, Stream<String> names, List raw) {
+        widest("", 1).hashCode(); element(objects, "").hashCode(); best(time, time).getTime(); EnumSet.of(TimeUnit.DAYS).iterator().next();
+        check(""); check(1); check(objects); check(some); check(time); check(new int[0]); check(raw); check(new Object());
+        Object number = p ? same(1) : 2.0; long widened = same('a'); Number above = best(1, 2); Comparable<?> made = same(same(""));
+        List<String> unchecked = same(raw); m(same(same('a'))); Object[] copy = same(new String[0]);
+        names.map(String::length).findAny().get(); names.map(Object::getClass).toList(); names.map(Base::listOf).toList();
+        names.map(it -> { if (p) return 1; return 2; }).toList(); names.map(it -> { if (p) return 1; return ""; }).toList();
+        names.collect(Collectors.toList()).get(0); names.collect(Collectors.joining()).length(); names.map(Optional::of).toList();
+        Stream.of(Map.entry(1, "")).map(Map.Entry::getKey).toList(); Stream.of(1).map(int[]::new).toList(); Stream.of(1).map(ArrayList::new).toList();
+        Optional.of("").map(it -> p ? it : null).get(); Optional.of(1).map(it -> switch (it) { default -> 'a'; }).get();
+    }
+
     static class Derived extends Base implements Supplier<Object> {
         void use(Derived other) { get(); other.get(); toString(); other.hashCode(); guarded(""); other.put(LIMIT); shared.length(); super.get(); }
         void put(Object value) { put(""); put(value); put(1); }
