@@ -26,6 +26,8 @@ mod source;
 mod surface;
 pub(crate) mod symbols;
 pub(crate) mod syntax;
+#[cfg(test)]
+mod testing;
 mod tokens;
 mod unit;
 

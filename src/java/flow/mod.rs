@@ -2,6 +2,7 @@
 //! assigned, and what has side effects (JLS 14.22, 15.29 and 16).
 
 mod accesses;
+mod arithmetic;
 mod assignment;
 mod completion;
 mod constants;
@@ -9,6 +10,7 @@ mod effects;
 mod literals;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 pub(crate) use accesses::Access;
 pub(crate) use assignment::{Assignedness, Trace};

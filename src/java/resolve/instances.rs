@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Signature;
-use super::hierarchy::Bindings;
 use super::methods::placeholder;
+use super::substitution::Bindings;
 use crate::java::File;
 use crate::java::symbols::Type;
 

@@ -1,12 +1,11 @@
-//! The methods that a type has, and which of them override which.
+//! The methods that a type has.
 
 use std::sync::Arc;
 
-use super::hierarchy::{Ancestry, Bindings};
-use super::subtyping::any_of;
+use super::overriding::is_surely_inherited;
+use super::substitution::Bindings;
 use crate::java::File;
 use crate::java::symbols::{Class, Flags, Method, Origin, Type, TypeVariable};
-use crate::java::syntax::Node;
 
 /// A method as one receiver has it. Its own type variables are still in place.
 #[derive(Debug, Clone)]
@@ -51,7 +50,7 @@ impl Signature {
                 .any(|bound| bound.contains(&is_it) || *bound == Type::Unknown)
     }
 
-    fn has_parameters_of(&self, other: &Self) -> bool {
+    pub(super) fn has_parameters_of(&self, other: &Self) -> bool {
         let same = |ours: &[Type], theirs: &[Type]| {
             ours.len() == theirs.len()
                 && ours.iter().zip(theirs).all(|(a, b)| a.erased().is_same(&b.erased()))
@@ -130,46 +129,6 @@ impl<'a> File<'a> {
         }
     }
 
-    /// Methods come before those that they override. Of two abstract ones that are both inherited,
-    /// the one with the narrower result stays, and throws what both may (JLS 15.12.2.5).
-    fn offer(&self, found: &mut Vec<Signature>, mut new: Signature, in_interface: bool) {
-        let rival = found
-            .iter_mut()
-            .find(|it| it.method.owner != new.method.owner && it.has_parameters_of(&new));
-        let Some(rival) = rival else { return found.push(new) };
-        if !rival.method.flags.has(Flags::ABSTRACT) {
-            return;
-        }
-        if &*new.method.owner == Type::OBJECT {
-            // A class gets `equals` from `Object`, even if one of its interfaces repeats it.
-            let is_repeated = self.class(&rival.method.owner).is_some_and(|it| it.is_interface());
-            if is_repeated && !in_interface && new.method.flags.has(Flags::PUBLIC) {
-                *rival = new;
-            }
-        } else if self.is_subclass(&rival.method.owner, &new.method.owner) != Some(true) {
-            let is_narrower = new.result.erased() != rival.result.erased()
-                && new.result.is_reference()
-                && self.is_subtype(&new.result.erased(), &rival.result.erased()) == Some(true);
-            if is_narrower {
-                std::mem::swap(rival, &mut new);
-            }
-            rival.throws = self.common_throws(&rival.throws, &new.throws);
-        }
-    }
-
-    fn common_throws(&self, ours: &[Type], theirs: &[Type]) -> Vec<Type> {
-        let each = ours.iter().map(|it| (it, theirs)).chain(theirs.iter().map(|it| (it, ours)));
-        let mut common = Vec::new();
-        for (thrown, allowed) in each {
-            match any_of(allowed.iter().map(|it| self.is_subtype(thrown, it))) {
-                Some(true) if !common.contains(thrown) => common.push(thrown.clone()),
-                None => common.push(Type::Unknown),
-                _ => {}
-            }
-        }
-        common
-    }
-
     pub(super) fn signature(&self, method: &Arc<Method>, bindings: &Bindings) -> Signature {
         let mut bindings = if method.is_static() { Bindings::default() } else { bindings.clone() };
         bindings.pairs.extend(
@@ -189,102 +148,10 @@ impl<'a> File<'a> {
         }
     }
 
-    /// The methods of supertypes that the method `declaration` surely overrides or implements.
-    /// They are complete if it surely overrides no others.
-    pub(crate) fn overridden_by(&self, declaration: Node<'a>) -> Option<Candidates> {
-        let (method, class) = (self.method_of(declaration)?, self.class_around(declaration)?);
-        let mut all = Candidates { found: Vec::new(), is_complete: true };
-        if method.flags.has(Flags::STATIC | Flags::PRIVATE) || &*method.name == Method::CONSTRUCTOR
-        {
-            return Some(all);
-        }
-        let own = self.signature(&method, &Bindings { keeps_others: true, ..Bindings::default() });
-        let ancestry = self.ancestry(&class.name)?;
-        all.is_complete = ancestry.is_complete();
-        for above in ancestry.classes.iter().skip(1) {
-            for other in above.methods_named(&method.name) {
-                let is_of_object_alone = class.is_interface() && !other.flags.has(Flags::PUBLIC);
-                if other.parameters.len() != method.parameters.len()
-                    || other.is_static()
-                    || is_of_object_alone
-                    || !self.inherits(other.flags, &above.package)
-                {
-                    continue;
-                }
-                let other =
-                    self.signature(other, &self.bindings_in(&class.own_type(), above, true));
-                let is_unclear = own
-                    .parameters
-                    .iter()
-                    .chain(&other.parameters)
-                    .any(|it| !it.erased().is_exact());
-                match own.has_parameters_of(&other) {
-                    true if !self.may_be_absent(other.method.origin) => all.found.push(other),
-                    is_same => all.is_complete &= !is_same && !is_unclear,
-                }
-            }
-        }
-        Some(all)
-    }
-
     /// Whether the JDK that builds the project may lack it.
     pub(crate) fn may_be_absent(&self, origin: Origin) -> bool {
         matches!(origin, Origin::Jdk { since } if since > self.level().max(8))
     }
-
-    /// The one abstract method of a functional interface, with the types that a lambda would get.
-    /// The outer `None` is doubt.
-    pub(crate) fn function_of(&self, target: &Type) -> Option<Option<Signature>> {
-        let Type::Class(name, arguments) = target else {
-            return matches!(target, Type::Primitive(_) | Type::Array(_)).then_some(None);
-        };
-        let ancestry = self.ancestry(name)?;
-        if !ancestry.classes[0].is_interface() {
-            return Some(None);
-        }
-        let ground = |argument: &Type| match argument {
-            Type::Wildcard(_, bound) => Type::clone(bound),
-            other => other.clone(),
-        };
-        let is_bounded = |it: &Arc<TypeVariable>| !it.bounds.iter().all(|it| it.is(Type::OBJECT));
-        let grounded = arguments.iter().zip(&ancestry.classes[0].type_parameters).map(
-            |(argument, variable)| {
-                if matches!(argument, Type::Wildcard(..)) && is_bounded(variable) {
-                    Type::Unknown
-                } else {
-                    ground(argument)
-                }
-            },
-        );
-        let target = Type::Class(Arc::clone(name), grounded.collect());
-        let declared =
-            ancestry.classes.iter().filter(|it| it.is_interface()).flat_map(|it| &it.methods);
-        let mut names: Vec<&str> =
-            declared.filter(|it| it.flags.has(Flags::ABSTRACT)).map(|it| &*it.name).collect();
-        names.sort_unstable();
-        names.dedup();
-        let all = names.into_iter().flat_map(|name| self.methods(&target, name).found);
-        let mut open =
-            all.filter(|it| it.method.flags.has(Flags::ABSTRACT) && !is_of_object(&it.method));
-        match (open.next(), open.next()) {
-            _ if !ancestry.is_whole => None,
-            (Some(first), Some(second)) => {
-                (first.method.name != second.method.name).then_some(None)
-            }
-            (only, _) => Some(only),
-        }
-    }
-}
-
-/// Whether `method` comes down a line of classes whose members are all known.
-fn is_surely_inherited(method: &Method, ancestry: &Ancestry) -> bool {
-    let line = std::iter::successors(ancestry.classes.first(), |class| {
-        let above = class.supertypes.first().filter(|_| class.is_complete)?;
-        ancestry.classes.iter().find(|it| above.is(&it.name) && !it.is_interface())
-    });
-    let mut line = line.take(ancestry.classes.len());
-    method.flags.has(Flags::FINAL)
-        || (!method.flags.has(Flags::ABSTRACT) && line.any(|class| class.name == method.owner))
 }
 
 /// A method's own variable, told apart from the same one in the types of a recursive call.
@@ -296,11 +163,4 @@ const PLACEHOLDER: &str = "?";
 
 pub(super) fn is_placeholder(part: &Type) -> bool {
     matches!(part, Type::Variable(variable) if &*variable.owner == PLACEHOLDER)
-}
-
-fn is_of_object(method: &Method) -> bool {
-    match (&*method.name, method.parameters.as_slice()) {
-        ("equals", [other]) => other.is(Type::OBJECT),
-        (name, parameters) => matches!(name, "hashCode" | "toString") && parameters.is_empty(),
-    }
 }

@@ -5,17 +5,25 @@
 mod calls;
 mod classes;
 mod expressions;
+mod functions;
 mod hierarchy;
+mod implied;
 mod inference;
 mod instances;
 mod locals;
+mod member_types;
 mod methods;
 mod overloads;
+mod overriding;
+mod packages;
+mod references;
+mod substitution;
 mod subtyping;
 mod targets;
 #[cfg(test)]
 mod tests;
 mod type_names;
+mod variable_types;
 mod variables;
 
 pub(crate) use calls::Call;

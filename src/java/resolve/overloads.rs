@@ -3,8 +3,8 @@
 //! Whether a method applies is yes, no or maybe. One wins if nothing else could apply, or if it
 //! surely applies and is more specific than all that might.
 
-use super::hierarchy::Bindings;
 use super::methods::{is_placeholder, placeholder};
+use super::substitution::Bindings;
 use super::subtyping::{all_of, is_unbounded};
 use super::{Candidates, Signature};
 use crate::java::File;
