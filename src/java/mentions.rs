@@ -52,9 +52,14 @@ impl<'a> Mentions<'a> {
 
     /// Whether it stands anywhere without a qualifier, so that an import could be what supplies it.
     pub(crate) fn has_simple(&self, name: &str) -> bool {
-        let mut documented = self.documented.get(name).into_iter().flatten();
         self.in_code(name).iter().any(|node| !node.is_qualified())
-            || documented.any(|(_, role)| *role == javadoc::Role::Type)
+            || self.is_documented_simply(name)
+    }
+
+    /// Whether a Javadoc reference has it without a qualifier.
+    pub(crate) fn is_documented_simply(&self, name: &str) -> bool {
+        let mut documented = self.documented.get(name).into_iter().flatten();
+        documented.any(|(_, role)| *role == javadoc::Role::Type)
     }
 
     /// The simple names in Javadoc references, in no order.

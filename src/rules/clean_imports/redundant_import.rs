@@ -1,3 +1,4 @@
+use super::wildcards::has_no_rival;
 use crate::java::Import;
 use crate::rules::prelude::*;
 
@@ -44,22 +45,15 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
     let package = single.map_or(import.name.as_str(), |(package, _)| package);
     let home = if *package == *cx.unit.package {
         "the file's own package"
-    } else if package == "java.lang" && single.is_none_or(|(_, name)| has_no_rival(cx, name)) {
+    } else if package == "java.lang"
+        && single.is_none_or(|(_, name)| has_no_rival(cx, package, name))
+    {
         "`java.lang`"
     } else {
         return None;
     };
     let message = format!("{} is in {home}, which needs no import", quote(&import.to_string()));
     Some(Change::new(declaration.range(), message, vec![cx.removal(declaration)?]))
-}
-
-fn has_no_rival(cx: &Context<'_>, name: &str) -> bool {
-    let mut open_ended = cx.unit.imports.iter().filter(|(_, other)| other.single().is_none());
-    cx.package_has(&cx.unit.package, name) == Some(false)
-        && open_ended.all(|(_, other)| {
-            other.name == "java.lang"
-                || (!other.is_module && cx.exports(&other.name, name) == Some(false))
-        })
 }
 
 #[cfg(test)]
@@ -77,6 +71,12 @@ mod tests {
                 )
                 .beside("a/B.java", "package a; class B {}"),
                 leaves("package a; import a.A.B; class A { class B {} } class C { B b; }"),
+                rewrites(
+                    "import java.lang.Process; import static java.lang.Math.*; class A { Process p; }",
+                    "import static java.lang.Math.*; class A { Process p; }",
+                ),
+                leaves("import module java.sql; import java.lang.Process; class A { Process p; }")
+                    .at_level(25),
                 leaves("import java.lang.reflect.Method; import java.lang.Thread.State;"),
                 leaves("import java.lang.Process; class A { Process p; }")
                     .beside("Process.java", "class Process {}"),

@@ -1,3 +1,4 @@
+use super::statics;
 use crate::java::{Import, Meaning, library};
 use crate::rules::prelude::*;
 
@@ -18,10 +19,12 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// # Why it is safe
 /// An import only gives meaning to simple names. A single import goes when its name appears
 /// nowhere, and a wildcard when every type name in the file is known to come from elsewhere.
+/// A static import goes when each use of its members' names means a local, or a member of a class
+/// around that use.
 ///
 /// # Left alone
-/// Static wildcards and module imports; a wildcard that might supply a name which Burnish cannot
-/// resolve; an import with a comment on its line.
+/// Module imports; a wildcard that might supply a name which Burnish cannot resolve; a static
+/// wildcard of a class whose members aren't all known; an import with a comment on its line.
 ///
 /// # Example
 /// ```java,before
@@ -39,8 +42,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
 fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
     let import = Import::of(declaration);
     let is_unused = match import.single() {
-        Some((_, name)) => !cx.mentions().has_simple(name),
-        None => import.is_wildcard && !import.is_static && supplies_nothing(cx, &import.name),
+        Some((_, name)) if !cx.mentions().has_simple(name) => true,
+        Some((owner, name)) => import.is_static && statics::is_single_unused(cx, owner, name),
+        None if import.is_static => statics::is_wildcard_unused(cx, &import.name),
+        None => import.is_wildcard && supplies_nothing(cx, &import.name),
     };
     let message =
         is_unused.then(|| format!("{} is imported and never used", quote(&import.to_string())))?;
@@ -125,6 +130,37 @@ mod tests {
     }
 
     #[test]
+    fn tells_static_imports_apart_by_what_the_name_means() {
+        let with = |import: &str, rest: &str| format!("import static {import};\n{rest}");
+        let drops = |import, rest| rewrites(&with(import, rest), rest);
+        let keeps = |import, rest| leaves(&with(import, rest));
+        assert_rule(
+            &super::RULE,
+            &[
+                drops("java.lang.Math.max", "class A { int f(int max) { return max; } }"),
+                drops("java.lang.Math.max", "class A { int max() { return max(); } }"),
+                drops("java.lang.Math.PI", "class A { int PI = 3, n = PI; }"),
+                drops("java.lang.Math.*", "class A { int max = Math.max(1, 2), n = max; }"),
+                keeps("java.lang.Math.max", "class A { int max = max(1, 2); }"),
+                keeps(
+                    "java.lang.Math.max",
+                    "class A { class B { void max() {} } int n = max(1, 2); }",
+                ),
+                keeps("java.lang.Math.*", "class A { double d = PI; }"),
+                keeps("java.lang.Math.*", "/** {@value PI} */ class A {}"),
+                keeps("java.util.Map.*", "class A { Object o = Entry.comparingByKey(); }"),
+                keeps("java.util.GregorianCalendar.*", "class A { int n = MONTH; }"),
+                keeps("java.lang.Thread.State.*", "class A { Object o = values(); }"),
+                keeps("b.B.*", "class A {}")
+                    .with_unknown("b/B.java", "package b; public class B {}"),
+                keeps("b.B.*", "class A { int n = N; }")
+                    .beside("b/B.java", "package b; public class B extends C {}")
+                    .with_unknown("b/C.java", "package b; public class C { public static int N; }"),
+            ],
+        );
+    }
+
+    #[test]
     fn removes_a_wildcard_only_when_every_name_is_accounted_for() {
         let both = "import java.io.*;\nimport java.util.*;\n";
         let library = |rest: &str| leaves(&format!("import java.util.zip.*;\n{rest}"));
@@ -140,7 +176,11 @@ mod tests {
                 library("class A { CRC32 sum; }"),
                 library("class A { int n = Deflater.BEST_SPEED; }"),
                 leaves("import java.util.Map.*;\nclass A { Entry<A, A> e; }"),
-                leaves("import static java.lang.Math.*;\nclass A {}"),
+                leaves(
+                    "import module java.desktop;\nimport java.util.*;\nclass A { List<A> all; }",
+                )
+                .at_level(25),
+                leaves("import module java.sql;\nclass A {}").at_level(25),
                 // A class of the tests can't be what main code means.
                 library("class A { CRC32 sum; }")
                     .beside("src/test/java/CRC32.java", "class CRC32 {}"),

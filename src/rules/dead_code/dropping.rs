@@ -3,6 +3,7 @@
 use crate::java::Meaning;
 use crate::rules::prelude::*;
 use crate::rules::shared::statements;
+use crate::rules::shared::synthetic::may_use_accessor;
 
 /// Whether the rest of the file compiles, and to the same members, without `code`.
 pub(super) fn can_go<'a>(cx: &Context<'a>, code: Node<'a>) -> bool {
@@ -25,10 +26,9 @@ pub(super) fn can_go<'a>(cx: &Context<'a>, code: Node<'a>) -> bool {
             node.enclosing_callable().is_none_or(|it| it.is(Kind::LambdaExpression))
         }
         Kind::Identifier | Kind::FieldAccess | Kind::This => is_needed_name(cx, node),
-        Kind::MethodInvocation | Kind::ObjectCreationExpression => needs_accessor(cx, node),
         _ => false,
     };
-    !code.descendants().any(holds) && !may_justify_catch(cx, code)
+    !code.descendants().any(holds) && !may_use_accessor(cx, code) && !may_justify_catch(cx, code)
 }
 
 /// Whether a condition depends on a named constant, as `if (DEBUG)` does. That is a switch for the
@@ -92,12 +92,8 @@ fn is_needed_name<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
                 || (declaration.is(Kind::CatchFormalParameter) && name.access() != Access::Read)
         }
         Some(Meaning::Type(_) | Meaning::Package(_) | Meaning::Length) => false,
-        meaning => {
-            let is_foreign = matches!(meaning, Some(Meaning::Field(field, _))
-                if is_bridged(cx, name, field.flags, &field.owner));
-            let lambdas = name.ancestors().filter(|it| it.is(Kind::LambdaExpression));
-            is_foreign || lambdas.into_iter().any(|it| may_be_stored(cx, it))
-        }
+        // A member makes a lambda capture `this`.
+        _ => name.ancestors().any(|it| it.is(Kind::LambdaExpression) && may_be_stored(cx, it)),
     }
 }
 
@@ -109,22 +105,6 @@ fn may_be_stored<'a>(cx: &Context<'a>, captor: Node<'a>) -> bool {
         _ => return false,
     };
     own.and_then(|it| cx.is_a(&it, "java.io.Serializable")) != Some(false)
-}
-
-fn needs_accessor<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
-    has_accessors(cx)
-        && cx.call(call).is_none_or(|it| is_bridged(cx, call, it.method.flags, &it.method.owner))
-}
-
-/// Before Java 11, nested classes reach each other's private members through synthetic methods.
-fn has_accessors(cx: &Context<'_>) -> bool {
-    cx.level() < 11 && cx.nodes(Kind::TypeBody).len() > 1
-}
-
-fn is_bridged<'a>(cx: &Context<'a>, at: Node<'a>, flags: Flags, owner: &str) -> bool {
-    has_accessors(cx)
-        && flags.has(Flags::PRIVATE | Flags::PROTECTED)
-        && cx.class_around(at).is_none_or(|class| *class.name != *owner)
 }
 
 /// A `catch` of a checked exception compiles only if its `try` can throw that.

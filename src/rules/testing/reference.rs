@@ -28,7 +28,11 @@ pub(super) fn example(rule: &Rule) -> Case {
         rest.split_once("\n```").expect("the example ends").0
     };
     assert_ne!(block("before"), block("after"));
-    rewrites(block("before"), block("after"))
+    // What the other files look like, for a rule that only ever follows those.
+    let others = if text.contains("```java,elsewhere") { 9 } else { 0 };
+    (0..others).fold(rewrites(block("before"), block("after")), |case, number| {
+        case.beside(&format!("Other{number}.java"), block("elsewhere"))
+    })
 }
 
 fn entry(rule: &Rule) -> String {
@@ -40,7 +44,8 @@ fn entry(rule: &Rule) -> String {
     }
     let mut text = text
         .replace("# Example\n```java,before\n", "```java\n// Before\n")
-        .replace("```\n```java,after\n", "\n// After\n");
+        .replace("```\n```java,after\n", "\n// After\n")
+        .replace("```\n```java,elsewhere\n", "\n// In the other files\n");
     for option in rule.options {
         let default = match option.default {
             Value::Flag(flag) => flag.to_string(),
