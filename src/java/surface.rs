@@ -129,6 +129,7 @@ fn header(declaration: Node<'_>) -> String {
                 || matches!(node.kind(), Kind::Modifiers | Kind::Block | Kind::ArgumentList)
                 || is(Role::Body)
                 || (is(Role::Name) && in_method())
+                || (!is_constant && node.text() == "=")
                 || (is(Role::Value) && (!is_constant || computed())));
         if !hidden {
             words.extend(node.is_leaf().then(|| node.text()));
@@ -156,6 +157,7 @@ mod tests {
             surface("package a; public class A { public static int f(final int y) { return 2; } }");
         assert_eq!(old, new);
         assert!(old.api.contains(&("a.A".to_owned(), "public static int f ( int )".to_owned())));
+        assert_eq!(surface("class A { public int n = 0; }"), surface("class A { public int n; }"));
         assert_ne!(surface("interface A { int N = 1; }"), surface("interface A { int N = 2; }"));
     }
 

@@ -21,8 +21,9 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// wildcard or unknown supertype could supply a type of that name.
 ///
 /// # Left alone
-/// Files that also name another type of the same simple name, where the package tells the two
-/// apart; Javadoc; classes with a supertype that Burnish doesn't know.
+/// A type that the file neither imports by name nor ever writes simply; files that also name
+/// another type of the same simple name, where the package tells the two apart; Javadoc; classes
+/// with a supertype that Burnish doesn't know.
 ///
 /// # Example
 /// ```java,before
@@ -68,8 +69,10 @@ fn check<'a>(cx: &Context<'a>, written: Node<'a>) -> Option<Change> {
     // The import may have been unused until now.
     match imported(false, &qualified) {
         Some(import) => Some(change.relying_on(import)),
+        // Without either, writing it in full is how this file does it.
+        None if !cx.mentions().has_simple(simple) => None,
         None if *package == *cx.unit.package => Some(change),
-        None => has_no_rival(cx, package, simple)
+        None => (has_no_rival(cx, package, simple) && knows_all_types(cx))
             .then(|| imported(true, package).into_iter().fold(change, Change::relying_on)),
     }
 }
@@ -83,6 +86,14 @@ fn knows_supertypes<'a>(cx: &Context<'a>, at: Node<'a>) -> bool {
     at.ancestors().filter(|it| it.is(Kind::TypeBody)).all(|body| {
         cx.class_of(body).and_then(|it| cx.ancestry(&it.name)).is_some_and(|it| it.is_whole)
     })
+}
+
+/// A name that resolves to nothing shows that some types are unseen, such as generated ones of the
+/// file's own package. One of those may be why the package is written.
+fn knows_all_types(cx: &Context<'_>) -> bool {
+    let names = cx.nodes(Kind::TypeIdentifier).iter().filter(|it| !it.is_qualified());
+    let mut classes = names.filter(|it| it.text().starts_with(char::is_uppercase));
+    classes.all(|it| cx.type_named(it.text(), *it).is_some())
 }
 
 fn has_namesake(cx: &Context<'_>, simple: &str, package: &str) -> bool {
@@ -100,27 +111,29 @@ mod tests {
             &super::RULE,
             &[
                 rewrites(
-                    "@java.lang.Deprecated java.util.Map.Entry<?, ?> e; Object o = java.util.List.of(java.util.Set.class);",
-                    "@Deprecated Map.Entry<?, ?> e; Object o = List.of(Set.class);",
+                    "@Deprecated Map<?, ?> m; @java.lang.Deprecated java.util.Map.Entry<?, ?> e;",
+"@Deprecated Map<?, ?> m; @Deprecated Map.Entry<?, ?> e;"),
+rewrites("List<?> all = java.util.List.of(java.util.List.class);", "List<?> all = List.of(List.class);",
                 ),
-                rewrites("package a; class A { a.B b; }", "package a; class A { B b; }")
+                rewrites("package a; class A { a.B b; B c; }", "package a; class A { B b; B c; }")
                     .beside("a/B.java", "package a; class B {}"),
-                leaves("java.io.File file;"),
+                leaves("java.io.File file; java.util.Set<?> all;"),
+leaves("Made a; Process b; java.lang.Process c;").with_unknown("Process.java", "class Process {} class Made {}"),
                 leaves("class List {} java.util.List<List> all;"),
                 leaves("<List> void f(java.util.List<List> all) {}"),
-                leaves("int List; Object o = java.util.List.of();"),
-                leaves("java.util.Date day; java.sql.Date row;"),
-                leaves("import java.sql.*; import java.util.*; class A { java.util.Date day; }"),
-                leaves("import static b.B.*; import java.util.*; class A { java.util.Date day; }")
+                leaves("int List; List<?> o = java.util.List.of();"),
+                leaves("Date now; java.util.Date day; java.sql.Date row;"),
+                leaves("import java.sql.*; import java.util.*; class A { void Date() {} java.util.Date day; }"),
+                leaves("import static b.B.*; import java.util.*; class A { void Date() {} java.util.Date day; }")
                     .beside("b/B.java", "package b; public class B extends C {}")
                     .beside(
                         "b/C.java",
                         "package b; public class C { public static class Date {} }",
                     ),
-                leaves("import b.*; class A { java.lang.Process p; }")
+                leaves("import b.*; class A { void Process() {} java.lang.Process p; }")
                     .with_unknown("b/Process.java", "package b; public class Process {}"),
-                leaves("java.lang.Process p;").beside("Process.java", "class Process {}"),
-                leaves("class A extends B { java.util.List<A> all; }")
+                leaves("Process own; java.lang.Process p;").beside("Process.java", "class Process {}"),
+                leaves("List<A> top; class A extends B { java.util.List<A> all; }")
                     .with_unknown("B.java", "class B { class List {} }"),
             ],
         );

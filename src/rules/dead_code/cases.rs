@@ -5,7 +5,7 @@ use crate::rules::testing::{Case, leaves, rewrites};
 fn method(body: &str) -> String {
     format!(
         "static final boolean DEBUG = false; int field;\n\
-         int g() {{ return 1; }} void io() throws java.io.IOException {{}}\n\
+         int g() {{ return 1; }} int take() {{ return 1; }} void io() throws java.io.IOException {{}}\n\
          void f(int n, boolean b, Integer boxed, int[] all, Object o) throws Exception {{\n{body}\n}}"
     )
 }

@@ -138,7 +138,7 @@ mod tests {
             &super::RULE,
             &[
                 becomes("n = 1; g(); n = 2; field = n;", "g(); n = 2; field = n;"),
-                becomes("n = g(); n = 2; field = n;", "g(); n = 2; field = n;"),
+                becomes("n = take(); n = 2; field = n;", "take(); n = 2; field = n;"),
                 becomes("field = n; n = 3;", "field = n;"),
                 becomes("field = n; n++;", "field = n;"),
                 becomes(
@@ -160,6 +160,7 @@ mod tests {
                 stays("n = 1; try { n = g(); } catch (Exception e) {} field = n;"),
                 stays("n = all[0]; n = 2; field = n;"),
                 stays("o.notify(); o = null; g();"),
+                stays("o = new Object(); System.gc(); o = all; o.notify();"),
                 stays("all[n] = 1; n += 4; all[n] = 2; n += 4;"),
                 stays("switch (n) { case 0: g(); n = 1; case 1: field = n; }"),
                 leaves("record R(int n) { R { System.out.println(n); n = 1; } }"),

@@ -143,7 +143,7 @@ mod tests {
                 stays("int a = 0; if (!DEBUG) a = 1; field = a;"),
                 stays("int a = 0; assert (a = 1) > 0; field = a;"),
                 stays("int a = 0; a = a + 1; field = a;"),
-                stays("int a = g(); a = 1; field = a;"),
+                stays("int a = take(); a = 1; field = a;"),
                 stays("var a = 0L; a = 1; o = a;"),
                 stays("int a = 0; if (b) a = 1; else a = 2; field = a;").considerate(),
             ],

@@ -22,8 +22,9 @@ pub(super) fn remove_jump<'a>(
                 let chain = std::iter::successors(Some(outer), |it| it.get(Role::Alternative));
                 elses.extend(chain.filter_map(|it| it.token("else")));
             }
-            // Not `finally`, where a jump discards the exception under way.
-            Kind::TryStatement | Kind::CatchClause | Kind::SynchronizedStatement => {}
+            // In `finally` a jump discards the exception under way, and in `catch` it guards
+            // whatever is later added below.
+            Kind::TryStatement | Kind::SynchronizedStatement => {}
             _ => return None,
         }
         inner = outer;

@@ -18,8 +18,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// It is the last statement of the loop's body, or of a branch that is.
 ///
 /// # Left alone
-/// A block's only statement; `continue` in an inner loop, a `switch` or a `finally`; one with a
-/// comment beside or above it.
+/// A block's only statement; `continue` in an inner loop, a `switch`, a `catch` or a `finally`;
+/// one with a comment beside or above it.
 ///
 /// # Example
 /// ```java,before

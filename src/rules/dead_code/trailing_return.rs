@@ -18,8 +18,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// It is the last statement of the body, or of a branch that is.
 ///
 /// # Left alone
-/// A block's only statement; `return` in a loop, a `switch` or a `finally`; one with a comment
-/// beside or above it.
+/// A block's only statement; `return` in a loop, a `switch`, a `catch` or a `finally`; one with a
+/// comment beside or above it.
 ///
 /// # Example
 /// ```java,before
@@ -62,6 +62,7 @@ mod tests {
                 stays("while (b) { g(); return; }"),
                 stays("try { io(); } finally { g(); return; }"),
                 stays("switch (n) { case 1: g(); return; default: n++; }"),
+                stays("try { io(); } catch (Exception e) { g(); return; }"),
                 stays("if (b) return; else g();"),
                 stays("g(); return; // Done."),
             ],

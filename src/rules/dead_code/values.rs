@@ -12,6 +12,10 @@ const BALLAST: i64 = 1 << 16;
 const QUERIES: &str = "as build can compare contains count create equals find format from get has \
     hash index is length matches new of parse peek size to value with";
 
+/// Without arguments any other name is taken for an accessor's.
+const COMMANDS: &str = "add advance await call close consume decrement delete execute flush \
+    increment init load next poll pop read remove run save send skip start stop take update wait";
+
 /// Packages and classes whose methods are called for their result alone.
 const VALUE_TYPES: [&str; 5] =
     ["java.lang.", "java.math.", "java.time.", "java.util.Optional", "java.util.stream."];
@@ -28,7 +32,9 @@ pub(super) fn remainder<'a>(
     value: Node<'a>,
     declaration: Node<'a>,
 ) -> Option<Remainder> {
-    if value.bare().kind().is_literal() && !value.bare().is(Kind::NullLiteral) {
+    // An assignment also lets go of the variable's old value.
+    let is_initial = value.role() == Some(Role::Value);
+    if is_initial && value.bare().kind().is_literal() && !value.bare().is(Kind::NullLiteral) {
         return Some(Remainder::Nothing);
     }
     let target = cx.variable_type(declaration);
@@ -37,10 +43,11 @@ pub(super) fn remainder<'a>(
         None => declaration.type_node()?.is(Kind::PrimitiveType),
     };
     let is_plain = target.as_ref().is_some_and(|it| it.unboxed().is_some() || it.is_string());
-    let is_fresh = matches!(
-        value.bare().kind(),
-        Kind::NullLiteral | Kind::ObjectCreationExpression | Kind::ArrayCreationExpression
-    );
+    let is_fresh = is_initial
+        && matches!(
+            value.bare().kind(),
+            Kind::NullLiteral | Kind::ObjectCreationExpression | Kind::ArrayCreationExpression
+        );
     let unboxes = is_primitive && cx.primitive_type(value).is_none();
     if unboxes || (!is_plain && !is_fresh && is_collection_watched(cx)) {
         return None;
@@ -138,7 +145,8 @@ fn is_command<'a>(
 ) -> Option<bool> {
     let name = value.of(Kind::MethodInvocation)?.name()?;
     let verb = name.split(char::is_uppercase).next()?;
-    if QUERIES.split_whitespace().any(|query| query == verb) {
+    let is_among = |verbs: &str| verbs.split_whitespace().any(|it| it == verb);
+    if is_among(QUERIES) || (value.arguments().next().is_none() && !is_among(COMMANDS)) {
         return Some(false);
     }
     let method = &cx.call(value)?.method;
