@@ -127,6 +127,7 @@ mod tests {
         assert_eq!(chosen(&format!("stages = ['ours']\n{TWO}"), None), "ours");
         assert_eq!(chosen(&format!("stages = ['ours']\n{TWO}"), Some("theirs")), "theirs");
         assert_eq!(chosen(&format!("rules.disable = ['ours']\n{TWO}"), None), "theirs");
+        assert!(load("", Some("fixers")).unwrap_err().ends_with("has no `[[fixers]]`."));
         assert_eq!(load(TWO, Some("ours")).unwrap().stages, [Stage::Fixers]);
         assert_eq!(
             load(TWO, Some("their")).unwrap_err(),

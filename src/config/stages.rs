@@ -1,6 +1,6 @@
 //! Turns the names in `stages` or `--stages`, which may be those of fixers, into stages.
 
-use super::{Config, ConfigError, did_you_mean, line_at};
+use super::{Config, ConfigError, FILE_NAME, did_you_mean, line_at};
 use crate::finding::Stage;
 
 impl Config {
@@ -20,7 +20,9 @@ impl Config {
     /// Sets `stages`, and keeps only the fixers that are to run. `flag` wins over the file.
     pub(super) fn choose_stages(&mut self, flag: Option<&[String]>) -> Result<(), ConfigError> {
         for name in flag.into_iter().flatten() {
-            if let Some(advice) = self.advice_on(name) {
+            let is_empty = name == Stage::Fixers.name() && self.fixers.is_empty();
+            let none = is_empty.then(|| format!("{FILE_NAME} has no `[[fixers]]`."));
+            if let Some(advice) = none.or_else(|| self.advice_on(name)) {
                 return Err(ConfigError::UnknownStage { name: name.clone(), advice });
             }
         }

@@ -1,6 +1,7 @@
 //! google-java-format, for a project that has no formatter of its own.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Answer, Project, Tool, Version};
@@ -85,7 +86,8 @@ impl Tool for Google<'_> {
         for version in versions {
             answers.push((version.clone(), format(&mut worker, &version.1)?));
         }
-        step.finish(&format!("Looked at {}", count(versions.len(), "text")));
+        let paths: BTreeSet<_> = versions.iter().map(|(path, _)| path).collect();
+        step.finish(&format!("Looked at {}", count(paths.len(), "file")));
         self.worker.replace(Some(worker));
         Ok(answers)
     }

@@ -65,6 +65,23 @@ trait Tool {
     }
 }
 
+/// A chosen plugin that the project's build tool can't run. No other formatter may stand in.
+struct Misfit;
+
+impl Tool for Misfit {
+    fn name(&self) -> String {
+        "`format.tool`".to_owned()
+    }
+
+    fn format(&self, _: &[Version]) -> Result<Vec<(Version, Answer)>, String> {
+        Err(format!(
+            "`format.tool` names a plugin that this project's build tool doesn't have.\n\
+             Choose another in {}, or give a `format.command`.",
+            crate::config::FILE_NAME
+        ))
+    }
+}
+
 pub(crate) struct Formatter<'a> {
     tool: Box<dyn Tool + 'a>,
     start: &'a Snapshot,
@@ -79,14 +96,14 @@ impl<'a> Formatter<'a> {
     /// The project's formatter. If it has none, google-java-format is taken only to `impose` one.
     pub(crate) fn of(project: Project<'a>, impose: bool) -> Option<Self> {
         let (start, config) = (project.ground.sources(), project.config);
-        let tool: Box<dyn Tool + 'a> = match config.format.tool {
-            FormatTool::None => return None,
-            FormatTool::GoogleJavaFormat => Box::new(Google::new(project)),
-            _ => match Own::of(&project) {
-                Some(own) => Box::new(own),
-                None if impose => Box::new(Google::new(project)),
-                None => return None,
-            },
+        let own = Own::of(&project);
+        let tool: Box<dyn Tool + 'a> = match (config.format.tool, own) {
+            (FormatTool::None, _) => return None,
+            (FormatTool::GoogleJavaFormat, _) => Box::new(Google::new(project)),
+            (_, Some(own)) => Box::new(own),
+            (FormatTool::Auto, None) if impose => Box::new(Google::new(project)),
+            (FormatTool::Auto, None) => return None,
+            (_, None) => Box::new(Misfit),
         };
         let (known, failure) = (RefCell::default(), RefCell::default());
         Some(Self { tool, start, config, known, failure, has_worked: Cell::new(false) })

@@ -20,7 +20,7 @@ pub(super) struct Others<'a> {
 
 impl Others<'_> {
     /// Fixers go first, since a change of theirs can't be derived again once its lines differ.
-    /// Whole files are formatted last, so that one answer of the formatter serves all the rules.
+    /// Whole files are formatted last, so that no other commit builds on that one.
     pub(super) fn in_order_with<'a>(
         &'a self,
         rules: Vec<&'a dyn Proposer>,

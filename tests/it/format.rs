@@ -78,6 +78,8 @@ fn format_runs_only_when_fix_is_asked_for_it() {
     );
     assert!(run(&["check", "--stages=format,simplify"]).exits(0).stderr.contains("starts no JVM"));
     assert!(run(&["fix", "--stages=format"]).exits(3).stderr.contains("`format.command` failed"));
+    write(project.path(), "burnish.toml", "format.tool = 'spotless'");
+    assert!(run(&["fix", "--stages=format"]).exits(3).stderr.contains("names a plugin"));
     assert_eq!(read(&project, A), UNTIDY.escape_default().to_string());
 }
 

@@ -12,7 +12,6 @@ fn run(project: &Project, flags: &[&str]) -> Value {
 }
 
 #[test]
-#[ignore = "slow: run by scripts/test --full"]
 fn each_commit_passes_the_projects_format_check_for_one_launch_in_all() {
     let stock = "package shop;
 
