@@ -1,5 +1,6 @@
 //! A file's lines, compared without their line ends or the byte order mark.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,21 +8,23 @@ use memchr::memmem;
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::Piece;
+use super::ignores::ignored_lines;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
-const IGNORE: &[u8] = b"burnish:ignore";
 
 pub(crate) struct Lines<'a> {
     mark: &'a [u8],
     pub(super) text: &'a [u8],
     /// Each with its end.
     pub(super) all: Vec<&'a [u8]>,
+    ignored: OnceCell<Vec<Range<usize>>>,
 }
 
 impl<'a> Lines<'a> {
     pub(crate) fn of(bytes: &'a [u8]) -> Self {
         let (mark, text) = bytes.split_at(if bytes.starts_with(BOM) { BOM.len() } else { 0 });
-        Self { mark, text, all: text.split_inclusive(|byte| *byte == b'\n').collect() }
+        let all = text.split_inclusive(|byte| *byte == b'\n').collect();
+        Self { mark, text, all, ignored: OnceCell::new() }
     }
 
     pub(crate) fn get(&self, lines: Range<usize>) -> &[&'a [u8]] {
@@ -66,12 +69,12 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Whether a comment on or above `lines` tells Burnish to keep away.
+    /// Whether a comment tells Burnish to keep away from any of `lines`.
     pub(crate) fn is_ignored(&self, lines: &Range<usize>) -> bool {
-        let is_marked = |line: &&[u8]| memmem::find(line, IGNORE).is_some();
-        let above = self.get(lines.start.saturating_sub(1)..lines.start).iter();
-        let above = above.filter(|line| matches!(line.trim_ascii_start(), [b'/' | b'*', ..]));
-        above.chain(self.get(lines.clone())).any(is_marked)
+        let ignored = self.ignored.get_or_init(|| ignored_lines(self.text));
+        ignored
+            .iter()
+            .any(|it| *it == (0..usize::MAX) || (it.start < lines.end && lines.start < it.end))
     }
 
     /// The line end in use around `line`.

@@ -2,6 +2,7 @@
 //!
 //! It works on the saved bytes, so that what is not taken stays exactly as it was.
 
+mod ignores;
 mod lexemes;
 mod lines;
 mod marks;
