@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::condition::declares_pattern;
 use super::synthetic::{may_serialise_lambda, may_use_accessor};
 use crate::rules::prelude::*;
 
@@ -33,13 +34,11 @@ pub(in crate::rules) fn is_one_target<'a>(
     let is_simple = first.is(Kind::Identifier)
         || (first.is(Kind::FieldAccess)
             && first.get(Role::Object).is_some_and(|it| it.is(Kind::This)));
+    // A pattern variable is not in scope before its condition.
     is_simple
         && first.is_written_as(second)
-        && cx.variable(first).is_some_and(|it| {
-            // A pattern variable is not in scope before its condition.
-            let is_pattern = matches!(&it, Variable::Local(it) if matches!(it.kind(), Kind::InstanceofExpression | Kind::TypePattern));
-            !is_pattern && cx.variable(second) == Some(it)
-        })
+        && !cx.local(first).is_some_and(declares_pattern)
+        && cx.variable(first).is_some_and(|it| cx.variable(second) == Some(it))
         && !may_use_accessor(cx, first)
 }
 

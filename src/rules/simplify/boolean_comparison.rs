@@ -92,7 +92,8 @@ mod tests {
                     .with_unknown("Lib.java", "class Lib { Boolean on() { return null; } }"),
                 leaves(
                     "interface Task { void run(int n); } interface Test { boolean run(int n); } \
-                 void on(Task t) { } void on(Test t) { } boolean ok(int n) { return n > 0; } void f() { on(n -> ok(n) == true); }",
+                 void on(Task t) { } void on(Test t) { } boolean ok(int n) { return n > 0; } \
+                 void f() { on(n -> ok(n) == true); }",
                 ),
             ],
         );

@@ -126,7 +126,8 @@ mod tests {
                     "switch (s) { case \"\": return a; } return b;",
                 ),
                 turns(
-                    "return Optional.of(s).filter(t -> { if (a) return true; return false; }).isPresent();",
+                    "return Optional.of(s).filter(t -> { if (a) return true; return false; \
+                     }).isPresent();",
                     "return Optional.of(s).filter(t -> { return a; }).isPresent();",
                 ),
                 rewrites(
@@ -143,7 +144,8 @@ mod tests {
                 keeps("while (b) if (a) return true; return false;"),
                 leaves("Boolean f(Boolean b) { if (b) return true; return false; }"),
                 leaves(
-                    "<T> T get() { return null; } boolean f() { if (get()) return false; return true; }",
+                    "<T> T get() { return null; } boolean f() { if (get()) return false; \
+                     return true; }",
                 ),
                 keeps("if (a || b || s.isEmpty()) return false; return true;"),
                 turns(

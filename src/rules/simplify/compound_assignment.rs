@@ -101,7 +101,8 @@ mod tests {
     fn updates_a_steady_target() {
         let method = |body: &str| {
             format!(
-                "long sum; void f(int n, double x, String s, int[] all, Integer box, boolean a) {{ {body} }}"
+                "long sum; \
+                 void f(int n, double x, String s, int[] all, Integer box, boolean a) {{ {body} }}"
             )
         };
         let turns = |before, after| rewrites(&method(before), &method(after));

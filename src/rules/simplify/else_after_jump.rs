@@ -97,7 +97,8 @@ mod tests {
             &[
                 turns("if (a) return; else n++;", "if (a) return; n++;"),
                 turns(
-                    "while (a) {\n\tif (b) {\n\t\tcontinue;\n\t}\n\telse {\n\t\t// Next.\n\t\tn++;\n\t}\n}",
+                    "while (a) {\n\tif (b) \
+                     {\n\t\tcontinue;\n\t}\n\telse {\n\t\t// Next.\n\t\tn++;\n\t}\n}",
                     "while (a) {\n\tif (b) {\n\t\tcontinue;\n\t}\n\t// Next.\n\tn++;\n}",
                 ),
                 turns(

@@ -9,7 +9,6 @@ pub(in crate::rules) const RULE: Rule = Rule {
     title: "Write else if",
     why: "An `else` that holds nothing but an `if` is the next case of one decision. The \
           compiled code is the same, a level further to the left.",
-    also: &["sonar:S6660"],
     habit: Some(Habit { tally, percent: 95 }),
     looks_at: &[Kind::IfStatement],
     check,

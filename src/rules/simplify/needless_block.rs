@@ -7,12 +7,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
     title: "Drop braces that group nothing",
     why: "These blocks stand among other statements and limit no variable. The compiled code is \
           the same, a level further to the left.",
-    also: &[
-        "pmd:UnnecessaryBlock",
-        "sonar:S1199",
-        "checkstyle:AvoidNestedBlocks",
-        "UnnecessaryCodeBlock",
-    ],
+    also: &["sonar:S1199", "checkstyle:AvoidNestedBlocks", "UnnecessaryCodeBlock"],
     looks_at: &[Kind::Block],
     check,
     ..Rule::SAFE

@@ -176,7 +176,8 @@ mod tests {
     fn drops_casts_that_change_nothing() {
         let method = |body: &str| {
             format!(
-                "void one(CharSequence c) {{ }} Object f(int n, char c, String s, List<String> all) {{ {body} }}"
+                "void one(CharSequence c) {{ }} \
+                 Object f(int n, char c, String s, List<String> all) {{ {body} }}"
             )
         };
         let turns = |before, after| rewrites(&method(before), &method(after));
@@ -218,15 +219,22 @@ mod tests {
         return (Object) h.invokeExact((Object) s); }",
                 ),
                 leaves(
-                    "private int n; static class Sub extends Subject { int f() { return ((Subject) this).n; } }",
+                    "private int n; static class Sub extends Subject { int f() { \
+                     return ((Subject) this).n; } }",
                 ),
                 leaves(
                     "static class Box<T> { class In { void put(T t) { } } } \
         void f(Box<String>.In in) { ((Box.In) in).put(1); }",
                 ),
-                leaves("java.nio.ByteBuffer f(java.nio.ByteBuffer b) { return (java.nio.ByteBuffer) b.flip(); }").at_level(8),
-                keeps("try { try { return s; } catch (Exception e) { throw (Exception) e; } } \
- catch (java.io.IOException e) { return 1; } catch (Exception e) { return 2; }"),
+                leaves(
+                    "import java.nio.*; class Subject { \
+                     ByteBuffer f(ByteBuffer b) { return (ByteBuffer) b.flip(); } }",
+                )
+                .at_level(8),
+                keeps(
+                    "try { try { return s; } catch (Exception e) { throw (Exception) e; } } \
+ catch (java.io.IOException e) { return 1; } catch (Exception e) { return 2; }",
+                ),
             ],
         );
     }

@@ -128,7 +128,8 @@ mod tests {
                 keeps("return (/* all */ n);"),
                 leaves(
                     "interface Task { void run(int n); } interface Test { boolean run(int n); } \
-                 void on(Task t) { } void on(Test t) { } boolean ok(int n) { return n > 0; } void f() { on(n -> (ok(n))); }",
+                 void on(Task t) { } void on(Test t) { } boolean ok(int n) { return n > 0; } \
+                 void f() { on(n -> (ok(n))); }",
                 ),
                 leaves(&method("return (n);")).considerate(),
                 turns("return(-n);", "return -n;"),

@@ -46,7 +46,8 @@ mod tests {
     fn drops_the_check_of_a_steady_value() {
         let method = |body: &str| {
             format!(
-                "Object own; volatile Object shared; boolean f(boolean a, Object o, Queue<?> q) {{ {body} }}"
+                "Object own; volatile Object shared; \
+                 boolean f(boolean a, Object o, Queue<?> q) {{ {body} }}"
             )
         };
         let turns = |before, after| rewrites(&method(before), &method(after));

@@ -24,9 +24,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// So the same conversions apply.
 ///
 /// # Left alone
-/// Annotated locals; array initialisers; serialisable lambdas; a `return` in a lambda;
-/// comments on the `return`; values whose
-/// later lines are aligned with their first.
+/// Annotated locals; array initialisers; serialisable lambdas; a `return` in a lambda; comments on
+/// the `return`; values whose later lines are aligned with their first.
 ///
 /// # Example
 /// ```java,before
@@ -126,7 +125,8 @@ mod tests {
                 keeps("int m = (m = 1) + n; return m;"),
                 keeps("int k = n++, m = n; return m;"),
                 keeps(
-                    "@SuppressWarnings(\"unchecked\") Object o = (List<Long>) (Object) all; return o;",
+                    "@SuppressWarnings(\"unchecked\") Object o = (List<Long>) (Object) all; \
+                     return o;",
                 ),
                 keeps("Object o = s; /* ready */ return o;"),
                 leaves(&method("Object o = s; return o;")).considerate(),
