@@ -1,6 +1,7 @@
 use crate::java::{Unit, jdk};
 use crate::rules::prelude::*;
 use crate::rules::shared::jdk_calls::{arguments, called, has_own_type, names_class};
+use crate::rules::shared::swaps::line_break;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "list-sort",
@@ -45,15 +46,11 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Change> {
     {
         return None;
     }
-    // A comparator on a line of its own stays there.
-    let gap = &cx.source().text()[list.end()..comparator.start()];
-    let line_break = gap.find(['\r', '\n']).map_or("", |at| &gap[at..]);
-    let edits = vec![
-        Edit::delete(call.start()..list.start()),
-        Edit::replace(list.end()..comparator.start(), format!(".sort({line_break}")),
-    ];
+    let gap = list.end()..comparator.start();
+    let opening = format!(".sort({}", line_break(cx, gap.clone()));
+    let edits = vec![Edit::delete(call.start()..list.start()), Edit::replace(gap, opening)];
     let message = format!("{} can sort itself", quote(list.text()));
-    (!line_break.contains(',')).then(|| Change::new(call.start()..list.end(), message, edits))
+    Some(Change::new(call.start()..list.end(), message, edits))
 }
 
 fn tally(unit: &Unit) -> Vec<Tally> {

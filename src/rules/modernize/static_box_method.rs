@@ -54,7 +54,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Change> {
         ("compareTo", [other]) if cx.level() >= 7 => {
             let other = Boxing::of(cx, other.bare()).map_or(Some(*other), |it| it.value())?;
             cx.primitive_type(other)?;
-            as_arguments(call, &format!("{class}.compare("), [value, other])
+            as_arguments(cx, call, &format!("{class}.compare("), [value, other])
         }
         _ => return None,
     };

@@ -29,11 +29,13 @@ pub(in crate::rules) fn appends_alike<'a>(cx: &Context<'a>, value: Node<'a>) -> 
         })
 }
 
-/// Whether a chain of calls gives the same text, and reads no worse. No `toString` of the project
-/// may be among them, since releases differ on when `+` calls it.
+/// Whether a chain of calls gives the same text, and reads no worse. Only constants may follow an
+/// object, since releases differ on when `+` calls its `toString`.
 pub(in crate::rules) fn can_chain<'a>(cx: &Context<'a>, operands: &[Node<'a>]) -> bool {
     let line = |offset| cx.source().line_of(offset);
-    operands.iter().all(|it| cx.is_plain_value(*it) && appends_alike(cx, *it))
+    let mut after_object = operands.iter().skip_while(|it| cx.is_plain_value(**it)).skip(1);
+    operands.iter().all(|it| appends_alike(cx, *it))
+        && after_object.all(|it| cx.is_constant(*it) == Some(true))
         && operands.windows(2).all(|pair| {
             line(pair[0].start()) == line(pair[1].end())
                 && !pair.iter().all(|it| cx.is_constant(*it) == Some(true))

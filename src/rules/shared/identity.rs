@@ -88,7 +88,9 @@ fn is_shortcut<'a>(cx: &Context<'a>, test: Node<'a>, left: Node<'a>, right: Node
         let are_parameters = [left, right]
             .iter()
             .all(|it| cx.local(*it).is_some_and(|it| it.is(Kind::FormalParameter)));
-        Some(are_parameters && branch.previous().is_none() && branch.next()?.next().is_some())
+        let next = branch.next()?;
+        let gives_up = next.is(Kind::ReturnStatement) && next.first_part()?.kind().is_literal();
+        Some(are_parameters && branch.previous().is_none() && !gives_up)
     };
     calls.any(|call| has(call, left) && has(call, right)) || is_first_step() == Some(true)
 }

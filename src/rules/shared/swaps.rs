@@ -1,6 +1,9 @@
 //! Edits that change the text around operands, and leave those in place.
 
+use std::ops::Range;
+
 use super::condition::with_wrappers;
+use super::indentation::is_one_line;
 use crate::rules::prelude::*;
 
 /// Replaces `whole` with `before`, `kept` and `after`.
@@ -30,14 +33,26 @@ pub(in crate::rules) fn as_call(test: Node<'_>, is_positive: bool) -> (Node<'_>,
 
 /// Replaces `whole` with `opening`, the two operands as arguments, and `)`.
 pub(in crate::rules) fn as_arguments(
+    cx: &Context<'_>,
     whole: Node<'_>,
     opening: &str,
     operands: [Node<'_>; 2],
 ) -> Vec<Edit> {
     let [first, second] = operands.map(Node::bare);
+    let gap = first.end()..second.start();
+    let space = Some(line_break(cx, gap.clone())).filter(|it| !it.is_empty());
     vec![
         Edit::replace(whole.start()..first.start(), opening),
-        Edit::replace(first.end()..second.start(), ", "),
+        Edit::replace(gap, format!(",{}", space.as_deref().unwrap_or(" "))),
         Edit::replace(second.end()..whole.end(), ")"),
     ]
+}
+
+/// The line end and indent to keep of a `gap` between operands, if it spans lines.
+pub(in crate::rules) fn line_break(cx: &Context<'_>, gap: Range<usize>) -> String {
+    let source = cx.source();
+    match is_one_line(source, gap.clone()) {
+        true => String::new(),
+        false => [source.newline_at(gap.start), source.indent_at(gap.end)].concat(),
+    }
 }

@@ -44,6 +44,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Change> {
     let last = later.last()?;
     if !cx.has_type(receiver, "java.lang.StringBuilder")
         || later.iter().any(|it| cx.effects(*it) != Effects::None)
+        || !pieces.iter().all(|it| cx.is_plain_value(*it))
         || !can_chain(cx, &pieces)
     {
         return None;
@@ -90,6 +91,7 @@ mod tests {
                 ),
                 leaves("void f(StringBuffer b, int n) { b.append(\"n\" + n); }"),
                 leaves("void f(StringBuilder b, int n) { b.append(\"n\" + n); }").considerate(),
+                leaves("void f(StringBuilder b, Object o) { b.append(\"n\" + o); }"),
             ],
         );
     }

@@ -47,7 +47,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Change> {
         return None;
     }
     let arrays = cx.type_name("java.util.Arrays", call);
-    let edits = as_arguments(call, &format!("{arrays}.{method}("), pair);
+    let edits = as_arguments(cx, call, &format!("{arrays}.{method}("), pair);
     let message = format!("{} compares arrays by identity", quote(call.text()));
     Some(Change::new(call.range(), message, edits).importing(arrays))
 }

@@ -54,7 +54,7 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Change> {
             && cx.type_of(*it).is_some_and(|it| it.element().is_some())
     };
     let (whole, array) = if node.is(Kind::BinaryExpression) {
-        node.operator().filter(|it| *it == "+")?;
+        node.operator().filter(|it| *it == "+" && node.part(Kind::IntegerLiteral).is_none())?;
         node.parts().find(is_array).map(|it| (it, it))?
     } else if let Some((receiver, _)) = called(node, &["toString"]) {
         (node, Some(receiver).filter(is_array)?)

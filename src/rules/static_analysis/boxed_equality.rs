@@ -52,7 +52,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
     }
     let (objects, (whole, not)) =
         (cx.type_name("java.util.Objects", test), as_call(test, is_equal));
-    let edits = as_arguments(whole, &format!("{not}{objects}.equals("), [left, right]);
+    let edits = as_arguments(cx, whole, &format!("{not}{objects}.equals("), [left, right]);
     let message = format!("{} compares `{boxed}` objects by identity", quote(test.text()));
     Some(Change::new(test.range(), message, edits).importing(objects))
 }

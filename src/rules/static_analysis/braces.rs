@@ -124,7 +124,8 @@ impl<'a> Style<'a> {
         };
         let gap = if self.else_follows_brace { " " } else { new_line };
         let start = self.end_of_line(body.end()).unwrap_or(body.end());
-        // A comment on a line of its own could be about either branch, so the engine refuses this.
+        // A comment on a line of its own could be about either branch. This edit would lose it,
+        // so the engine leaves the site alone.
         Some(Edit::replace(start..after.start(), format!("{new_line}}}{gap}")))
     }
 

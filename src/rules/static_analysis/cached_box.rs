@@ -13,6 +13,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
         "sonar:S2129",
         "spotbugs:DM_NUMBER_CTOR",
         "spotbugs:DM_BOOLEAN_CTOR",
+        "deprecation",
+        "removal",
     ],
     looks_at: &[Kind::ObjectCreationExpression],
     check,
@@ -64,6 +66,7 @@ mod tests {
                     "void f(IdentityHashMap<Object, String> m) { m.put(new Integer(1), \"a\"); }",
                 ),
                 leaves("int f() { return new Integer(1); }"),
+                leaves("@SuppressWarnings(\"removal\") Object f() { return new Integer(1); }"),
             ],
         );
     }

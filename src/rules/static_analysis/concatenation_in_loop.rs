@@ -3,7 +3,7 @@ use crate::rules::shared::appending::{appends_alike, can_chain, links, operands}
 use crate::rules::shared::condition::with_wrappers;
 use crate::rules::shared::jdk_calls::called;
 use crate::rules::shared::operands::{equality, is_discarded, other_operand};
-use crate::rules::shared::swaps::around;
+use crate::rules::shared::swaps::{around, line_break};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "concatenation-in-loop",
@@ -136,7 +136,9 @@ fn append<'a>(cx: &Context<'a>, target: Node<'a>, declarator: Node<'a>) -> Optio
         // Without the `s +` before them, they would be added as numbers.
         return None;
     }
-    edits.push(Edit::replace(target.end()..first.start(), ".append("));
+    let gap = target.end()..first.start();
+    let opening = format!(".append({}", line_break(cx, gap.clone()));
+    edits.push(Edit::replace(gap, opening));
     edits.push(Edit::replace(last.end()..assignment.end(), ")"));
     Some(edits)
 }
@@ -171,7 +173,7 @@ mod tests {
                 turns(
                     "String f(List<Object> all) { «String s = \"\"→StringBuilder s = new \
                      StringBuilder()»; for (Object o : all) { if («!s.isEmpty()→s.length() > 0») \
-                     «s += ','→s.append(',')»; «s += \"<\" + o→s.append(\"<\" + o)»; } return \
+                     «s += ','→s.append(',')»; «s += \"<\" + o→s.append(\"<\").append(o)»; } return \
                      s«→.toString()»; }",
                 )
                 .at_level(11),
@@ -213,6 +215,9 @@ mod tests {
                     "boolean f(int n) { String s = \"\"; while (n-- > 0) s += n; return s == \
                      \"\"; }",
                 ),
+                turns(
+"void f(Object o, int n) { «String s = \"\"→StringBuilder s = new StringBuilder()»; \
+                     for (;;) «s = s +\n    o + \"=\" + n→s.append(\n    o + \"=\" + n)»; }"),
             ],
         );
     }

@@ -31,8 +31,9 @@ const LARGE_FACTOR: f64 = 1000.0;
 /// are the same.
 ///
 /// # Left alone
-/// Products that can't overflow; one variable times less than 1000; hash functions, and members
-/// whose comments speak of overflow.
+/// Products that can't overflow; one variable times less than 1000; a factor that is a quotient, or
+/// a `static final` field of unknown value; hash functions, and members whose comments speak of
+/// overflow.
 ///
 /// # Example
 /// ```java,before
@@ -43,8 +44,8 @@ const LARGE_FACTOR: f64 = 1000.0;
 /// ```
 fn check<'a>(cx: &Context<'a>, product: Node<'a>) -> Option<Change> {
     if product.operator() != Some("*")
-        || !is_widened(cx, product)?
         || cx.primitive_type(product)? != Primitive::Int
+        || !is_widened(cx, product)?
     {
         return None;
     }
@@ -56,6 +57,7 @@ fn check<'a>(cx: &Context<'a>, product: Node<'a>) -> Option<Change> {
     for factor in links.filter_map(|it| it.get(Role::Right)).chain([first]) {
         match cx.is_constant(factor)? {
             true => constant *= largest(cx, factor)?,
+            false if is_likely_small(cx, factor) => return None,
             false => (variable, variables) = (variable * largest(cx, factor)?, variables + 1),
         }
     }
@@ -85,6 +87,20 @@ fn is_widened<'a>(cx: &Context<'a>, product: Node<'a>) -> Option<bool> {
         _ => declared_target(cx, product).or_else(|| parameter_for_both(cx, product, &long)),
     };
     Some(wanted? == long)
+}
+
+/// A setting, or a quotient that is being multiplied back.
+fn is_likely_small<'a>(cx: &Context<'a>, factor: Node<'a>) -> bool {
+    match cx.variable(factor) {
+        Some(Variable::Field(field)) => {
+            field.flags.has(Flags::STATIC) && field.flags.has(Flags::FINAL)
+        }
+        Some(Variable::Local(declaration)) => {
+            let mut start = declaration.get(Role::Value).into_iter().flat_map(Node::descendants);
+            start.any(|it| matches!(it.operator(), Some("/" | "%" | ">>" | ">>>")))
+        }
+        None => false,
+    }
 }
 
 /// An upper bound of its magnitude.
@@ -129,6 +145,7 @@ mod tests {
                 ),
                 leaves("long hash(int a, int b) { return a * b; }"),
                 leaves("long f(int a, int b) { return Math.abs(a * b); }"),
+                leaves("long f(long s) { int hours = (int) (s / 3600); return s - hours * 3600; }"),
             ],
         );
     }

@@ -28,8 +28,9 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// Two distinct strings with the same text now count as equal. `null` compares as before.
 ///
 /// # Left alone
-/// Files that call `intern`; a shortcut before `equals`; sentinels; a variable compared with what
-/// it was made from; assertions; members whose comments speak of identity; two constants.
+/// Files that call `intern`; constants and the names that the JDK interns, such as a locale's
+/// language; a shortcut before a slower comparison; sentinels; a variable compared with what it was
+/// made from; assertions; members whose comments speak of identity.
 ///
 /// # Example
 /// ```java,before
@@ -46,6 +47,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
         || !cx.has_type(left, Type::STRING)
         || !cx.has_type(right, Type::STRING)
         || !cx.mentions().in_code("intern").is_empty()
+        || (is_interned(cx, left) && is_interned(cx, right))
         || is_compared_on_purpose(cx, test, [left, right])
     {
         return None;
@@ -58,12 +60,28 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
         (false, true) => (right, left),
         (false, false) => {
             let objects = (cx.level() >= 7).then(|| cx.type_name("java.util.Objects", test))?;
-            let edits = as_arguments(whole, &format!("{not}{objects}.equals("), [left, right]);
+            let edits = as_arguments(cx, whole, &format!("{not}{objects}.equals("), [left, right]);
             return Some(Change::new(test.range(), message, edits).importing(objects));
         }
     };
     let opening = format!("{not}{}.equals(", cx.fitted(constant.bare(), Precedence::Primary));
     Some(Change::new(test.range(), message, around(whole, other.bare(), &opening, ")")))
+}
+
+/// A constant, or one of the names that the JDK interns, at once or through a local variable.
+fn is_interned<'a>(cx: &Context<'a>, text: Node<'a>) -> bool {
+    let unchanged = cx.local(text).filter(|it| cx.is_effectively_final(*it) == Some(true));
+    let start = unchanged.and_then(|it| it.of(Kind::VariableDeclarator)?.get(Role::Value));
+    let getter = start.unwrap_or(text).bare().of(Kind::MethodInvocation).and_then(|it| cx.call(it));
+    cx.is_constant(text) == Some(true)
+        || getter.is_some_and(|call| {
+            matches!(
+                (&*call.method.owner, &*call.method.name),
+                ("java.util.Locale", "getLanguage" | "getCountry" | "getScript" | "getVariant")
+                    | ("java.lang.Class", "getName" | "getPackageName")
+                    | ("java.lang.reflect.Field" | "java.lang.reflect.Method", "getName")
+            )
+        })
 }
 
 #[cfg(test)]
@@ -104,6 +122,15 @@ mod tests {
                 leaves("boolean f(String a) { String b = a.trim(); return a != b; }"),
                 leaves("/** Names are interned. */\nboolean f(String a) { return a == \"x\"; }"),
                 leaves("void f(String a, String b) { assert a == b; }"),
+                leaves(
+                    "boolean f(Locale l) { String name = l.getLanguage(); return name == \"tr\"; }",
+                ),
+                leaves(
+                    "int f(String a, String b) { if (a == b) return 0; return a.length() - b.length(); }",
+                ),
+                turns(
+                    "int f(String a, String b) { if («a == b→Objects.equals(a, b)») return 0; return 1; }",
+                ),
             ],
         );
     }
