@@ -18,8 +18,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// It is the last statement of the loop's body, or of a branch that is.
 ///
 /// # Left alone
-/// A block's only statement; `continue` in an inner loop, a `switch`, a `catch` or a `finally`;
-/// one with a comment beside or above it.
+/// A label, which says where it leads; a block's only statement; `continue` in an inner loop, a
+/// `switch`, a `catch` or a `finally`; one with a comment beside or above it.
 ///
 /// # Example
 /// ```java,before
@@ -38,6 +38,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// }
 /// ```
 fn check<'a>(cx: &Context<'a>, jump: Node<'a>) -> Option<Change> {
+    jump.first_part().is_none().then_some(())?;
     let body = jump.jump_target()?.get(Role::Body)?;
     remove_jump(cx, jump, body, "The loop would go on without this `continue`")
 }
@@ -60,6 +61,7 @@ mod tests {
                 stays("out: while (b) { while (n > 0) { g(); continue out; } }"),
                 stays("while (b) { try { io(); } finally { g(); continue; } }"),
                 stays("while (g() > 1) continue;"),
+                stays("retry: while (b) { g(); continue retry; }"),
             ],
         );
     }

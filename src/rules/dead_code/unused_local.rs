@@ -2,6 +2,7 @@ use super::dropping::{removal, stands_alone};
 use super::values::{
     Remainder, drop_store, is_unused_on_purpose, keep_call, remainder, store_statement,
 };
+use crate::java::syntax::words;
 use crate::rules::prelude::*;
 use crate::rules::shared::statements::is_in_list;
 
@@ -24,10 +25,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// statement, if its result needed no cast or unboxing.
 ///
 /// # Left alone
-/// Values that may throw; getters, factories and `new`, which would read oddly on their own; names
-/// such as `unused` and `ignored`; objects that the variable may keep from being collected; a
-/// block's only statement; variables of `try`, `catch` and enhanced `for`; annotated variables; a
-/// statement with a comment beside or above it.
+/// A variable that commented-out code names; values that may throw; getters, factories and `new`,
+/// which would read oddly on their own; names such as `unused` and `ignored`; objects that the
+/// variable may keep from being collected; a block's only statement; variables of `try`, `catch`
+/// and enhanced `for`; annotated variables; a statement with a comment beside or above it.
 ///
 /// # Example
 /// ```java,before
@@ -53,6 +54,7 @@ fn check<'a>(cx: &Context<'a>, declarator: Node<'a>) -> Option<Change> {
     if later.iter().any(is_read)
         || is_unused_on_purpose(name)
         || declaration.annotations().next().is_some()
+        || is_named_in_comment(cx, declarator, name)
     {
         return None;
     }
@@ -64,6 +66,13 @@ fn check<'a>(cx: &Context<'a>, declarator: Node<'a>) -> Option<Change> {
     let verdict =
         if uses.is_empty() { "declared and never used" } else { "assigned and never read" };
     Some(Change::new(declarator.range(), format!("{} is {verdict}", quote(name)), edits))
+}
+
+/// Code that is commented out for now may need it.
+fn is_named_in_comment<'a>(cx: &Context<'a>, declarator: Node<'a>, name: &str) -> bool {
+    let comments = cx.unit.comments_in(cx.scope_of(declarator)).iter();
+    let mut code = comments.map(|it| &cx.source().text()[it.clone()]).filter(|it| it.contains(';'));
+    code.any(|comment| words(comment).any(|word| word == name))
 }
 
 fn undeclare<'a>(cx: &Context<'a>, declaration: Node<'a>, declarator: Node<'a>) -> Option<Edit> {
@@ -134,6 +143,7 @@ mod tests {
                 stays("Queue<String> queue = new ArrayDeque<>(); String head = queue.remove();"),
                 stays("int unused = take(); n++;"),
                 stays("int breakpoint = 0;"),
+                stays("int a = n;\nn++;\n// log(a);"),
                 stays("int a = 0; /* for the debugger */ n++;"),
                 leaves("Integer take() { return null; } void f() { int a = take(); }"),
                 leaves("@SuppressWarnings(\"unused\") void f() { int a = 0; f(); }"),
