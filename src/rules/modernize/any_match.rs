@@ -100,15 +100,18 @@ mod tests {
             &[
                 turns(
                     "boolean f(List<String> all) { return \
-                     «!all.stream().filter→all.stream().noneMatch»(String::isEmpty)«.findAny().isPresent()→»; \
+                     «!all.stream().filter→all.stream().noneMatch»(String::isEmpty)\
+                     «.findAny().isPresent()→»; \
                      }",
                 ),
                 turns(
-                    "boolean f(List<String> all) { return all.stream().«filter→noneMatch»(s -> \
+                    "boolean f(List<String> all) { return \
+                     all.stream().«filter→noneMatch»(s -> \
                      \"a\".equals(s))«.findFirst().isEmpty()→»; }",
                 ),
                 turns(
-                    "boolean f(int[] all) { return Arrays.stream(all).«filter→anyMatch»(n -> n > \
+                    "boolean f(int[] all) { return \
+                     Arrays.stream(all).«filter→anyMatch»(n -> n > \
                      0)«.findFirst().isPresent()→»; }",
                 ),
                 leaves(
@@ -117,8 +120,8 @@ mod tests {
                      all.stream().filter(Objects::isNull).findFirst().isPresent(); }",
                 ),
                 leaves(
-                    "boolean f(List<String> all) { return all.parallelStream().filter(s -> \
-                     s.isEmpty()).findFirst().isPresent(); }",
+                    "boolean f(List<String> all) { return all.parallelStream().filter(s \
+                     -> s.isEmpty()).findFirst().isPresent(); }",
                 ),
             ],
         );

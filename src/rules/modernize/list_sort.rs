@@ -79,11 +79,13 @@ mod tests {
                 turns(
                     "public static void main(String[] args) { var all = new \
                      ArrayList<String>(List.of(\"bb\", \"a\")); «Collections.sort(all, \
-                     →all.sort(»Comparator.comparing(s -> s.length())); System.out.print(all); }",
+                     →all.sort(»Comparator.comparing(s -> s.length())); \
+                     System.out.print(all); }",
                 ),
                 leaves(
-                    "void f(List<String> all, List raw, List<?> any) { Collections.sort(all); \
-                     Collections.sort(raw, null); Collections.sort(any, null); }",
+                    "void f(List<String> all, List raw, List<?> any) { \
+                     Collections.sort(all); Collections.sort(raw, null); \
+                     Collections.sort(any, null); }",
                 ),
                 leaves("void f(List<String> all) { Collections.sort(all, null); }").at_level(7),
             ],

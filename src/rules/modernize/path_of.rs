@@ -66,7 +66,8 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "import java.nio.file.«Paths→Path»;\nclass Subject { Object p = «Paths.get→Path.of»(\"a\", \"b\"); }",
+                    "import java.nio.file.«Paths→Path»;\nclass Subject { Object p = \
+                     «Paths.get→Path.of»(\"a\", \"b\"); }",
                 ),
                 turns(
                     "class Path {} Object p = \
@@ -74,7 +75,8 @@ mod tests {
                 ),
                 leaves("Object p = java.nio.file.Paths.get(\"a\");").at_level(8),
                 leaves(
-                    "static class Paths { static int get() { return 0; } } int n = Paths.get();",
+                    "static class Paths { static int get() { return 0; } } int n = \
+                     Paths.get();",
                 ),
             ],
         );

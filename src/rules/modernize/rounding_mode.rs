@@ -64,12 +64,15 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "import java.math.BigDecimal;«→\nimport java.math.RoundingMode;»\nclass Subject {\npublic static void main(String[] args) { System.out.print(BigDecimal.TEN.divide(new BigDecimal(3), 2, «BigDecimal.ROUND_UP→RoundingMode.UP»)); } }",
+                    "import java.math.BigDecimal;«→\nimport \
+                     java.math.RoundingMode;»\nclass Subject {\npublic static void \
+                     main(String[] args) { System.out.print(BigDecimal.TEN.divide(new \
+                     BigDecimal(3), 2, «BigDecimal.ROUND_UP→RoundingMode.UP»)); } }",
                 ),
                 leaves(
-                    "import java.math.*; class Subject { static final int ROUND_UP = 1; void \
-                     f(BigDecimal n, int mode) { n.setScale(BigDecimal.ROUND_UP); n.setScale(1, \
-                     mode); n.setScale(1, ROUND_UP); } }",
+                    "import java.math.*; class Subject { static final int ROUND_UP = 1; \
+                     void f(BigDecimal n, int mode) { n.setScale(BigDecimal.ROUND_UP); \
+                     n.setScale(1, mode); n.setScale(1, ROUND_UP); } }",
                 ),
             ],
         );

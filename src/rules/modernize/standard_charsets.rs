@@ -39,13 +39,13 @@ const IO_EXCEPTION: &str = "java.io.IOException";
 /// ```java,before
 /// import java.nio.charset.*;
 /// class Subject {
-///     byte[] encode(String text) throws Exception { return text.getBytes("UTF-8"); }
+///     byte[] bytes(String s) throws Exception { return s.getBytes("UTF-8"); }
 /// }
 /// ```
 /// ```java,after
 /// import java.nio.charset.*;
 /// class Subject {
-///     byte[] encode(String text) throws Exception { return text.getBytes(StandardCharsets.UTF_8); }
+///     byte[] bytes(String s) throws Exception { return s.getBytes(StandardCharsets.UTF_8); }
 /// }
 /// ```
 fn check<'a>(cx: &Context<'a>, literal: Node<'a>) -> Option<Change> {
@@ -165,21 +165,21 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "import java.io.*; import java.nio.charset.*; class Subject { Charset c = \
-                     «Charset.forName(\"utf8\")→StandardCharsets.UTF_8», d = \
+                    "import java.io.*; import java.nio.charset.*; class Subject { \
+                     Charset c = «Charset.forName(\"utf8\")→StandardCharsets.UTF_8», d = \
                      Charset.forName(\"KOI8-R\"); }",
                 ),
                 turns(
                     "import java.io.*; import java.nio.charset.*; class Subject { void \
                      f(OutputStream out, String s) { try { \
-                     out.write(s.getBytes(«\"US-ASCII\"→StandardCharsets.US_ASCII»)); } catch \
-                     (IOException e) {} } }",
+                     out.write(s.getBytes(«\"US-ASCII\"→StandardCharsets.US_ASCII»)); } \
+                     catch (IOException e) {} } }",
                 ),
                 turns(
                     "import java.io.*; import java.nio.charset.*; class Subject { String \
                      f(byte[] b) { «try { →»return new String(b, \
-                     «\"UTF-8\"→StandardCharsets.UTF_8»);« } catch (UnsupportedEncodingException \
-                     e) { throw new Error(e); }→» } }",
+                     «\"UTF-8\"→StandardCharsets.UTF_8»);« } catch \
+                     (UnsupportedEncodingException e) { throw new Error(e); }→» } }",
                 ),
                 leaves(
                     "import java.io.*; import java.nio.charset.*; class Subject { String \
@@ -188,13 +188,13 @@ mod tests {
                 ),
                 leaves(
                     "import java.io.*; import java.nio.charset.*; class Subject { String \
-                     f(byte[] b) { try { return new String(b, \"UTF-8\"); } catch (IOException \
-                     e) { return null; } } }",
+                     f(byte[] b) { try { return new String(b, \"UTF-8\"); } catch \
+                     (IOException e) { return null; } } }",
                 ),
                 leaves(
-                    "import java.io.*; import java.nio.charset.*; class Subject { void f(String \
-                     s) { try { try { s.getBytes(\"UTF-8\"); } catch (Exception e) { throw e; } \
-                     } catch (IOException e) {} } }",
+                    "import java.io.*; import java.nio.charset.*; class Subject { void \
+                     f(String s) { try { try { s.getBytes(\"UTF-8\"); } catch (Exception \
+                     e) { throw e; } } catch (IOException e) {} } }",
                 ),
                 turns(
                     "import java.io.*; import java.nio.charset.*; class Subject { String \

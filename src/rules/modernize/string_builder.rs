@@ -97,22 +97,26 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "public static void main(String[] args) { final «StringBuffer→StringBuilder» \
-                     b = new «StringBuffer→StringBuilder»(); b.append(1).append('a').reverse(); \
+                    "public static void main(String[] args) { final \
+                     «StringBuffer→StringBuilder» b = new \
+                     «StringBuffer→StringBuilder»(); b.append(1).append('a').reverse(); \
                      b.setLength(1); System.out.print(\"\" + b); }",
                 ),
-                leaves("Object f() { StringBuffer b = new StringBuffer(); return b.append(1); }"),
                 leaves(
-                    "void f(java.util.regex.Matcher m) { StringBuffer b = new StringBuffer(); \
-                     m.appendTail(b); }",
+                    "Object f() { StringBuffer b = new StringBuffer(); return \
+                     b.append(1); }",
+                ),
+                leaves(
+                    "void f(java.util.regex.Matcher m) { StringBuffer b = new \
+                     StringBuffer(); m.appendTail(b); }",
                 ),
                 leaves(
                     "Runnable f() { StringBuffer b = new StringBuffer(); return () -> { \
                      b.append(1); }; }",
                 ),
                 leaves(
-                    "Object f(int n) { StringBuffer b = new StringBuffer(); return switch (n) { \
-                     default -> b.append(1); }; }",
+                    "Object f(int n) { StringBuffer b = new StringBuffer(); return \
+                     switch (n) { default -> b.append(1); }; }",
                 ),
                 leaves(
                     "Object f() { StringBuffer b = new StringBuffer(), c = null; return \

@@ -100,7 +100,7 @@ pub(in crate::rules) fn parameter_for_both<'a>(
     cx.keeps_method(call, index, Argument::Value(other.clone())).then_some(parameter)
 }
 
-/// Whether the place of `value` wants a primitive, and means the same given a value of type `other`.
+/// Whether the place of `value` wants a primitive, and means the same given one of type `other`.
 pub(in crate::rules) fn wants_primitive<'a>(
     cx: &Context<'a>,
     value: Node<'a>,
@@ -143,17 +143,18 @@ pub(in crate::rules) fn one_argument_at_a_time<'a>(
     }
 }
 
-/// Of the boxed variables that start from a literal, those that leave boxing it to the compiler.
+/// Of the literals that start a boxed variable or are boxed by hand, those left to the compiler.
 fn tally(unit: &Unit) -> Vec<Tally> {
-    let declarators = unit.source.root().descendants().filter(|it| it.is(Kind::VariableDeclarator));
-    let boxed =
-        declarators.filter(|it| it.type_node().is_some_and(|it| BOXES.contains(&it.text())));
+    let is_box = |it: Node<'_>| BOXES.contains(&it.text());
     let is_plain = |it: Node<'_>| {
         it.kind().is_literal() && !matches!(it.kind(), Kind::NullLiteral | Kind::StringLiteral)
     };
-    let values = boxed.filter_map(|it| it.get(Role::Value)).filter(|value| {
-        is_plain(*value)
-            || (called(*value, &["valueOf"]).is_some() && value.arguments().all(is_plain))
+    let places = unit.source.root().descendants().filter_map(|node| match node.kind() {
+        Kind::VariableDeclarator => {
+            (is_plain(node.get(Role::Value)?) && is_box(node.type_node()?)).then_some(true)
+        }
+        _ => (is_box(called(node, &["valueOf"])?.0) && node.arguments().all(is_plain))
+            .then_some(false),
     });
-    vec![values.map(is_plain).collect()]
+    vec![places.collect()]
 }

@@ -102,7 +102,7 @@ fn is_sentinel<'a>(cx: &Context<'a>, operand: Node<'a>) -> bool {
         && cx.is_constant(operand) != Some(true)
 }
 
-/// `variable` is somewhere given a value made from `source`, so the test asks whether it still has that.
+/// `variable` is somewhere given a value made from `source`, and the test asks if it still has it.
 fn is_derived<'a>(cx: &Context<'a>, variable: Node<'a>, source: Node<'a>) -> bool {
     let declaration = declaration_of(cx, variable).filter(|_| !source.kind().is_literal());
     let Some(declaration) = declaration else { return false };

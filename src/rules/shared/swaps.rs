@@ -25,7 +25,7 @@ pub(in crate::rules) fn unwrapped(whole: Node<'_>, kept: Node<'_>, room: Precede
     around(whole, kept, open, close)
 }
 
-/// `test` with its parentheses and negations, and the `!`, if any, that a call in their place needs.
+/// `test` with its parentheses and negations, and any `!` that a call in their place needs.
 pub(in crate::rules) fn as_call(test: Node<'_>, is_positive: bool) -> (Node<'_>, &'static str) {
     let (whole, is_inverted) = with_wrappers(test);
     (whole, if is_positive == is_inverted { "!" } else { "" })

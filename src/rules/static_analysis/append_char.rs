@@ -60,7 +60,8 @@ mod tests {
             &[
                 turns(
                     "public static void main(String[] args) { System.out.print(new \
-                     StringBuffer().append(«\"'\"→'\\''»).append(«\"\\\"\"→'\"'»).append(«\"\\\\\"→'\\\\'»).append(«\"\\n\"→'\\n'»)); \
+                     StringBuffer().append(«\"'\"→'\\''»).append(«\"\\\"\"→'\"'»)\
+                     .append(«\"\\\\\"→'\\\\'»).append(«\"\\n\"→'\\n'»)); \
                      }",
                 ),
                 leaves(

@@ -75,19 +75,21 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "public static void main(String[] args) { int n = 1; var b = new StringBuilder();\nb.append(«n + 2 + \"x\" + (n - 1)→n + 2).append(\"x\").append(n - 1»);\nSystem.out.print(b); }",
+                    "public static void main(String[] args) { int n = 1; var b = new \
+                     StringBuilder();\nb.append(«n + 2 + \"x\" + (n - 1)→n + \
+                     2).append(\"x\").append(n - 1»);\nSystem.out.print(b); }",
                 ),
                 leaves(
-                    "void f(StringBuilder b) { b.append(\"n\" + b.length()); b.append(\"n\" + \
-                     b); }",
+                    "void f(StringBuilder b) { b.append(\"n\" + b.length()); \
+                     b.append(\"n\" + b); }",
                 ),
                 leaves(
-                    "void f(StringBuilder b, char[] c, int n) { b.append(\"n\" + c); b.append(n \
-                     + 1); }",
+                    "void f(StringBuilder b, char[] c, int n) { b.append(\"n\" + c); \
+                     b.append(n + 1); }",
                 ),
                 leaves(
-                    "void f(StringBuilder b, int n) { b.append(\"n\" + 1 / n); b.append(\"a\" + \
-                     \"b\"); }",
+                    "void f(StringBuilder b, int n) { b.append(\"n\" + 1 / n); \
+                     b.append(\"a\" + \"b\"); }",
                 ),
                 leaves("void f(StringBuffer b, int n) { b.append(\"n\" + n); }"),
                 leaves("void f(StringBuilder b, int n) { b.append(\"n\" + n); }").considerate(),

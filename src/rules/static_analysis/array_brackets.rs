@@ -68,9 +68,9 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "«int a[] = {1}, b []→int[] a = {1}, b»; «int[] c[][]→int[][][] c»; «int \
-                     f()[]→int[] f()» { for («int row[]→int[] row» : c[0]) return row; return a; \
-                     }",
+                    "«int a[] = {1}, b []→int[] a = {1}, b»; «int[] c[][]→int[][][] c»; \
+                     «int f()[]→int[] f()» { for («int row[]→int[] row» : c[0]) return \
+                     row; return a; }",
                 ),
                 leaves("int a[], b; int c, d[]; int e[], f[][]; Object g = new int[1][];"),
                 leaves("int a /* rows */ [];"),

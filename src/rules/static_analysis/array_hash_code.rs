@@ -81,21 +81,23 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "int[][] a = {{1}}; int[] b = {2}; public boolean equals(Object o) { return \
-                     Arrays.deepEquals(a, ((Subject) o).a) && Arrays.equals(b, ((Subject) o).b); \
-                     } public int hashCode() { return Objects.hash(1, \
-                     «a→Arrays.deepHashCode(a)») + «Objects.hashCode→Arrays.hashCode»(this.b); } \
-                     public static void main(String[] args) { System.out.print(new \
-                     Subject().hashCode() == new Subject().hashCode()); }",
+                    "int[][] a = {{1}}; int[] b = {2}; public boolean equals(Object o) { \
+                     return Arrays.deepEquals(a, ((Subject) o).a) && Arrays.equals(b, \
+                     ((Subject) o).b); } public int hashCode() { return Objects.hash(1, \
+                     «a→Arrays.deepHashCode(a)») + \
+                     «Objects.hashCode→Arrays.hashCode»(this.b); } public static void \
+                     main(String[] args) { System.out.print(new Subject().hashCode() == \
+                     new Subject().hashCode()); }",
                 )
                 .printing("false", "true"),
                 leaves(
-                    "int[] a; public boolean equals(Object o) { return a == ((Subject) o).a; } \
-                     public int hashCode() { return a.hashCode(); }",
+                    "int[] a; public boolean equals(Object o) { return a == ((Subject) \
+                     o).a; } public int hashCode() { return a.hashCode(); }",
                 ),
                 leaves(
-                    "String[] a; public boolean equals(Object o) { return Arrays.equals(a, \
-                     ((Subject) o).a); } public int hashCode() { return Objects.hash(a); }",
+                    "String[] a; public boolean equals(Object o) { return \
+                     Arrays.equals(a, ((Subject) o).a); } public int hashCode() { return \
+                     Objects.hash(a); }",
                 ),
             ],
         );

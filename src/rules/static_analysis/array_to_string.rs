@@ -95,12 +95,13 @@ mod tests {
                 .printing("false", "true"),
                 turns(
                     "void f(String[] a, StringBuilder b) { \
-                     System.out.println(«a→Arrays.toString(a)»); b.append(«a→Arrays.toString(a)» \
-                     + \"!\"); }",
+                     System.out.println(«a→Arrays.toString(a)»); \
+                     b.append(«a→Arrays.toString(a)» + \"!\"); }",
                 ),
                 leaves(
-                    "void f(char[] c, byte[] b, String[] passwords) { System.out.println(c); \
-                     System.out.println(\"\" + c + b + passwords + b.length); }",
+                    "void f(char[] c, byte[] b, String[] passwords) { \
+                     System.out.println(c); System.out.println(\"\" + c + b + passwords \
+                     + b.length); }",
                 ),
                 leaves("void print(Object o) {} void f(int[] a) { this.print(a); }"),
             ],

@@ -74,20 +74,21 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "import java.math.*; class Subject { public static void main(String[] args) \
-                     { double d = 0.1; System.out.print(«new \
+                    "import java.math.*; class Subject { public static void \
+                     main(String[] args) { double d = 0.1; System.out.print(«new \
                      BigDecimal→BigDecimal.valueOf»(d).scale()); } }",
                 )
                 .printing("55", "1"),
                 leaves(
-                    "import java.math.*; class Subject { Object[] f(double d, float x) { return \
-                     new Object[] { new BigDecimal(d, MathContext.DECIMAL32), new \
+                    "import java.math.*; class Subject { Object[] f(double d, float x) { \
+                     return new Object[] { new BigDecimal(d, MathContext.DECIMAL32), new \
                      BigDecimal(0.5), new BigDecimal(100.0), new BigDecimal(x), new \
-                     BigDecimal(1), new BigDecimal(Double.MAX_VALUE), new BigDecimal(d) {} }; } \
-                     }",
+                     BigDecimal(1), new BigDecimal(Double.MAX_VALUE), new BigDecimal(d) \
+                     {} }; } }",
                 ),
                 leaves(
-                    "// The exact value.\nObject f(double d) { return new java.math.BigDecimal(d); }",
+                    "// The exact value.\nObject f(double d) { return new \
+                     java.math.BigDecimal(d); }",
                 ),
             ],
         );

@@ -162,19 +162,27 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "void f(int n) {\n  if (n > 0)«→ {» // up\n    n++; // one\n  «→} »else if (n < 0)« → {\n    »n--;« →\n  } »else«→ {»\n    n = 1;«→\n  }»\n}",
+                    "void f(int n) {\n  if (n > 0)«→ {» // up\n    n++; // one\n  «→} \
+                     »else if (n < 0)« → {\n    »n--;« →\n  } »else«→ {»\n    n = \
+                     1;«→\n  }»\n}",
                 ),
                 turns(
-                    "void f(int n) {\r\n\tfor (;;)«→ {»\r\n\t\twhile (n > 0)« → {\r\n\t\t\t»n--; // down«→\r\n\t\t}\r\n\t}»\r\n}",
+                    "void f(int n) {\r\n\tfor (;;)«→ {»\r\n\t\twhile (n > 0)« → \
+                     {\r\n\t\t\t»n--; // down«→\r\n\t\t}\r\n\t}»\r\n}",
                 ),
                 turns(
-                    "void f(int n)\n{\n    if (n > 0)«→\n    {»\n        n++;\n    «→}\n    »else«→\n    {»\n        n--;«→\n    }»\n}",
+                    "void f(int n)\n{\n    if (n > 0)«→\n    {»\n        n++;\n    \
+                     «→}\n    »else«→\n    {»\n        n--;«→\n    }»\n}",
                 ),
-                turns("void f(int n) {\n    do« → {\n        »n--;« →\n    } »while (n > 0);\n}"),
+                turns(
+                    "void f(int n) {\n    do« → {\n        »n--;« →\n    } »while (n > \
+                     0);\n}",
+                ),
                 leaves("void f(int n) {\n    if (n > 0) n++; n--;\n    while (n-- > 0);\n}"),
                 leaves("void f(int n) { if (n > 0) n++; }"),
                 leaves(
-                    "void f(int n) {\n    if (n > 0)\n        n++;\n    // Otherwise.\n    else\n        n--;\n}",
+                    "void f(int n) {\n    if (n > 0)\n        n++;\n    // \
+                     Otherwise.\n    else\n        n--;\n}",
                 ),
                 leaves("void f(int n) {\n    if (n > 0) n++;\n}").considerate(),
             ],

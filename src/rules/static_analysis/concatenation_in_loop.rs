@@ -165,59 +165,74 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "public static void main(String[] args) { «String s = \"[\"→StringBuilder s \
-                     = new StringBuilder(\"[\")»; for (int i = 0; i < 3; i++) { «s = s + i + \
-                     i→s.append(i).append(i)»; «s += i + 1 + \"x\" + (i - 1)→s.append(i + \
-                     1).append(\"x\").append(i - 1)»; } System.out.print(s + \"]\"); }",
+                    "public static void main(String[] args) { «String s = \
+                     \"[\"→StringBuilder s = new StringBuilder(\"[\")»; for (int i = 0; \
+                     i < 3; i++) { «s = s + i + i→s.append(i).append(i)»; «s += i + 1 + \
+                     \"x\" + (i - 1)→s.append(i + 1).append(\"x\").append(i - 1)»; } \
+                     System.out.print(s + \"]\"); }",
                 ),
                 turns(
                     "String f(List<Object> all) { «String s = \"\"→StringBuilder s = new \
-                     StringBuilder()»; for (Object o : all) { if («!s.isEmpty()→s.length() > 0») \
-                     «s += ','→s.append(',')»; «s += \"<\" + o→s.append(\"<\").append(o)»; } return \
-                     s«→.toString()»; }",
+                     StringBuilder()»; for (Object o : all) { if \
+                     («!s.isEmpty()→s.length() > 0») «s += ','→s.append(',')»; «s += \
+                     \"<\" + o→s.append(\"<\").append(o)»; } return s«→.toString()»; }",
                 )
                 .at_level(11),
                 turns(
-                    "public static void main(String[] args) { «String s = \"\"→StringBuilder s = \
-                     new StringBuilder()»; try { for (int i = 1; i >= 0; i--) «s += \"a\" + 1 / \
-                     i→s.append(\"a\" + 1 / i)»; } catch (ArithmeticException e) { \
-                     System.out.print(s«→.toString()»); } }",
+                    "public static void main(String[] args) { «String s = \
+                     \"\"→StringBuilder s = new StringBuilder()»; try { for (int i = 1; \
+                     i >= 0; i--) «s += \"a\" + 1 / i→s.append(\"a\" + 1 / i)»; } catch \
+                     (ArithmeticException e) { System.out.print(s«→.toString()»); } }",
                 ),
                 leaves(
-                    "String f(String start) { String s = start, t = \"\"; for (;;) { s += 1; t \
-                     += 1; } }",
+                    "String f(String start) { String s = start, t = \"\"; for (;;) { s \
+                     += 1; t += 1; } }",
                 ),
-                leaves("String f(int n) { String s = null; while (n-- > 0) s += n; return s; }"),
-                leaves("String f(int n) { String s = \"\"; while (n-- > 0) s = n + s; return s; }"),
-                leaves("String f(int n) { String s = \"a\"; while (n-- > 0) s += s; return s; }"),
+                leaves(
+                    "String f(int n) { String s = null; while (n-- > 0) s += n; return \
+                     s; }",
+                ),
+                leaves(
+                    "String f(int n) { String s = \"\"; while (n-- > 0) s = n + s; \
+                     return s; }",
+                ),
+                leaves(
+                    "String f(int n) { String s = \"a\"; while (n-- > 0) s += s; return \
+                     s; }",
+                ),
                 leaves(
                     "void f(int n) { String s = \"\"; while (n-- > 0) { s += n; \
                      System.out.print(s); } }",
                 ),
                 leaves(
-                    "String f(char[][] all) { String s = \"\"; for (char[] one : all) s += one; \
+                    "String f(char[][] all) { String s = \"\"; for (char[] one : all) s \
+                     += one; return s; }",
+                ),
+                leaves(
+                    "String f(int n) { String s = \"\"; while (n-- > 0) s += null; \
                      return s; }",
                 ),
-                leaves("String f(int n) { String s = \"\"; while (n-- > 0) s += null; return s; }"),
                 leaves(
-                    "<T> T any() { return null; } String f(int n) { String s = \"\"; while (n-- \
-                     > 0) s += any(); return s; }",
+                    "<T> T any() { return null; } String f(int n) { String s = \"\"; \
+                     while (n-- > 0) s += any(); return s; }",
                 ),
                 leaves(
-                    "String f(int n) { String s = \"\"; try { while (n-- > 0) s = s + n + n; } \
-                     finally { n++; } return s; }",
+                    "String f(int n) { String s = \"\"; try { while (n-- > 0) s = s + n \
+                     + n; } finally { n++; } return s; }",
                 ),
                 leaves(
                     "void f(int n) { while (n-- > 0) { String s = \"\"; s += n; \
                      System.out.print(s); } }",
                 ),
                 leaves(
-                    "boolean f(int n) { String s = \"\"; while (n-- > 0) s += n; return s == \
-                     \"\"; }",
+                    "boolean f(int n) { String s = \"\"; while (n-- > 0) s += n; return \
+                     s == \"\"; }",
                 ),
                 turns(
-"void f(Object o, int n) { «String s = \"\"→StringBuilder s = new StringBuilder()»; \
-                     for (;;) «s = s +\n    o + \"=\" + n→s.append(\n    o + \"=\" + n)»; }"),
+                    "void f(Object o, int n) { «String s = \"\"→StringBuilder s = new \
+                     StringBuilder()»; for (;;) «s = s +\n    o + \"=\" + \
+                     n→s.append(\n    o + \"=\" + n)»; }",
+                ),
             ],
         );
     }

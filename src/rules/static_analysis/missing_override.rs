@@ -109,35 +109,37 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "class A implements Comparable<A> { «→@Override »public int compareTo(A a) { \
-                     return 0; } int compareTo(int n) { return 0; } }",
+                    "class A implements Comparable<A> { «→@Override »public int \
+                     compareTo(A a) { return 0; } int compareTo(int n) { return 0; } }",
                 ),
                 turns(
-                    "Runnable r = new Runnable() {\r\n\t/** Runs. */\r\n\t«→@Override\r\n\t»@Deprecated\r\n\tpublic void run() {}\r\n};",
+                    "Runnable r = new Runnable() {\r\n\t/** Runs. \
+                     */\r\n\t«→@Override\r\n\t»@Deprecated\r\n\tpublic void run() \
+                     {}\r\n};",
                 ),
                 turns(
-                    "class A { <T> void f(T t) {} } class B extends A { «→@Override »<U> void \
-                     f(U u) {} }",
+                    "class A { <T> void f(T t) {} } class B extends A { «→@Override »<U> \
+                     void f(U u) {} }",
                 ),
                 turns(
-                    "class Override {} «→@java.lang.Override »public int hashCode() { return 0; \
-                     }",
+                    "class Override {} «→@java.lang.Override »public int hashCode() { \
+                     return 0; }",
                 ),
                 leaves(
                     "class A<T> { void f(T t) {} } class B extends A<List<Long>> { void \
                      f(List<String> all) {} }",
                 ),
                 leaves(
-                    "static class A { private void f() {} static void g() {} } static class B \
-                     extends A { void f() {} static void g() {} }",
+                    "static class A { private void f() {} static void g() {} } static \
+                     class B extends A { void f() {} static void g() {} }",
                 ),
                 leaves(
-                    "interface Copy { Object clone(); } boolean equals(Subject other) { return \
-                     true; }",
+                    "interface Copy { Object clone(); } boolean equals(Subject other) { \
+                     return true; }",
                 ),
                 leaves(
-                    "abstract class A implements CharSequence { public boolean isEmpty() { \
-                     return true; } }",
+                    "abstract class A implements CharSequence { public boolean isEmpty() \
+                     { return true; } }",
                 )
                 .at_level(11),
                 leaves("class B extends A { void f() {} }")

@@ -19,7 +19,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 };
 
 /// Removes `Integer.valueOf` and its like around a primitive that is assigned, returned or passed.
-/// Under `considerate`, only where boxed variables mostly start from plain literals.
+/// Under `considerate`, only where literals are mostly not boxed by hand.
 ///
 /// # Why it is safe
 /// The argument has exactly the primitive type of the box, so boxing conversion makes the same

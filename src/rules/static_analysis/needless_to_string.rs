@@ -3,7 +3,7 @@ use crate::rules::shared::fixed_type::may_be_checked;
 use crate::rules::shared::jdk_calls::{
     arguments, called, has_own_type, is_never_null, names_class,
 };
-use crate::rules::shared::operands::{may_be_statement, other_operand};
+use crate::rules::shared::operands::{may_be_statement, other_operand, passed_to};
 use crate::rules::shared::swaps::unwrapped;
 
 pub(in crate::rules) const RULE: Rule = Rule {
@@ -25,7 +25,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 };
 
 /// Removes `toString()` from a string, and `String.valueOf(n)` or `Integer.toString(n)` from an
-/// operand of a concatenation.
+/// operand of a concatenation or around a primitive that is appended to a builder.
 ///
 /// # Why it is safe
 /// `String.toString` returns its receiver, which here can't be `null` or throws straight
@@ -43,26 +43,12 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// String label(int n) { return "No. " + n; }
 /// ```
 fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Change> {
-    let (receiver, name) = called(call, &["toString", "valueOf"])?;
+    let (receiver, _) = called(call, &["toString", "valueOf"])?;
     let (kept, room) = match arguments(call) {
-        Some([value]) => (
-            is_joined_anyway(cx, call, receiver, value)?.then_some(value)?,
-            Precedence::Multiplicative,
-        ),
-        None => {
-            let [] = arguments(call)?;
-            let is_dereferenced = call.role() == Some(Role::Object)
-                && call
-                    .parent()?
-                    .of(Kind::MethodInvocation)
-                    .is_some_and(|it| it.arguments().all(|it| it.kind().is_literal()));
-            let is_needless = name.text() == "toString"
-                && cx.has_type(receiver, Type::STRING)
-                && (is_dereferenced || is_never_null(cx, receiver))
-                && !may_be_statement(call)
-                && !receiver.is(Kind::This);
-            (is_needless.then(|| receiver.bare())?, call.room())
-        }
+        None => (is_already_text(cx, call, receiver)?.then(|| receiver.bare())?, call.room()),
+        Some([value]) if !prints_plainly(cx, call, receiver, value)? => return None,
+        Some([value]) if is_joined(cx, call) => (value, Precedence::Multiplicative),
+        Some([value]) => (is_appended(cx, call, value)?.then_some(value)?, call.room()),
     };
     // What is left could make the whole a constant, and so an interned string.
     if cx.is_constant(kept)? || !has_own_type(cx, kept) || may_be_checked(cx, kept) {
@@ -73,20 +59,25 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Change> {
     Some(change.relying_on(kept.range()))
 }
 
-fn is_joined_anyway<'a>(
+fn is_already_text<'a>(cx: &Context<'a>, call: Node<'a>, receiver: Node<'a>) -> Option<bool> {
+    let [] = arguments(call).filter(|_| call.name() == Some("toString"))?;
+    let next = call.parent()?.of(Kind::MethodInvocation);
+    let is_dereferenced = next.is_some_and(|it| it.arguments().all(|it| it.kind().is_literal()));
+    Some(
+        cx.has_type(receiver, Type::STRING)
+            && (is_dereferenced || is_never_null(cx, receiver))
+            && !may_be_statement(call)
+            && !receiver.is(Kind::This),
+    )
+}
+
+/// Whether the static call gives the text that a concatenation would.
+fn prints_plainly<'a>(
     cx: &Context<'a>,
     call: Node<'a>,
     class: Node<'a>,
     value: Node<'a>,
 ) -> Option<bool> {
-    let other =
-        other_operand(call).filter(|_| call.parent().and_then(Node::operator) == Some("+"))?;
-    // Of two conversions, the left one stays.
-    let is_converted =
-        called(other, &["toString", "valueOf"]).is_some() && other.arguments().count() == 1;
-    if (is_converted && call.role() == Some(Role::Left)) || !cx.has_type(other, Type::STRING) {
-        return None;
-    }
     Some(match call.name()? {
         "valueOf" => {
             names_class(cx, class, Type::STRING)
@@ -95,6 +86,27 @@ fn is_joined_anyway<'a>(
         }
         _ => names_class(cx, class, cx.primitive_type(value)?.wrapper()),
     })
+}
+
+fn is_joined<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
+    let other = other_operand(call).filter(|_| call.parent().and_then(Node::operator) == Some("+"));
+    other.is_some_and(|other| {
+        // Of two conversions, the left one stays.
+        let is_converted =
+            called(other, &["toString", "valueOf"]).is_some() && other.arguments().count() == 1;
+        !(is_converted && call.role() == Some(Role::Left)) && cx.has_type(other, Type::STRING)
+    })
+}
+
+fn is_appended<'a>(cx: &Context<'a>, call: Node<'a>, value: Node<'a>) -> Option<bool> {
+    let (append, _) = passed_to(call)?;
+    let ((builder, _), [_]) = (called(append, &["append"])?, arguments(append)?);
+    cx.primitive_type(value)?;
+    let is_builder = matches!(
+        cx.type_of(builder)?.class_name()?,
+        "java.lang.StringBuilder" | "java.lang.StringBuffer"
+    );
+    Some(is_builder && !builder.is(Kind::This))
 }
 
 #[cfg(test)]
@@ -124,6 +136,10 @@ mod tests {
                      String.valueOf(all) + Integer.toString(c) + Integer.toString(n, 2); }",
                 ),
                 leaves("String f() { return \"a\" + String.valueOf(1); }"),
+                turns(
+                    "void f(StringBuilder b, java.io.StringWriter w, int n) { \
+                     b.append(«Integer.toString(n + 1)→n + 1»); w.append(String.valueOf(n)); }",
+                ),
             ],
         );
     }

@@ -17,7 +17,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 };
 
 /// Removes `intValue()` and its like from a box of that type where a primitive is wanted. Under
-/// `considerate`, only where boxed variables mostly start from plain literals.
+/// `considerate`, only where literals are mostly not boxed by hand.
 ///
 /// # Why it is safe
 /// Unboxing conversion makes the same call at the same moment. An argument still selects the same
@@ -60,24 +60,27 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "long f(Object o, Boolean b) { if («b.booleanValue()→b») return «((Integer) \
-                     o).intValue()→(Integer) o»; return 0; }",
+                    "long f(Object o, Boolean b) { if («b.booleanValue()→b») return \
+                     «((Integer) o).intValue()→(Integer) o»; return 0; }",
                 ),
                 turns(
-                    "boolean f(Integer a, int b, String s) { return «a.intValue()→a» == b && \
-                     s.charAt(«a.intValue()→a») > 0; }",
+                    "boolean f(Integer a, int b, String s) { return «a.intValue()→a» == \
+                     b && s.charAt(«a.intValue()→a») > 0; }",
                 ),
                 leaves(
-                    "boolean f(Integer a, Integer b) { return a.intValue() == b.intValue() || \
-                     a.intValue() == b; }",
+                    "boolean f(Integer a, Integer b) { return a.intValue() == \
+                     b.intValue() || a.intValue() == b; }",
                 ),
                 leaves("void f(List<Integer> all, Integer at) { all.remove(at.intValue()); }"),
                 leaves(
-                    "String f(Integer a) { var b = a.intValue(); Integer c = a.intValue(); \
-                     return \"\" + a.intValue(); }",
+                    "String f(Integer a) { var b = a.intValue(); Integer c = \
+                     a.intValue(); return \"\" + a.intValue(); }",
                 ),
                 leaves("int f(Long a, Number b) { return a.intValue() + b.intValue(); }"),
-                leaves("void f(Integer a) { switch (a.intValue()) { default: } a.intValue(); }"),
+                leaves(
+                    "void f(Integer a) { switch (a.intValue()) { default: } \
+                     a.intValue(); }",
+                ),
             ],
         );
     }

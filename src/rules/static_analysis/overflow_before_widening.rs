@@ -131,8 +131,8 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "public static void main(String[] args) { long month = «30→30L» * 24 * 3600 \
-                     * 1000; System.out.print(month); }",
+                    "public static void main(String[] args) { long month = «30→30L» * 24 \
+                     * 3600 * 1000; System.out.print(month); }",
                 )
                 .printing("-1702967296", "2592000000"),
                 turns(
@@ -140,12 +140,16 @@ mod tests {
                      «1000→1000L»); return now + «→(long) »w * h; }",
                 ),
                 leaves(
-                    "long f(int n, short s) { long day = 24 * 3600 * 1000, a = n * 8, b = s * s, \
-                     c = (n & 0xff) * 1000; int d = n * n; return (long) (n * n); }",
+                    "long f(int n, short s) { long day = 24 * 3600 * 1000, a = n * 8, b \
+                     = s * s, c = (n & 0xff) * 1000; int d = n * n; return (long) (n * \
+                     n); }",
                 ),
                 leaves("long hash(int a, int b) { return a * b; }"),
                 leaves("long f(int a, int b) { return Math.abs(a * b); }"),
-                leaves("long f(long s) { int hours = (int) (s / 3600); return s - hours * 3600; }"),
+                leaves(
+                    "long f(long s) { int hours = (int) (s / 3600); return s - hours * \
+                     3600; }",
+                ),
             ],
         );
     }

@@ -65,14 +65,20 @@ mod tests {
                     "public static void main(String[] args) { long a = \
                      «Long.valueOf→Long.parseLong»(\"ff\", 16); double b = «new \
                      Double(\"1.5\").doubleValue()→Double.parseDouble(\"1.5\")»; if \
-                     («Boolean.valueOf→Boolean.parseBoolean»(\"true\")) System.out.print(a + b); \
-                     }",
+                     («Boolean.valueOf→Boolean.parseBoolean»(\"true\")) \
+                     System.out.print(a + b); }",
                 ),
                 leaves("Integer f(String s) { return Integer.valueOf(s); }"),
                 leaves("int f(String s) { return Double.valueOf(s).intValue(); }"),
-                leaves("void f(List<Integer> all, String s) { all.remove(Integer.valueOf(s)); }"),
+                leaves(
+                    "void f(List<Integer> all, String s) { \
+                     all.remove(Integer.valueOf(s)); }",
+                ),
                 leaves("boolean f(String s, Integer n) { return Integer.valueOf(s) == n; }"),
-                leaves("Object f(String s, boolean b) { return b ? Integer.valueOf(s) : null; }"),
+                leaves(
+                    "Object f(String s, boolean b) { return b ? Integer.valueOf(s) : \
+                     null; }",
+                ),
             ],
         );
     }

@@ -83,18 +83,19 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "interface A { «public static final →»int N = 1; «public →»static void f() \
-                     {} @Deprecated «public →»default void g() {} private void h() {} «public \
-                     static →»final class B { public static final int M = 1; } }",
+                    "interface A { «public static final →»int N = 1; «public →»static \
+                     void f() {} @Deprecated «public →»default void g() {} private void \
+                     h() {} «public static →»final class B { public static final int M = \
+                     1; } }",
                 ),
                 turns(
-                    "private «static →»enum E { A; «private →»E() {} } «static final →»record \
-                     R() {} «abstract static →»interface I {}",
+                    "private «static →»enum E { A; «private →»E() {} } «static final \
+                     →»record R() {} «abstract static →»interface I {}",
                 ),
                 turns("@interface A { «public abstract →»int n(); }"),
                 leaves(
-                    "interface A { Object O = new Object() { public int hashCode() { return 0; } \
-                     }; }",
+                    "interface A { Object O = new Object() { public int hashCode() { \
+                     return 0; } }; }",
                 ),
                 leaves("static final class A { private A() {} private final void f() {} }"),
                 leaves("interface A { public void f(); }").considerate(),

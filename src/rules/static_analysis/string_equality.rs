@@ -94,10 +94,10 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "static boolean same(String a, String b) { return «a == b→Objects.equals(a, \
-                     b)»; } public static void main(String[] args) { System.out.print(same(null, \
-                     null) + \" \" + same(null, \"a\") + \" \" + same(\"a\", new \
-                     String(\"a\"))); }",
+                    "static boolean same(String a, String b) { return «a == \
+                     b→Objects.equals(a, b)»; } public static void main(String[] args) { \
+                     System.out.print(same(null, null) + \" \" + same(null, \"a\") + \" \
+                     \" + same(\"a\", new String(\"a\"))); }",
                 )
                 .printing("true false false", "true false true"),
                 turns(
@@ -106,30 +106,36 @@ mod tests {
                 ),
                 leaves("boolean f(String a, String b) { return a == b; }").at_level(6),
                 leaves(
-                    "boolean f(String a, Object b) { return a == null || a == b || \"a\" == \
-                     \"b\"; }",
+                    "boolean f(String a, Object b) { return a == null || a == b || \"a\" \
+                     == \"b\"; }",
                 ),
                 leaves("boolean f(String a, String b) { return a == b || a.equals(b); }"),
                 leaves("boolean f(String a) { a = a.intern(); return a == \"x\"; }"),
                 leaves(
-                    "static final String NONE = new String(); boolean f(String a) { return a == \
-                     NONE; }",
+                    "static final String NONE = new String(); boolean f(String a) { \
+                     return a == NONE; }",
                 ),
                 leaves(
-                    "static final String UNSET = \"?\"; String name = UNSET; boolean f() { \
-                     return name == UNSET; }",
+                    "static final String UNSET = \"?\"; String name = UNSET; boolean f() \
+                     { return name == UNSET; }",
                 ),
                 leaves("boolean f(String a) { String b = a.trim(); return a != b; }"),
-                leaves("/** Names are interned. */\nboolean f(String a) { return a == \"x\"; }"),
+                leaves(
+                    "/** Names are interned. */\nboolean f(String a) { return a == \
+                     \"x\"; }",
+                ),
                 leaves("void f(String a, String b) { assert a == b; }"),
                 leaves(
-                    "boolean f(Locale l) { String name = l.getLanguage(); return name == \"tr\"; }",
+                    "boolean f(Locale l) { String name = l.getLanguage(); return name == \
+                     \"tr\"; }",
                 ),
                 leaves(
-                    "int f(String a, String b) { if (a == b) return 0; return a.length() - b.length(); }",
+                    "int f(String a, String b) { if (a == b) return 0; return a.length() \
+                     - b.length(); }",
                 ),
                 turns(
-                    "int f(String a, String b) { if («a == b→Objects.equals(a, b)») return 0; return 1; }",
+                    "int f(String a, String b) { if («a == b→Objects.equals(a, b)») \
+                     return 0; return 1; }",
                 ),
             ],
         );

@@ -79,25 +79,25 @@ mod tests {
             &super::RULE,
             &[
                 turns(
-                    "public static void main(String[] args) { if (args.length == 0) «→throw »new \
-                     IllegalStateException(); System.out.print(\"on\"); }",
+                    "public static void main(String[] args) { if (args.length == 0) \
+                     «→throw »new IllegalStateException(); System.out.print(\"on\"); }",
                 )
                 .printing("on", "threw java.lang.IllegalStateException"),
                 turns(
-                    "void f() throws Exception { try { f(); } catch (Error e) { «→throw »new \
-                     java.io.IOException(e); } }",
+                    "void f() throws Exception { try { f(); } catch (Error e) { «→throw \
+                     »new java.io.IOException(e); } }",
                 ),
                 turns(
-                    "int f(boolean b) { if (b) «→throw »new Error(); else new Error(); return 1; \
-                     }",
+                    "int f(boolean b) { if (b) «→throw »new Error(); else new Error(); \
+                     return 1; }",
                 ),
                 leaves(
-                    "void f(boolean b) { if (b) new Exception(); if (b) new Object(); if (b) { \
-                     new Error(); f(b); } new Error(); }",
+                    "void f(boolean b) { if (b) new Exception(); if (b) new Object(); if \
+                     (b) { new Error(); f(b); } new Error(); }",
                 ),
                 leaves(
-                    "void f(Object o) { if (!(o instanceof String s)) new Error(); String s = \
-                     \"\"; }",
+                    "void f(Object o) { if (!(o instanceof String s)) new Error(); \
+                     String s = \"\"; }",
                 ),
             ],
         );
