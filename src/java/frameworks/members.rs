@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::SerialForm;
-use super::annotations::{Power, power_over, property_of};
+use super::annotations::{Power, power_over, power_over_signature, property_of};
 use super::reach::name_of;
 use super::survey::Survey;
 use crate::java::File;
@@ -73,13 +73,33 @@ impl<'a> File<'a> {
         SERIAL_HOOKS.contains(&name)
             // JUnitParams finds its arguments by this prefix.
             || name.starts_with("parametersFor")
-            || method.is_marked_for_framework()
-            || method.parameters().any(Node::is_marked_for_framework)
+            || power_over_signature(method) > Power::None
             || self.is_named_outside(name, body)
             || self.is_found_by_convention(name)
             || survey.methods.has(self, body)
             || property_of(method).is_some_and(is_bound)
             || (self.is_extended_by_lombok(body) && is_lombok_name(name))
+    }
+
+    /// Whether a private constructor with parameters may be called by more than its file's code.
+    pub(crate) fn is_constructor_exposed(&self, constructor: Node<'a>) -> bool {
+        let Some((name, body)) = name_and_body(constructor) else { return true };
+        let is_managed =
+            |class: Node<'_>| class.is(Kind::RecordDeclaration) || class.is_marked_for_framework();
+        let survey = self.survey();
+        power_over_signature(constructor) > Power::None
+            || body.parent().is_some_and(is_managed)
+            || self.is_in_resources(name)
+            || self.is_found_by_convention(name)
+            || survey.has_name(name)
+            || survey.has_link(name, name)
+            || survey.constructors.has(self, body)
+            || self.are_fields_listed(body)
+    }
+
+    /// Whether an interface of the project declares a method of that name.
+    pub(crate) fn is_interface_method(&self, name: &str) -> bool {
+        self.survey().has_interface_method(name)
     }
 
     /// Whether a private member type may be loaded, or looked for, by more than its file's code.

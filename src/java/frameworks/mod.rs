@@ -3,6 +3,7 @@
 //! Each question asks whether something *may* be reached, so doubt is answered with `true`.
 
 mod annotations;
+mod calls;
 mod members;
 mod origins;
 mod parameters;

@@ -14,7 +14,13 @@ impl<'a> File<'a> {
     fn is_parameter_name_private(&self, parameter: Node<'a>) -> Option<bool> {
         let callable = parameter.ancestors().nth(1).filter(|it| it.kind().is_callable())?;
         let (body, survey) = (callable.parent()?, self.survey());
-        if survey.reads_parameter_names || power_over_signature(callable) > Power::None {
+        // Lombok puts the name into the message of its check.
+        let is_checked = parameter.annotations().any(|it| it.annotation_name() == Some("NonNull"))
+            && self.source().text().contains("lombok.");
+        if is_checked
+            || survey.reads_parameter_names
+            || power_over_signature(callable) > Power::None
+        {
             return Some(false);
         }
         let is_constructor = callable.is(Kind::ConstructorDeclaration);

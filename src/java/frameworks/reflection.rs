@@ -4,7 +4,7 @@ use super::origins::{Sought, Trail};
 use super::reach::Reach;
 use super::survey::Survey;
 use crate::java::File;
-use crate::java::symbols::Origin;
+use crate::java::symbols::{Method, Origin};
 use crate::java::syntax::{Kind, Node, Role};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -13,6 +13,7 @@ enum Members {
     /// Those of an object, and of all that it holds.
     Contents,
     Methods,
+    Constructors,
     Types,
 }
 
@@ -42,6 +43,10 @@ impl Sink {
         let (members, subject, name, is_of_library) = match method {
             "getDeclaredFields" => (Fields, Receiver, None, false),
             "getDeclaredMethods" => (Methods, Receiver, None, false),
+            "getDeclaredConstructor" | "getDeclaredConstructors" => {
+                (Constructors, Receiver, None, false)
+            }
+            "findConstructor" => (Constructors, First, None, false),
             "getDeclaredClasses" | "getNestMembers" => (Types, Receiver, None, false),
             "getDeclaredField" => (Fields, Receiver, Some(First), false),
             "getDeclaredMethod" => (Methods, Receiver, Some(First), false),
@@ -116,16 +121,15 @@ impl Survey {
             return;
         }
         // What a method of the project does is seen in its body.
-        let is_elsewhere = |origin| match origin {
-            Origin::Source { .. } => true,
-            Origin::Jdk { .. } => sink.is_of_library,
-            Origin::Jar => false,
+        let is_elsewhere = |method: &Method| match method.origin {
+            _ if method.owner.starts_with("java.") => sink.is_of_library,
+            origin => origin != Origin::Jar,
         };
         let is_another = match is_reference {
             true => file.candidates(call).is_some_and(|all| {
-                all.is_complete && all.found.iter().all(|it| is_elsewhere(it.method.origin))
+                all.is_complete && all.found.iter().all(|it| is_elsewhere(&it.method))
             }),
-            false => file.call(call).is_some_and(|it| is_elsewhere(it.method.origin)),
+            false => file.call(call).is_some_and(|it| is_elsewhere(&it.method)),
         };
         if is_another || name.flatten().is_some_and(|name| self.is_spelled_out(file, name)) {
             return;
@@ -135,6 +139,8 @@ impl Survey {
             Members::Fields => vec![&mut self.instance_fields, &mut self.static_fields],
             Members::Contents => vec![&mut self.dumped],
             Members::Methods => vec![&mut self.methods],
+            Members::Constructors if wants_no_parameters(call) => return,
+            Members::Constructors => vec![&mut self.constructors],
             Members::Types => vec![&mut self.member_types],
         };
         if reaches.iter().all(|it| it.is_everything()) {
@@ -160,6 +166,12 @@ impl Survey {
         trail.names.iter().for_each(|name| self.add_text(name, true));
         is_spelled
     }
+}
+
+fn wants_no_parameters(call: Node<'_>) -> bool {
+    call.is(Kind::MethodInvocation)
+        && call.name() == Some("getDeclaredConstructor")
+        && call.arguments().next().is_none()
 }
 
 /// Whether the call feeds a loop whose first act is to pass over static fields.

@@ -5,9 +5,8 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::annotations::{self, Power};
+use super::calls::is_given_to_library;
 use super::reach::{Depth, Lineage, Reach, name_of};
-use super::reflection::Sink;
-use crate::java::symbols::Origin;
 use crate::java::syntax::{Kind, Node, Role, words};
 use crate::java::{File, Import, Project};
 
@@ -19,11 +18,6 @@ const PLAIN_LIBRARIES: &str = "java. javax.annotation javax.crypto javax.net jav
     org.apache.commons.lang org.apache.commons.io org.apache.commons.logging com.google.common \
     com.google.errorprone org.jetbrains.annotations org.jspecify org.checkerframework lombok";
 
-/// They take a class, and leave its fields alone.
-const CLASS_TAKERS: &str = "getLogger getLog mock mockStatic spy any isA assertThrows \
-    assertThrowsExactly assertInstanceOf assertEquals assertSame isInstanceOf instanceOf \
-    isExactlyInstanceOf thenThrow doThrow expect getBean run";
-
 /// Names are kept as hashes: a collision only makes a rule decline.
 #[derive(Default)]
 pub(super) struct Survey {
@@ -33,16 +27,19 @@ pub(super) struct Survey {
     names: FxHashSet<u64>,
     /// The members that Javadoc links to from another file, with their classes.
     links: FxHashSet<u64>,
+    interface_methods: FxHashSet<u64>,
     /// The numbers of the files that have native methods.
     pub native_files: FxHashSet<u32>,
     pub instance_fields: Reach,
     pub static_fields: Reach,
     pub methods: Reach,
+    /// Those with parameters.
+    pub constructors: Reach,
     pub member_types: Reach,
     /// Objects that a library takes apart field by field. They end up in `instance_fields`.
     pub dumped: Reach,
     /// Classes that a library is told of. They too end up there.
-    mapped: Reach,
+    pub mapped: Reach,
     /// It uses a library that may bind data to properties and constructors.
     pub has_binders: bool,
     pub reads_parameter_names: bool,
@@ -77,6 +74,7 @@ impl Survey {
             &mut survey.instance_fields,
             &mut survey.static_fields,
             &mut survey.methods,
+            &mut survey.constructors,
             &mut survey.member_types,
         ] {
             reach.spread(&lineage, Depth::Shallow);
@@ -92,6 +90,10 @@ impl Survey {
 
     pub(super) fn has_name(&self, name: &str) -> bool {
         self.names.contains(&hash(name))
+    }
+
+    pub(super) fn has_interface_method(&self, name: &str) -> bool {
+        self.interface_methods.contains(&hash(name))
     }
 
     pub(super) fn has_link(&self, class: &str, member: &str) -> bool {
@@ -116,6 +118,11 @@ impl Survey {
                 }
                 Kind::TypeBody if annotations::is_mapped(node) => {
                     self.mapped.add_family(name_of(node))
+                }
+                Kind::InterfaceDeclaration => {
+                    let members = node.get(Role::Body).into_iter().flat_map(Node::parts);
+                    let shared = members.filter(|it| !it.has_modifier("private"));
+                    self.interface_methods.extend(shared.filter_map(Node::name).map(hash));
                 }
                 Kind::Modifier if node.text() == "native" => {
                     self.native_files.insert(file.home.number);
@@ -155,79 +162,13 @@ impl Survey {
 
     fn add_native(&mut self, modifier: Node<'_>) {
         for written in modifier.ancestors().nth(1).into_iter().flat_map(signature_of) {
-            for reach in [&mut self.instance_fields, &mut self.static_fields, &mut self.methods] {
+            for reach in [
+                &mut self.instance_fields,
+                &mut self.static_fields,
+                &mut self.methods,
+                &mut self.constructors,
+            ] {
                 reach.add_written(written);
-            }
-        }
-    }
-
-    fn add_call<'a>(&mut self, file: &File<'a>, call: Node<'a>) {
-        let Some(name) = call.name() else { return };
-        let text = file.source().text();
-        let imports = |start| file.unit.imports.iter().any(|(_, it)| it.name.starts_with(start));
-        let is_on =
-            |class: &str| call.get(Role::Object).is_some_and(|it| it.text().ends_with(class));
-        match name {
-            "getParameters" if call.arguments().next().is_none() && !self.reads_parameter_names => {
-                let owner = file
-                    .candidates(call)
-                    .and_then(|all| Some(all.found.first()?.method.owner.clone()));
-                self.reads_parameter_names = match owner {
-                    Some(owner) => owner.starts_with("java.lang.reflect."),
-                    None => text.contains("java.lang.reflect") || text.contains("getDeclared"),
-                };
-            }
-            "getParameterNames" | "lookupParameterNames" => {
-                self.reads_parameter_names |=
-                    call.arguments().next().is_some() || imports("org.aspectj");
-            }
-            "getEnclosingMethod" | "getSourceMethodName" => self.reads_method_names = true,
-            "getMethodName" if !self.reads_method_names => {
-                self.reads_method_names =
-                    text.contains("StackTrace") || text.contains("StackWalker");
-            }
-            "forName" | "loadClass" => {
-                let is_computed =
-                    call.arguments().next().is_some_and(|it| file.constant(it).is_none());
-                let member = call.outermost_member().unwrap_or(call);
-                if member.descendants().any(|it| it.kind().is_literal() && it.text().contains('$'))
-                    && is_computed
-                {
-                    self.member_types.add_everything();
-                }
-            }
-            "weakKeys" | "weakValues" | "softValues" => self.has_weak_references = true,
-            "create" if is_on("Cleaner") => self.has_weak_references = true,
-            // These turn a mapper from properties to fields, wherever it is then used.
-            "setVisibility" | "withFieldVisibility" | "visibility"
-                if text.contains(".jackson.") =>
-            {
-                self.dumped.add_everything();
-            }
-            "setFieldMatchingEnabled" | "setBeanAccess" => self.dumped.add_everything(),
-            _ => {
-                let name =
-                    if is_on("ReflectionToStringBuilder") { "reflectionToString" } else { name };
-                Sink::named(name)
-                    .into_iter()
-                    .for_each(|sink| self.add_reflection(file, call, sink));
-            }
-        }
-    }
-
-    fn add_creation<'a>(&mut self, file: &File<'a>, creation: Node<'a>) {
-        let Some(written) = creation.get(Role::Type) else { return };
-        let raw = written.of(Kind::GenericType).and_then(Node::first_part).unwrap_or(written);
-        match raw.segments().last().unwrap_or_default() {
-            "WeakReference" | "SoftReference" | "PhantomReference" | "WeakHashMap" => {
-                self.has_weak_references = true;
-            }
-            "TypeToken" | "TypeReference" | "ParameterizedTypeReference" | "GenericType" => {
-                self.mapped.add_written(written);
-            }
-            "Kryo" | "XStream" => self.dumped.add_everything(),
-            name => {
-                Sink::named(name).into_iter().for_each(|it| self.add_reflection(file, creation, it))
             }
         }
     }
@@ -252,12 +193,4 @@ fn package_of(import: &Import) -> &str {
     let mut dots = import.name.match_indices('.').map(|(at, _)| at);
     let end = dots.find(|at| import.name[at + 1..].starts_with(char::is_uppercase));
     &import.name[..end.unwrap_or(import.name.len())]
-}
-
-fn is_given_to_library<'a>(file: &File<'a>, literal: Node<'a>) -> bool {
-    let call = literal.parent().filter(|it| it.is(Kind::ArgumentList)).and_then(Node::parent);
-    call.is_some_and(|call| {
-        !CLASS_TAKERS.split(' ').any(|it| Some(it) == call.name())
-            && file.call(call).is_none_or(|it| it.method.origin == Origin::Jar)
-    })
 }

@@ -31,6 +31,7 @@ pub(super) mod trailing_return;
 pub(super) mod unused_label;
 pub(super) mod unused_local;
 pub(super) mod unused_pattern_variable;
+pub(super) mod unused_private_constructor;
 pub(super) mod unused_private_field;
 pub(super) mod unused_private_method;
 pub(super) mod unused_private_type;
@@ -40,6 +41,7 @@ pub(super) mod unused_private_type;
 pub(super) const RULES: &[&super::Rule] = &[
     &unused_private_type::RULE,
     &unused_private_method::RULE,
+    &unused_private_constructor::RULE,
     &unused_private_field::RULE,
     &unused_local::RULE,
     &dead_store::RULE,

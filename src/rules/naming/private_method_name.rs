@@ -64,7 +64,9 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Change> {
         || cx.mentions().in_code(&new).iter().any(|it| it.names_method())
         || !is_vacant(cx.methods_in_scope(&new, method)?)
         || overloads.iter().any(is_pinned)
-        || cx.are_method_names_read()
+        // For a subclass that implements it, the JVM would find the private method first (JVMS 5.4.3.3).
+|| cx.is_interface_method(&new)
+|| cx.are_method_names_read()
         || cx.is_spelled_in_text(&new)
     {
         return None;
@@ -122,6 +124,7 @@ mod tests {
                 ),
                 leaves("private void do_it() {} void do_it(int n) {}"),
                 leaves("private void do_it() {} void test_it() {}"),
+leaves("private void do_it() {}").beside("B.java", "interface I { default void doIt() {} } class B extends Subject implements I {}"),
                 leaves("private void to_string() {} private void Switch() {}"),
                 leaves("private void get_name() {} class A extends Thread { { get_name(); } }"),
                 leaves(

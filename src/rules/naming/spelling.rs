@@ -11,7 +11,7 @@ pub(super) fn is_upper_case(name: &str) -> bool {
 
 /// `None` if it is in camel case already, or its spelling looks deliberate.
 pub(super) fn camel_case(name: &str) -> Option<String> {
-    if is_camel_case(name) || is_deliberate(name) {
+    if is_camel_case(name) || is_deliberate(name) || is_notation(name) {
         return None;
     }
     let mut new = String::new();
@@ -48,6 +48,12 @@ fn is_deliberate(name: &str) -> bool {
         || name
             .split('_')
             .any(|part| is_symbol(part) || part.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// `NaN`, and a capital with a subscript, as in `Npk`.
+fn is_notation(name: &str) -> bool {
+    name.starts_with("NaN")
+        || !(is_upper_case(name) || name.contains(|c| "_aeiouyAEIOUY".contains(c)))
 }
 
 /// Of ASCII letters and digits. Digits end the word before them.
@@ -95,6 +101,7 @@ mod tests {
         {
             assert_eq!((camel_case(name), upper_case(name)), (None, None), "{name}");
         }
+        assert_eq!((camel_case("NaN"), camel_case("Npk")), (None, None));
         assert_eq!((camel_case("mName"), upper_case("kMaxSize")), (None, None));
     }
 }
