@@ -186,7 +186,8 @@ impl Trail {
                             !is_ours(it.method.origin)
                                 || (is_bound && it.method.origin != method.origin)
                         });
-                    is_called |= !is_another && !(home.number == own && declaration.contains(call));
+                    let is_recursive = home.number == own && declaration.contains(call);
+                    is_called |= !is_another && !is_recursive;
                     if is_another {
                         Some(())
                     } else {

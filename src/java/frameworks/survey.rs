@@ -111,10 +111,11 @@ impl Survey {
                 }
                 Kind::MethodInvocation | Kind::MethodReference => self.add_call(file, node),
                 Kind::ObjectCreationExpression => self.add_creation(file, node),
-                Kind::ClassLiteral if uses_libraries => {
-                    if node.start() < annotation_end || is_given_to_library(file, node) {
-                        self.mapped.add_written(node);
-                    }
+                Kind::ClassLiteral
+                    if uses_libraries
+                        && (node.start() < annotation_end || is_given_to_library(file, node)) =>
+                {
+                    self.mapped.add_written(node);
                 }
                 Kind::TypeBody if annotations::is_mapped(node) => {
                     self.mapped.add_family(name_of(node))

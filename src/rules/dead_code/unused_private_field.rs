@@ -1,3 +1,6 @@
+use std::iter::successors;
+
+use crate::java::symbols::Origin;
 use crate::java::{SerialForm, jdk};
 use crate::rules::prelude::*;
 use crate::rules::shared::members::member_removal;
@@ -24,6 +27,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// A field with one of these in its name is there to take up room, or to be found in the class file.
 const DELIBERATE: [&str; 7] = ["pad", "reserve", "dummy", "unused", "filler", "copyright", "rcsid"];
 
+const TABLE_ROWS: usize = 5;
+
 /// Removes a private field that nothing reads, with its Javadoc and the statements that assign it.
 /// Of `field = call();` the call stays.
 ///
@@ -33,8 +38,9 @@ const DELIBERATE: [&str; 7] = ["pad", "reserve", "dummy", "unused", "filler", "c
 ///
 /// # Left alone
 /// Fields that a framework, serialisation, native code or reflection may use; one whose initial
-/// value may have an effect; one that is given a shared object; `volatile` fields and padding; one
-/// whose assignment is all that a block does; one with an ordinary comment beside or above it.
+/// value may have an effect; one that is given a shared object; `volatile` fields and padding; a
+/// row in a table of five or more numbers; one whose assignment is all that a block does; one with
+/// an ordinary comment beside or above it.
 ///
 /// # Example
 /// ```java,before
@@ -83,6 +89,7 @@ fn removal<'a>(cx: &Context<'a>, field: Node<'a>, declarator: Node<'a>) -> Optio
     if is_in_form
         || initial.is_some_and(|it| !held.takes_quietly(cx, it) || cx.effects(it) != Effects::None)
         || is_deliberate(name.text())
+        || is_in_table(field)
         || cx.mentions().is_documented(name.text())
         || hides_inherited(cx, field, name.text())?
         || cx.is_field_exposed(declarator)
@@ -161,7 +168,7 @@ fn store_removal<'a>(
     let method = &cx.call(call.of(Kind::MethodInvocation)?)?.method;
     let is_query =
         ["get", "is", "has", "to", "size", "length"].iter().any(|it| method.name.starts_with(it))
-            || (matches!(method.origin, crate::java::symbols::Origin::Jdk { .. })
+            || (matches!(method.origin, Origin::Jdk { .. })
                 && (method.is_static() || !jdk::is_container(&method.owner)));
     let target = store.start()..call.start();
     (method.result == method.result.erased() && !is_query && !cx.has_comment_in(target.clone()))
@@ -181,6 +188,19 @@ fn declarator_removal<'a>(cx: &Context<'a>, field: Node<'a>, declarator: Node<'a
 fn is_deliberate(name: &str) -> bool {
     let is_numbered = name.strip_prefix(['p', 'q']).is_some_and(|it| it.parse::<u16>().is_ok());
     is_numbered || DELIBERATE.iter().any(|it| name.to_lowercase().contains(it))
+}
+
+/// A run of numbers, such as a protocol's codes, is worth more when it is complete.
+fn is_in_table(field: Node<'_>) -> bool {
+    let is_row = |it: &Node<'_>| {
+        it.is(Kind::FieldDeclaration)
+            && it.has_modifier("static")
+            && it.has_modifier("final")
+            && it.get(Role::Type).is_some_and(|it| it.is(Kind::PrimitiveType))
+    };
+    let above = successors(field.previous(), |it| it.previous()).take_while(is_row);
+    let below = successors(field.next(), |it| it.next()).take_while(is_row);
+    is_row(&field) && above.chain(below).nth(TABLE_ROWS - 2).is_some()
 }
 
 /// Subclasses would then inherit the hidden field, in place of what they mean by that name now.
@@ -228,6 +248,11 @@ mod tests {
                 leaves("private int a; void f(int n) { a = n; }"),
                 leaves("private String a; void f(List<String> l) { a = l.remove(0); f(l); }"),
                 leaves("private Object a; void keep(Object o) { a = o; keep(o); }"),
+                leaves(
+                    &(0..5)
+                        .map(|n| format!("private static final int A{n} = {n}; "))
+                        .collect::<String>(),
+                ),
                 leaves("private volatile int a; private long p1, padding;"),
                 leaves("static class A { private static int a; } void f() { A.a = 1; f(); }"),
                 leaves(&format!(
