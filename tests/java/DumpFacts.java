@@ -142,8 +142,10 @@ class DumpFacts extends TreeScanner {
     void call(JCTree tree, Symbol method, Type seen, List<JCExpression> arguments, Type spread) {
         fact(tree, "method", method(method));
         fact(tree, "spread", spread != null);
-        // After an unchecked call, javac keeps only their erasures.
-        if (arguments.stream().noneMatch(it -> it.type.isRaw())) {
+        // After an unchecked call javac keeps only their erasures, and in some lambdas it leaves the variables in.
+        boolean isOpen = seen.getParameterTypes().stream().flatMap(it -> it.getTypeArguments().stream())
+                .anyMatch(it -> it.tsym != null && it.tsym.owner == method.baseSymbol());
+        if (!isOpen && arguments.stream().noneMatch(it -> it.type.isRaw())) {
             fact(tree, "parameters", spellAll(seen.getParameterTypes(), 0));
         }
         fact(tree, "throws", spellAll(seen.getThrownTypes(), 0));

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::overloads::parameter_at;
+use super::subtyping::{any_of, is_unbounded};
 use super::{Argument, Candidates, Meaning, Signature};
 use crate::java::File;
 use crate::java::symbols::{Flags, Method, Type};
@@ -48,14 +49,40 @@ impl<'a> File<'a> {
             let seen = |all: &[Type]| {
                 all.iter().map(|it| self.instantiate(signature, it, &known)).collect()
             };
-            Some(Rc::new(Call {
+            let mut call = Call {
                 method: Arc::clone(&signature.method),
                 parameters: seen(&signature.parameters),
                 throws: seen(&signature.throws),
                 is_spread,
                 signature: signature.clone(),
-            }))
+            };
+            let is_variable = |it: &Type| matches!(it, Type::Variable(_));
+            if call.method.throws.iter().any(is_variable)
+                && self.is_unchecked(&call, &arguments) != Some(false)
+            {
+                call.throws.fill(Type::Unknown);
+            }
+            Some(Rc::new(call))
         })
+    }
+
+    /// A raw argument for a generic parameter erases the result and what is thrown (JLS 15.12.2.6).
+    pub(super) fn is_unchecked(&self, call: &Call, arguments: &[Argument]) -> Option<bool> {
+        any_of(arguments.iter().enumerate().map(|(index, argument)| {
+            let mut wanted = call.parameter(index)?;
+            while let Some(element) = wanted.element() {
+                wanted = element;
+            }
+            match argument {
+                _ if wanted.arguments().iter().all(is_unbounded) => Some(false),
+                Argument::Value(given @ Type::Array(_)) => self.is_raw(given),
+                Argument::Value(given) if given.is_reference() && *given != Type::Null => {
+                    Some(self.view_as(given, wanted.class_name()?)?.arguments().is_empty())
+                }
+                Argument::Unknown => None,
+                _ => Some(false),
+            }
+        }))
     }
 
     /// Whether `node` surely calls the method `name` that `owner` declares, or one overriding it.

@@ -2,7 +2,6 @@
 
 use super::methods::{is_placeholder, placeholder};
 use super::overloads::parameter_at;
-use super::subtyping::is_unbounded;
 use super::{Argument, Call, Signature};
 use crate::java::File;
 use crate::java::symbols::{Bound, Type};
@@ -60,7 +59,8 @@ impl<'a> File<'a> {
                 && (is_result || stands_alone(node))
                 && !signature.bounds_another(variable)
             {
-                known[index] = self.sole_lower_bound(&wanted, node, call);
+                let passed = || is_result.then(|| passed_through(&wanted, call, &arguments))?;
+                known[index] = passed().or_else(|| self.sole_lower_bound(&wanted, node, call));
                 if !self.keeps_bounds(signature, &known, index) {
                     known[index] = None;
                 }
@@ -68,24 +68,7 @@ impl<'a> File<'a> {
         }
         let result = self.instantiate(signature, &signature.result, &known);
 
-        // A raw argument for a generic parameter erases the result (JLS 15.12.2.6).
-        let is_unchecked =
-            super::subtyping::any_of(arguments.iter().enumerate().map(|(index, argument)| {
-                let mut wanted = call.parameter(index)?;
-                while let Some(element) = wanted.element() {
-                    wanted = element;
-                }
-                match argument {
-                    _ if wanted.arguments().iter().all(is_unbounded) => Some(false),
-                    Argument::Value(given @ Type::Array(_)) => self.is_raw(given),
-                    Argument::Value(given) if given.is_reference() && *given != Type::Null => {
-                        Some(self.view_as(given, wanted.class_name()?)?.arguments().is_empty())
-                    }
-                    Argument::Unknown => None,
-                    _ => Some(false),
-                }
-            }));
-        Some(match (is_unchecked, result) {
+        Some(match (self.is_unchecked(call, &arguments), result) {
             (Some(false), result) => result,
             (_, result) if result.erased() != call.method.result.erased() => return None,
             (_, Type::Class(name, arguments)) => {
@@ -185,6 +168,18 @@ impl<'a> File<'a> {
             }
             _ => Demand::Unclear,
         }
+    }
+}
+
+/// The argument of a method like `requireNonNull`, where nothing else mentions `variable`.
+fn passed_through(variable: &Type, call: &Call, arguments: &[Argument]) -> Option<Type> {
+    let pairs = call.signature.parameters.iter().zip(arguments);
+    let mut mentions = pairs.filter(|(wanted, _)| wanted.contains(&|it| it == variable));
+    match (mentions.next()?, mentions.next()) {
+        ((wanted, Argument::Value(given)), None) if wanted == variable && *given != Type::Null => {
+            (!call.is_spread).then(|| given.boxed())
+        }
+        _ => None,
     }
 }
 

@@ -1,10 +1,8 @@
 //! Shows that a generic method accepts some arguments, by finding type arguments with which it does.
 
-use std::sync::Arc;
-
 use super::Signature;
 use super::methods::placeholder;
-use super::substitution::Bindings;
+
 use crate::java::File;
 use crate::java::symbols::Type;
 
@@ -37,17 +35,14 @@ impl File<'_> {
         known: &[Option<Type>],
         index: usize,
     ) -> bool {
-        let variables = &signature.method.type_parameters;
-        let (Some(variable), Some(Some(given))) = (variables.get(index), known.get(index)) else {
+        let (Some(variable), Some(Some(given))) =
+            (signature.variables.get(index), known.get(index))
+        else {
             return true;
         };
-        let pairs = variables.iter().zip(known);
-        let pairs =
-            pairs.filter_map(|(variable, given)| Some((Arc::clone(variable), given.clone()?)));
-        let bindings = Bindings { pairs: pairs.collect(), ..Bindings::default() };
         variable.bounds.iter().all(|bound| {
             let bound = self.with_unknown_arguments_if_raw(bound.clone());
-            self.is_subtype(given, &self.substitute(&bound, &bindings)) == Some(true)
+            self.is_subtype(given, &self.instantiate(signature, &bound, known)) == Some(true)
         })
     }
 

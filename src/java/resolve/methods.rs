@@ -14,6 +14,8 @@ pub(crate) struct Signature {
     pub parameters: Vec<Type>,
     pub result: Type,
     pub throws: Vec<Type>,
+    /// Its type variables, with the bounds that they have for this receiver.
+    pub(super) variables: Vec<Arc<TypeVariable>>,
     /// Its type variables stand for nothing, since the receiver is raw.
     pub(super) is_erased: bool,
     /// An unknown supertype or an annotation processor may override it for this receiver.
@@ -131,18 +133,25 @@ impl<'a> File<'a> {
 
     pub(super) fn signature(&self, method: &Arc<Method>, bindings: &Bindings) -> Signature {
         let mut bindings = if method.is_static() { Bindings::default() } else { bindings.clone() };
-        bindings.pairs.extend(
-            method
-                .type_parameters
-                .iter()
-                .map(|it| (Arc::clone(it), Type::Variable(placeholder(it)))),
-        );
+        // The `E extends T` of an `Ordering<String>` extends `String`. Each bound sees the
+        // variables before it with their new bounds, and the rest as they are declared.
+        let first = bindings.pairs.len();
+        let own = method.type_parameters.iter();
+        bindings.pairs.extend(own.map(|it| (Arc::clone(it), Type::Variable(placeholder(it)))));
+        let mut variables = Vec::new();
+        for (index, declared) in method.type_parameters.iter().enumerate() {
+            let bounds = declared.bounds.iter().map(|it| self.substitute(it, &bindings)).collect();
+            let seen = Arc::new(TypeVariable { bounds, ..(*placeholder(declared)).clone() });
+            bindings.pairs[first + index].1 = Type::Variable(Arc::clone(&seen));
+            variables.push(seen);
+        }
         let seen = |all: &[Type]| all.iter().map(|it| self.substitute(it, &bindings)).collect();
         Signature {
             method: Arc::clone(method),
             parameters: seen(&method.parameters),
             result: self.substitute(&method.result, &bindings),
             throws: seen(&method.throws),
+            variables,
             is_erased: bindings.erases,
             may_be_overridden: false,
         }

@@ -120,6 +120,22 @@ class Calls {
         }
     }
 
+    abstract static class Ordering<T> {
+        <E extends T> E least(E a) { return a; }
+        <E extends T, F extends E> E either(E a, F b) { return a; }
+        long least(int a) { return 0; }
+    }
+
+    static class Natural extends Ordering<Comparable<?>> {
+        @Override <E extends Comparable<?>> E least(E a) { return super.least(a); }
+        @Override <E extends Comparable<?>, F extends E> E either(E a, F b) { return a; }
+        void use(Ordering<String> texts, Ordering<? super String> wide) { least("").length(); texts.least("").length(); wide.least(""); texts.least((Integer) 1); }
+    }
+
+    interface Task<E extends Exception> { void run(List<String> all) throws E; }
+
+    <E extends Exception> void erased(Task<E> task, List raw) throws Exception { task.run(raw); task.run(List.of()); }
+
     static class Plain { List<String> names() { return null; } }
     static class Generic<T> extends Plain {}
     static class FromRaw extends Outer { Object first() { return names.get(0); } }
