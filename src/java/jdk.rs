@@ -51,7 +51,7 @@ pub(super) fn starts_empty(name: &str) -> bool {
 
 /// Whether the method only computes a value from its receiver and arguments, given that those are
 /// primitives, boxes and strings. Methods that a class of the project could override don't count.
-pub(super) fn is_pure(owner: &str, method: &str) -> bool {
+pub(crate) fn is_pure(owner: &str, method: &str) -> bool {
     match owner.strip_prefix("java.lang.").unwrap_or(owner) {
         "String" => !matches!(
             method,

@@ -117,6 +117,16 @@ impl<'a> File<'a> {
         same() == Some(true)
     }
 
+    /// The type that `call` wants at `index`, as far as its other arguments settle that.
+    pub(crate) fn wanted_regardless(&self, call: Node<'a>, index: usize) -> Option<Type> {
+        let chosen = self.call(call)?;
+        let mut arguments: Vec<Argument> = call.arguments().map(|it| self.argument(it)).collect();
+        *arguments.get_mut(index)? = Argument::Unknown;
+        let known = self.fixed_variables(call, &chosen.signature, &arguments, chosen.is_spread);
+        let wanted = parameter_at(&chosen.signature.parameters, index, chosen.is_spread)?;
+        Some(self.instantiate(&chosen.signature, wanted, &known))
+    }
+
     /// All that the name of a call or a method reference may mean, whatever the arguments.
     pub(crate) fn candidates(&self, node: Node<'a>) -> Option<Candidates> {
         let constructors =

@@ -22,7 +22,7 @@ struct Scope<'a> {
 impl<'a> File<'a> {
     /// The declaration of the innermost local called `name` that is in scope at `at`, whether
     /// or not a class in between hides it. The outer `None` is doubt.
-    pub(super) fn local_in_scope(&self, name: &str, at: Node<'a>) -> Option<Option<Node<'a>>> {
+    pub(crate) fn local_in_scope(&self, name: &str, at: Node<'a>) -> Option<Option<Node<'a>>> {
         let Some(member) = at.outermost_member() else { return Some(None) };
         // Constants of other files get by without the table.
         let declares_nothing = |it: Node<'a>| {
@@ -58,6 +58,26 @@ impl<'a> File<'a> {
         let completes = |role| statement.get(role).map_or(Some(true), |it| self.can_complete(it));
         let (taken, other) = (completes(Role::Consequence)?, completes(Role::Alternative)?);
         Some(if when { taken && !other } else { other && !taken })
+    }
+
+    /// By number, the nodes in which a variable that `test` bound would surely be in scope.
+    pub(crate) fn reach_of_pattern(&self, test: Node<'a>) -> Vec<Range<u32>> {
+        let is_sure = |scope: &Scope<'a>| {
+            scope.after.is_none_or(|(statement, when)| {
+                // Releases differ on a `break` to the statement's own label.
+                statement.parent().is_some_and(|it| !it.is(Kind::LabeledStatement))
+                    && self.outlives(statement, when) == Some(true)
+            })
+        };
+        pattern_scopes(test).into_iter().filter(is_sure).map(|scope| scope.nodes).collect()
+    }
+
+    /// Like [`Self::reach_of_pattern`], but it leaves out only where the variable surely isn't.
+    pub(crate) fn widest_reach_of_pattern(&self, test: Node<'a>) -> Vec<Range<u32>> {
+        let is_possible = |scope: &Scope<'a>| {
+            scope.after.is_none_or(|(it, when)| self.outlives(it, when) != Some(false))
+        };
+        pattern_scopes(test).into_iter().filter(is_possible).map(|scope| scope.nodes).collect()
     }
 
     /// The text in which the local that `declaration` declares may be in scope.
