@@ -1,29 +1,31 @@
+use crate::java::{Argument, Signature};
 use crate::rules::prelude::*;
+use crate::rules::shared::columns::keeping_alignment;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "diamond",
     stage: Stage::Modernize,
     title: "Let the compiler infer type arguments",
-    why: "These type arguments repeat the declared type of the variable or result, and `<>` has \
+    why: "These type arguments repeat those of the variable, result or parameter, and `<>` has \
           the compiler infer the same ones. The same constructor is called.",
     since: 7,
-    also: &["pmd:UseDiamondOperator", "sonar:S2293"],
+    also: &["pmd:UseDiamondOperator", "sonar:S2293", "Convert2Diamond"],
     looks_at: &[Kind::ObjectCreationExpression],
     check,
     ..Rule::SAFE
 };
 
-/// Replaces type arguments after `new` with `<>` where they repeat those of the variable or the
-/// method's result.
+/// Replaces type arguments after `new` with `<>` where the variable, the method's result or the
+/// parameter already fixes them.
 ///
 /// # Why it is safe
-/// The target names the same arguments, and the class is the target's own or a JDK collection or
-/// map, so inference has one answer. No argument is passed that could steer it or pick another
-/// constructor.
+/// Each type parameter of the class stands in the target's type, and not under a wildcard, so
+/// inference has one answer. No other constructor or overload could come to apply.
 ///
 /// # Left alone
-/// Anonymous classes; `var`; method arguments and other places with no declared type; constructor
-/// arguments, other than a capacity or a collection to copy; annotated type arguments.
+/// Anonymous classes; `var`; arguments of generic or overloaded methods; constructor arguments that
+/// are raw, are inferred themselves or could pick another constructor; annotated type arguments.
+/// In Java 7, which infers less, every method argument and generic constructor argument.
 ///
 /// # Example
 /// ```java,before
@@ -35,34 +37,89 @@ pub(in crate::rules) const RULE: Rule = Rule {
 fn check<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Change> {
     let [created, _] = creation.exactly()?;
     let written = created.of(Kind::GenericType)?.last_part()?;
-    let parent = creation.parent()?.kind();
-    let is_declared = matches!(
-        parent,
-        Kind::VariableDeclarator | Kind::AssignmentExpression | Kind::ReturnStatement
-    );
-    if !is_declared || written.first_part().is_none() || written.text().contains('@') {
+    if written.first_part().is_none() || written.text().contains('@') {
         return None;
     }
-    let (made, target) = (cx.resolve(created)?, cx.expected_type(creation)?);
-    let repeats = |other: &Type| made.is_exact() && other.arguments() == made.arguments();
-    let is_container = |it: &Type| it.class_name().is_some_and(crate::java::jdk::is_container);
-    let has_one_answer = match creation.arguments().collect::<Vec<_>>()[..] {
-        [] => is_container(&made) || made == target,
-        // Java 7 infers from the arguments alone.
-        [only] if is_container(&made) => {
-            let given = cx.type_of(only)?;
-            given == Type::INT || (cx.level() >= 8 && is_container(&given) && repeats(&given))
+    let (target, made) = (target(cx, creation)?, cx.resolve(created)?);
+    let has_arguments = creation.arguments().next().is_some();
+    if !is_fixed_by(cx, &made, &target)? || (has_arguments && !keeps_constructor(cx, creation)?) {
+        return None;
+    }
+    let target = target.to_string();
+    let message = format!("{} repeats the arguments of {}", quote(created.text()), quote(&target));
+    let edits = keeping_alignment(cx.source(), Edit::replace(written.range(), "<>"), creation);
+    Some(Change::new(creation.range(), message, edits))
+}
+
+/// The type that inference would aim for.
+fn target<'a>(cx: &Context<'a>, value: Node<'a>) -> Option<Type> {
+    let parent = value.parent()?;
+    match parent.kind() {
+        Kind::VariableDeclarator | Kind::Resource | Kind::AssignmentExpression => {}
+        Kind::ReturnStatement => _ = parent.enclosing_callable()?.of(Kind::MethodDeclaration)?,
+        Kind::TernaryExpression if cx.level() >= 8 => return target(cx, parent),
+        Kind::ArgumentList if cx.level() >= 8 => {
+            let (call, count) =
+                (parent.parent()?.of(Kind::MethodInvocation)?, parent.parts().count());
+            let all = cx.candidates(call).filter(|all| all.is_complete)?;
+            let mut fitting = all.found.iter().filter(|it| has_room(it, count));
+            let only = &fitting.next().filter(|_| fitting.next().is_none())?.method;
+            (only.type_parameters.is_empty() && !only.is_varargs()).then_some(())?;
         }
-        _ => false,
+        _ => return None,
+    }
+    cx.expected_type(value)
+}
+
+fn has_room(signature: &Signature, count: usize) -> bool {
+    signature.parameters.len() == count || signature.method.is_varargs()
+}
+
+/// Whether only the written arguments let the class be assigned to `target`.
+fn is_fixed_by(cx: &Context<'_>, made: &Type, target: &Type) -> Option<bool> {
+    if made.is_same(target) {
+        return Some(true);
+    }
+    let own = cx.class(made.class_name()?)?.own_type();
+    let seen = cx.view_as(&own, target.class_name()?)?;
+    let is_fixed = |(variable, written): (&Type, &Type)| {
+        let mut pairs = seen.arguments().iter().zip(target.arguments());
+        pairs.any(|(passed, wanted)| passed == variable && wanted.is_same(written))
     };
-    (repeats(&target) && has_one_answer).then(|| {
-        let message = format!(
-            "{} repeats the arguments of {}",
-            quote(created.text()),
-            quote(&target.to_string())
-        );
-        Change::new(creation.range(), message, vec![Edit::replace(written.range(), "<>")])
-    })
+    Some(own.arguments().iter().zip(made.arguments()).all(is_fixed))
+}
+
+/// With `<>`, the constructor is chosen while the type arguments are still open.
+fn keeps_constructor<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<bool> {
+    let (chosen, all) = (cx.call(creation)?, cx.candidates(creation)?);
+    let arguments: Vec<Node<'a>> = creation.arguments().map(Node::bare).collect();
+    let is_open = |it: &Type| it.contains(&|it| matches!(it, Type::Variable(_) | Type::Unknown));
+    let may_apply = |rival: &Signature| {
+        let declared = &rival.method.parameters;
+        let is_ruled_out = declared.iter().zip(&arguments).any(|(wanted, given)| {
+            matches!(cx.argument(*given), Argument::Value(given)
+                if cx.is_assignable(&given.erased(), &wanted.erased()) == Some(false))
+        });
+        rival.method.is_varargs() || (declared.iter().any(is_open) && !is_ruled_out)
+    };
+    let is_steady = |(wanted, given): (&Type, &Node<'a>)| {
+        let is_inferred = given.is(Kind::TernaryExpression)
+            || (given.is(Kind::MethodInvocation)
+                && cx.call(*given).is_none_or(|it| !it.method.type_parameters.is_empty()));
+        let is_known = |it: Type| it.is_exact() && cx.is_raw(&it) == Some(false);
+        !is_open(wanted)
+            || (cx.level() >= 8 && !is_inferred && cx.type_of(*given).is_some_and(is_known))
+    };
+    let mut rivals = all.found.iter().filter(|it| {
+        has_room(it, arguments.len()) && !std::sync::Arc::ptr_eq(&it.method, &chosen.method)
+    });
+    Some(
+        all.is_complete
+            && !chosen.method.is_varargs()
+            && chosen.method.type_parameters.is_empty()
+            && chosen.method.parameters.iter().zip(&arguments).all(is_steady)
+            && !rivals.any(may_apply),
+    )
 }
 
 #[cfg(test)]
@@ -86,6 +143,19 @@ mod tests {
                     "class Box<T> {} Box<Long> b = new Box<>();",
                 ),
                 rewrites(&copy("Long"), &copy("")),
+                rewrites(
+                    "void f(Map<Long, Set<Long>> m) { m.put(1L, m.isEmpty() ? null : new TreeSet<Long>()); }",
+                    "void f(Map<Long, Set<Long>> m) { m.put(1L, m.isEmpty() ? null : new TreeSet<>()); }",
+                ),
+                rewrites(
+                    "Map.Entry<Object, Long> e = new AbstractMap.SimpleEntry<Object, Long>(1, 2L);",
+                    "Map.Entry<Object, Long> e = new AbstractMap.SimpleEntry<>(1, 2L);",
+                ),
+                leaves("Set<Object> f(SortedSet<Long> all) { return new TreeSet<Object>(all); }"),
+                leaves(
+                    "void g(List<Long> a) {} void g(ArrayList<Byte> a) {} void f() { g(new ArrayList<Long>()); }",
+                ),
+                leaves("Object o = List.of(new ArrayList<Long>());"),
                 leaves(&copy("Long")).at_level(7),
                 leaves("List<Long> a = new ArrayList<Long>();").at_level(6),
                 leaves("void f() { var a = new ArrayList<Long>(); }"),
