@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use crate::java::symbols::Origin;
 use crate::rules::prelude::*;
+use crate::rules::shared::columns::fits;
 use crate::rules::shared::spelling::{first_free, names_after_type};
 use crate::rules::shared::statements::without_trailing_space;
 
@@ -28,7 +29,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// # Left alone
 /// Calls and other fields as the tested value; casts in lambdas and inner classes; before Java 21,
 /// a test that is not known to narrow the type, since a pattern there must; annotated variables; a
-/// declaration with a comment beside or above it; types that suggest no free name.
+/// declaration with a comment beside or above it; types that suggest no free name that fits.
 ///
 /// # Example
 /// ```java,before
@@ -187,7 +188,8 @@ fn new_name<'a>(cx: &Context<'a>, test: Node<'a>, tested: Node<'a>) -> Option<St
     test.ancestors()
         .find(|it| it.kind().is_statement() || it.is(Kind::TypeBody))
         .filter(|it| !matches!(it.kind(), Kind::TypeBody | Kind::ExplicitConstructorInvocation))?;
-    first_free(cx, names_after_type(simple), test)
+    let is_short = |name: &String| fits(cx.source(), tested.end()..tested.end(), &format!(" {name}"));
+    first_free(cx, names_after_type(simple).into_iter().filter(is_short), test)
 }
 
 fn narrows<'a>(cx: &Context<'a>, subject: Node<'a>, tested: Node<'a>) -> bool {

@@ -1,6 +1,7 @@
 use crate::java::Unit;
 use crate::rules::prelude::*;
 use crate::rules::shared::columns::keeping_alignment;
+use crate::rules::shared::indentation::is_one_line;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "var",
@@ -23,7 +24,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 ///
 /// # Left alone
 /// Calls and literals, which don't show their type; `new` of a generic class, which is for
-/// `diamond`; anonymous classes; casts to a primitive or with a wildcard; annotated declarations.
+/// `diamond`; anonymous classes; casts to a primitive or with a wildcard; annotated declarations;
+/// a type that only shows on a later line.
 ///
 /// # Example
 /// ```java,before
@@ -42,7 +44,8 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
     let (variable, written) = (sole_variable(declaration)?, declaration.get(Role::Type)?);
     let (name, value) = (variable.get(Role::Name)?, variable.get(Role::Value)?);
     if !repeats(written, value)
-        || variable.get(Role::Dimensions).is_some()
+        || !is_one_line(cx.source(), written.start()..shown_type(value)?.end())
+|| variable.get(Role::Dimensions).is_some()
         || declaration.annotations().next().is_some()
         || written.text().contains(['@', '?'])
         || cx.mentions().within(name.text(), value.range()).iter().any(|it| it.is_used_as_value())
@@ -128,6 +131,7 @@ mod tests {
                 keeps("Object a = new Object[1]; Object[] b = new Object[1][1];"),
                 keeps("int[] a[] = new int[1][1]; int[] b = {1};"),
                 keeps("CharSequence s = new String();"),
+keeps("String s =\n    new String();"),
                 keeps("ArrayList<Long> a = new ArrayList<Long>(); ArrayList b = new ArrayList();"),
                 keeps("Object a = new Object() {};"),
                 keeps("Object a = new Object(), b = new Object();"),
