@@ -1,9 +1,17 @@
 //! The `modernize` stage.
 
 pub(super) mod any_match;
+pub(super) mod arrow_switch;
+pub(super) mod close_in_finally;
 pub(super) mod diamond;
 pub(super) mod empty_collection;
+pub(super) mod enhanced_for;
+pub(super) mod expression_lambda;
+pub(super) mod iterator_loop;
+pub(super) mod lambda;
 pub(super) mod list_sort;
+pub(super) mod method_reference;
+pub(super) mod multi_catch;
 pub(super) mod objects_equals;
 pub(super) mod optional_is_empty;
 pub(super) mod path_of;
@@ -12,16 +20,6 @@ pub(super) mod rounding_mode;
 pub(super) mod standard_charsets;
 pub(super) mod static_box_method;
 pub(super) mod string_builder;
-pub(super) mod arrow_switch;
-pub(super) mod close_in_finally;
-pub(super) mod diamond;
-pub(super) mod enhanced_for;
-pub(super) mod expression_lambda;
-pub(super) mod iterator_loop;
-pub(super) mod lambda;
-pub(super) mod method_reference;
-pub(super) mod multi_catch;
-pub(super) mod pattern_instanceof;
 pub(super) mod switch_expression;
 pub(super) mod text_block;
 pub(super) mod try_with_resources;

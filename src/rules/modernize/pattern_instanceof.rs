@@ -188,7 +188,8 @@ fn new_name<'a>(cx: &Context<'a>, test: Node<'a>, tested: Node<'a>) -> Option<St
     test.ancestors()
         .find(|it| it.kind().is_statement() || it.is(Kind::TypeBody))
         .filter(|it| !matches!(it.kind(), Kind::TypeBody | Kind::ExplicitConstructorInvocation))?;
-    let is_short = |name: &String| fits(cx.source(), tested.end()..tested.end(), &format!(" {name}"));
+    let is_short =
+        |name: &String| fits(cx.source(), tested.end()..tested.end(), &format!(" {name}"));
     first_free(cx, names_after_type(simple).into_iter().filter(is_short), test)
 }
 

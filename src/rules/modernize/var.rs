@@ -45,7 +45,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
     let (name, value) = (variable.get(Role::Name)?, variable.get(Role::Value)?);
     if !repeats(written, value)
         || !is_one_line(cx.source(), written.start()..shown_type(value)?.end())
-|| variable.get(Role::Dimensions).is_some()
+        || variable.get(Role::Dimensions).is_some()
         || declaration.annotations().next().is_some()
         || written.text().contains(['@', '?'])
         || cx.mentions().within(name.text(), value.range()).iter().any(|it| it.is_used_as_value())
@@ -131,7 +131,7 @@ mod tests {
                 keeps("Object a = new Object[1]; Object[] b = new Object[1][1];"),
                 keeps("int[] a[] = new int[1][1]; int[] b = {1};"),
                 keeps("CharSequence s = new String();"),
-keeps("String s =\n    new String();"),
+                keeps("String s =\n    new String();"),
                 keeps("ArrayList<Long> a = new ArrayList<Long>(); ArrayList b = new ArrayList();"),
                 keeps("Object a = new Object() {};"),
                 keeps("Object a = new Object(), b = new Object();"),

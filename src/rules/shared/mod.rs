@@ -1,14 +1,10 @@
 //! What several rules need, and the semantic model doesn't answer.
 
+pub(super) mod anonymous;
 pub(super) mod appending;
 pub(super) mod boxing;
 pub(super) mod branches;
 pub(super) mod characters;
-pub(super) mod condition;
-pub(super) mod fixed_type;
-pub(super) mod identity;
-pub(super) mod anonymous;
-pub(super) mod branches;
 pub(super) mod closing;
 pub(super) mod columns;
 pub(super) mod condition;
@@ -16,6 +12,7 @@ pub(super) mod fixed_type;
 pub(super) mod for_each;
 pub(super) mod foreign_code;
 pub(super) mod functions;
+pub(super) mod identity;
 pub(super) mod indentation;
 pub(super) mod intent;
 pub(super) mod jdk_calls;
