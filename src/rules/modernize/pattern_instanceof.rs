@@ -213,7 +213,7 @@ mod tests {
         let method = |body: &str| {
             format!(
                 "interface Shape {{}} class Dot implements Shape {{}} Object field; String s; \
-                 Object f(Object o, Shape shape, String text) {{ {body} return null; }}"
+                 Object f(Object o, Shape shape, String text) {{\n{body}\nreturn null; }}"
             )
         };
         let turns = |before, after| rewrites(&method(before), &method(after));

@@ -289,7 +289,7 @@ mod tests {
         let keeps = |body: &str| {
             leaves(&format!(
                 "enum E {{ A, B }} int v; int[] all; Subject next;\n\
-                 int f(int n, E e) {{ {body} return 0; }}"
+                 int f(int n, E e) {{\n{body} return 0; }}"
             ))
         };
         assert_rule(
