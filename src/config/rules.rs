@@ -49,7 +49,6 @@ pub(crate) struct RuleOption {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Value {
-    Flag(bool),
     Count(usize),
     Names(&'static [&'static str]),
 }
@@ -85,11 +84,6 @@ impl Rules {
         self.settings.get(rule)?.options.get(option.name)
     }
 
-    pub(crate) fn flag(&self, rule: &str, option: &RuleOption) -> bool {
-        let given = self.given(rule, option).and_then(toml::Value::as_bool);
-        given.unwrap_or(matches!(option.default, Value::Flag(true)))
-    }
-
     pub(crate) fn count(&self, rule: &str, option: &RuleOption) -> usize {
         let given = self.given(rule, option).and_then(|it| it.as_integer()?.try_into().ok());
         given.unwrap_or(if let Value::Count(count) = option.default { count } else { 0 })
@@ -116,7 +110,6 @@ impl RuleSettings {
                 ));
             };
             let (fits, wanted) = match option.default {
-                Value::Flag(_) => (given.is_bool(), "`true` or `false`"),
                 Value::Count(_) => (given.as_integer().is_some_and(|it| it >= 0), "a whole number"),
                 Value::Names(_) => (
                     given.as_array().is_some_and(|all| all.iter().all(toml::Value::is_str)),

@@ -4,14 +4,12 @@
 //! that it declares, and a [`Project`] joins units so that a [`File`] can say what a name means.
 //! Every question may be answered with `None`, which means "not sure".
 
-#![allow(dead_code, unused_imports)]
-
 mod encoding;
 mod escapes;
 mod file;
 mod flow;
 mod frameworks;
-mod generated;
+pub(crate) mod generated;
 mod imports;
 mod javadoc;
 pub(crate) mod jdk;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::change::TypeName;
 use super::habit::Convention;
-use super::prelude::{Edit, Node, Precedence, Rule, RuleOption, layout};
+use super::prelude::{Edit, Kind, Node, Precedence, Rule, RuleOption, layout};
 use crate::config::Rules;
 use crate::java::File;
 
@@ -29,10 +29,6 @@ impl<'a> Context<'a> {
     pub(super) fn convention(&self) -> Option<&'a Convention> {
         let habit = self.rule.habit.as_ref()?;
         Some(self.convention.get_or_init(|| habit.of(self.project)))
-    }
-
-    pub(super) fn flag(&self, option: &RuleOption) -> bool {
-        self.settings.flag(self.rule.name, option)
     }
 
     pub(super) fn count(&self, option: &RuleOption) -> usize {
@@ -86,10 +82,11 @@ impl<'a> Context<'a> {
             static strictfp super switch synchronized this throw throws transient true try var void \
             volatile while yield";
         let member = at.outermost_member().unwrap_or(self.source().root());
-        let is_compact = member.is(super::prelude::Kind::CompactConstructorDeclaration);
+        let is_compact = member.is(Kind::CompactConstructorDeclaration);
         let mut mentions = self.mentions().within(name, member.range()).iter();
-        !RESERVED.split_whitespace().any(|word| word == name)
-            && !mentions.any(|it| !it.is_qualified() && !it.names_method())
-            && !(is_compact && self.variable_named(name, at).is_none_or(|found| found.is_some()))
+        let may_hide_component = is_compact && !matches!(self.variable_named(name, at), Some(None));
+        !(RESERVED.split_whitespace().any(|word| word == name)
+            || mentions.any(|it| !it.is_qualified() && !it.names_method())
+            || may_hide_component)
     }
 }

@@ -3,8 +3,6 @@
 //! Each rule is one file in its stage's folder. The doc comment of its `check` is its entry in
 //! the reference under `docs/rules/`, and the example there runs as a test.
 
-#![allow(dead_code, unused_imports)]
-
 mod change;
 mod clean_imports;
 mod context;

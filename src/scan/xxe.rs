@@ -77,7 +77,7 @@ fn has_limit(code: &str) -> bool {
 fn calls_on_result<'a>(start: Node<'a>) -> Vec<Option<Call<'a>>> {
     let calls_on = |value| -> Vec<_> {
         let uses = Local::holding(value).map_or(vec![value], |local| local.uses());
-        uses.into_iter().map(|used| Call::on(used)).collect()
+        uses.into_iter().map(Call::on).collect()
     };
     let mut calls = calls_on(start);
     let readers = calls.iter().flatten().filter(|call| call.name == "getXMLReader");

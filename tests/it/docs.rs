@@ -31,7 +31,8 @@ fn imports() -> BTreeMap<String, BTreeSet<String>> {
     let mut imports = BTreeMap::<String, BTreeSet<String>>::new();
     for entry in ignore::Walk::new(&source).flatten().filter(|entry| entry.depth() > 1) {
         let path = entry.path().strip_prefix(&source).expect("it is under src");
-        if path.extension().is_none_or(|extension| extension != "rs") {
+        let is_harness = path.iter().any(|folder| folder == "testing");
+        if is_harness || path.extension().is_none_or(|extension| extension != "rs") {
             continue;
         }
         let (name, text) =

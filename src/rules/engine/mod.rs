@@ -18,7 +18,7 @@ use std::sync::{Arc, LazyLock};
 use super::Rule;
 use crate::config::{Config, Paths, Profile, Rules};
 use crate::finding::{Effect, Finding, Proposer, Site, Snapshot, Unread};
-use crate::java::{File, Setting};
+use crate::java::{File, Setting, generated};
 use cache::Cache;
 use pass::Pass;
 
@@ -108,13 +108,8 @@ impl Engine {
 }
 
 impl Shared {
-    /// Java files under `src/*/resources` are templates and test data, not code.
     fn covers(&self, path: &str) -> bool {
-        let folders: Vec<&str> = path.split('/').collect();
-        let is_resource = folders.windows(3).any(|at| {
-            at[0] == "src" && (at[1] == "main" || at[1] == "test") && at[2].starts_with("resources")
-        });
-        self.paths.allow(path) && !is_resource
+        self.paths.allow(path) && !generated::is_resource_path(path)
     }
 
     fn insists_on(&self, rule: &Rule) -> bool {

@@ -48,7 +48,6 @@ fn entry(rule: &Rule) -> String {
         .replace("```\n```java,elsewhere\n", "\n// In the other files\n");
     for option in rule.options {
         let default = match option.default {
-            Value::Flag(flag) => flag.to_string(),
             Value::Count(count) => count.to_string(),
             Value::Names(names) => format!("{names:?}"),
         };
