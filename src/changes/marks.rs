@@ -10,9 +10,8 @@ pub(crate) fn is_handwritten(path: &str, bytes: &[u8]) -> bool {
     let is_marked = || {
         Source::parse(&Arc::from(bytes)).ok().is_none_or(|it| generated::has_generated_marker(&it))
     };
-    !generated::is_resource_path(path)
-        && !generated::is_generated_path(path)
-        && !(generated::may_have_marker(bytes) && is_marked())
+    let is_kept_out = generated::is_resource_path(path) || generated::is_generated_path(path);
+    !(is_kept_out || (generated::may_have_marker(bytes) && is_marked()))
 }
 
 #[cfg(test)]

@@ -30,11 +30,11 @@ mod tokens;
 mod unit;
 
 pub(crate) use file::File;
-pub(crate) use flow::{Access, Assignedness, Effects, Trace};
+pub(crate) use flow::{Access, Assignedness, Effects};
 pub(crate) use frameworks::SerialForm;
 pub(crate) use imports::Import;
 pub(crate) use project::{Home, Project};
-pub(crate) use resolve::{Argument, Call, Candidates, Meaning, Signature, Variable};
+pub(crate) use resolve::{Argument, Candidates, Meaning, Signature, Variable};
 pub(crate) use setting::{ResourceWords, Setting};
 pub(crate) use source::{Edit, Source, SourceError};
 pub(crate) use surface::Surface;

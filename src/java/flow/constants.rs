@@ -26,11 +26,6 @@ impl<'a> File<'a> {
         self.fold(expression).map(|it| matches!(it, Folded::Value(_)))
     }
 
-    /// Whether the variable would be a constant if it were `final` (JLS 4.12.4).
-    pub(crate) fn would_be_constant(&self, declarator: Node<'a>) -> Option<bool> {
-        self.fold_initialiser(declarator).map(|it| matches!(it, Folded::Value(_)))
-    }
-
     fn fold(&self, expression: Node<'a>) -> Option<Folded> {
         let node = expression.bare();
         match node.kind() {

@@ -66,10 +66,6 @@ impl Reach {
         self.families.contains(EVERY_CLASS)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.exact.is_empty() && self.families.is_empty()
-    }
-
     /// Whether it has the class with this body.
     pub(super) fn has<'a>(&self, file: &File<'a>, body: Node<'a>) -> bool {
         let is_heir = || {

@@ -85,24 +85,6 @@ impl<'a> File<'a> {
         }))
     }
 
-    /// Whether `node` surely calls the method `name` that `owner` declares, or one overriding it.
-    pub(crate) fn calls(&self, node: Node<'a>, owner: &str, name: &str) -> bool {
-        node.is(Kind::MethodInvocation)
-            && node.name() == Some(name)
-            && self.call(node).is_some_and(|call| {
-                let is_override = || {
-                    let erased =
-                        |it: &Method| it.parameters.iter().map(Type::erased).collect::<Vec<_>>();
-                    let declared = self.class(owner);
-                    let mut declared = declared.iter().flat_map(|it| it.methods_named(name));
-                    !call.method.is_static()
-                        && self.is_subclass(&call.method.owner, owner) == Some(true)
-                        && declared.any(|it| erased(it) == erased(&call.method))
-                };
-                &*call.method.owner == owner || is_override()
-            })
-    }
-
     /// Whether `call` would surely invoke the same method if its argument at `index` were `other`.
     /// That says nothing of inferred type arguments, which may change.
     pub(crate) fn keeps_method(&self, call: Node<'a>, index: usize, other: Argument) -> bool {

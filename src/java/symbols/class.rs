@@ -131,11 +131,6 @@ impl Class {
 impl Method {
     pub(crate) const CONSTRUCTOR: &'static str = "<init>";
 
-    /// Whether it is called `name` and `owner` declares it.
-    pub(crate) fn is(&self, owner: &str, name: &str) -> bool {
-        &*self.name == name && &*self.owner == owner
-    }
-
     pub(crate) fn is_static(&self) -> bool {
         self.flags.has(Flags::STATIC)
     }

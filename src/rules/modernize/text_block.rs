@@ -10,9 +10,16 @@ pub(in crate::rules) const RULE: Rule = Rule {
           It is the same constant, character for character.",
     since: 15,
     also: &["sonar:S6126", "TextBlockMigration"],
+    options: &[FEWEST_LITERALS],
     looks_at: &[Kind::BinaryExpression],
     check,
     ..Rule::SAFE
+};
+
+const FEWEST_LITERALS: RuleOption = RuleOption {
+    name: "fewest_literals",
+    default: Value::Count(3),
+    meaning: "A shorter chain stays as it is.",
 };
 
 /// Joins string literals that each hold a line into one text block.
@@ -44,7 +51,9 @@ fn check<'a>(cx: &Context<'a>, chain: Node<'a>) -> Option<Change> {
         return None;
     }
     let (source, literals) = (cx.source(), literals(chain)?);
-    if literals.len() < 3 || is_one_line(source, chain.range()) || cx.has_comment_in(chain.range())
+    if literals.len() < cx.count(&FEWEST_LITERALS)
+        || is_one_line(source, chain.range())
+        || cx.has_comment_in(chain.range())
     {
         return None;
     }
@@ -137,6 +146,7 @@ mod tests {
                     "\"\"\\\"\"\\\"\"\n'\n\"c\"\\\n",
                 ),
                 leaves(&chain(&[r"a\n", "b"])),
+                turns(&[r"a\n", "b"], "a\nb").with_settings("fewest_literals = 2"),
                 leaves(&chain(&[r"a\n", "b", r"c\n"])),
                 leaves(&chain(&[r"a\r\n", r"b\r\n", "c"])),
                 leaves(&chain(&["a\t\\n", r"b\n", "c"])),

@@ -53,19 +53,3 @@ pub(in crate::rules) fn shift(
     }
     edits
 }
-
-/// The text of `range` after [`shift`], for code that is copied to another place.
-pub(in crate::rules) fn shifted(
-    source: &Source,
-    range: Range<usize>,
-    from: &str,
-    to: &str,
-) -> String {
-    let (mut text, mut done) = (String::new(), range.start);
-    for edit in shift(source, range.clone(), from, to) {
-        text.push_str(&source.text()[done..edit.range.start]);
-        text.push_str(&edit.text);
-        done = edit.range.end.min(range.end);
-    }
-    text + &source.text()[done..range.end]
-}
