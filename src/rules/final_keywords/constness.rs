@@ -1,6 +1,7 @@
 //! Whether it would show that `final` makes a constant of a variable (JLS 4.12.4).
 //!
-//! Many variables get the keyword in one round, so each is judged as if all the others had it.
+//! Many fields get the keyword in one round, so each variable is judged as if all private fields
+//! that are never assigned had it. No local is ever made a constant.
 
 use crate::rules::prelude::*;
 
@@ -12,14 +13,24 @@ pub(super) fn may_become_constant<'a>(cx: &Context<'a>, declarator: Node<'a>) ->
     has_constant_value(cx, declarator, 0)
 }
 
-fn has_constant_value<'a>(cx: &Context<'a>, declarator: Node<'a>, steps: usize) -> bool {
+/// Whether the variable is a primitive or a string, or may be one.
+pub(super) fn has_constant_type(declarator: Node<'_>) -> bool {
     let is_plain = |written: Node<'_>| {
         written.is(Kind::PrimitiveType)
             || matches!(written.segments().last(), Some("String" | "var"))
     };
-    declarator.is(Kind::VariableDeclarator)
-        && declarator.type_node().is_some_and(is_plain)
+    declarator.is(Kind::VariableDeclarator) && declarator.type_node().is_some_and(is_plain)
+}
+
+fn has_constant_value<'a>(cx: &Context<'a>, declarator: Node<'a>, steps: usize) -> bool {
+    has_constant_type(declarator)
         && declarator.get(Role::Value).is_some_and(|value| may_fold(cx, value, steps))
+}
+
+fn stays_variable<'a>(cx: &Context<'a>, declaration: Node<'a>) -> bool {
+    let is_assigned = |uses: Vec<Node<'a>>| uses.iter().any(|it| it.access() != Access::Read);
+    !declaration.has_modifier("final")
+        && (declaration.declares_local() || cx.references(declaration).is_some_and(is_assigned))
 }
 
 fn may_fold<'a>(cx: &Context<'a>, expression: Node<'a>, steps: usize) -> bool {
@@ -37,7 +48,8 @@ fn may_fold<'a>(cx: &Context<'a>, expression: Node<'a>, steps: usize) -> bool {
             };
             match declaration {
                 Some(declaration) => {
-                    steps >= MAX_STEPS || has_constant_value(cx, declaration, steps + 1)
+                    (steps >= MAX_STEPS || has_constant_value(cx, declaration, steps + 1))
+                        && !stays_variable(cx, declaration)
                 }
                 None => cx.is_constant(expression) != Some(false),
             }
@@ -62,7 +74,7 @@ fn is_operation(kind: Kind) -> bool {
     )
 }
 
-/// Whether every use of the variable means the same if it is a constant.
+/// Whether every use of the field means the same if it is a constant.
 pub(super) fn is_harmless_as_constant<'a>(cx: &Context<'a>, declarator: Node<'a>) -> bool {
     are_uses_harmless(cx, declarator, 0) == Some(true)
 }

@@ -206,6 +206,12 @@ mod tests {
             "static class A { private static int a = 3; } int f() { return A.a; }",
             "private boolean on = true; int f() { while (on) f(); return 0; }",
             "private static int a = 3; public static final int B = a;",
+            "private int a = 45; Object f(boolean b) { return b ? 'B' : a; }",
+            "private int a = 40; Object f(boolean b) { final int c = a + 5; return b ? 'B' : c; }",
+            "private int a = 45; Object f(int n) { return switch (n) { case 0 -> 'B'; default -> a; }; }",
+            "private String a = \"a\"; boolean f() { return a + \"b\" == \"ab\"; }",
+            "private int a = 1; Runnable f() { return () -> System.out.println(a); }",
+            "private int zero = 0; int f(int n) { return n / zero; }",
             &format!("{serial} {{ private Object a = this; private #transient Object b = this; }}"),
             &format!(
                 "{serial} {{ static final long serialVersionUID = 1; private #Object a = this; }}"

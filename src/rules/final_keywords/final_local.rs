@@ -1,4 +1,4 @@
-use super::constness::{is_harmless_as_constant, may_become_constant};
+use super::constness::{has_constant_type, may_become_constant};
 use super::keyword::{add_final, is_only_read, tally_final};
 use crate::rules::prelude::*;
 
@@ -19,13 +19,13 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// path, or from an enhanced `for`.
 ///
 /// # Why it is safe
-/// The variable is effectively final already. If the keyword makes it a constant, none of its uses
-/// depends on that.
+/// The variable is effectively final already and does not become a constant, so the compiled code
+/// stays the same.
 ///
 /// # Left alone
-/// A would-be constant that takes part in a constant condition, a folded string or a conditional
-/// with a narrower type, or that a lambda or a class captures; declarations in which one variable
-/// is assigned again; the variables of a basic `for`, resources and patterns; Lombok's `val`.
+/// A primitive or a string with a constant value, which the compiler would then fold into its uses;
+/// declarations in which one variable is assigned again; the variables of a basic `for`, resources
+/// and patterns; Lombok's `val`.
 ///
 /// # Example
 /// ```java,before
@@ -58,16 +58,16 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
     let each = declaration.of(Kind::EnhancedForStatement);
     let variables = declaration.all(Role::Declarator).chain(each);
     let name = variables.clone().next()?.get(Role::Name)?;
-    let mut relied_on = Vec::new();
     for local in variables {
-        can_be_final(cx, local)?.then_some(())?;
-        if may_become_constant(cx, local) {
-            is_harmless_as_constant(cx, local).then_some(())?;
-            relied_on.extend(cx.references(local)?);
-        }
+        (can_be_final(cx, local)? && !may_become_constant(cx, local)).then_some(())?;
     }
-    let change = add_final(declaration, name, "is assigned only once")?.standing_apart();
-    Some(relied_on.into_iter().fold(change, |change, used| change.relying_on(used.range())))
+    let change = add_final(declaration, name, "is assigned only once")?;
+    // Another rule that simplifies the value must see the keyword, or it might leave a constant.
+    Some(if declaration.all(Role::Declarator).any(has_constant_type) {
+        change
+    } else {
+        change.standing_apart()
+    })
 }
 
 fn can_be_final<'a>(cx: &Context<'a>, local: Node<'a>) -> Option<bool> {
@@ -116,19 +116,16 @@ mod tests {
     }
 
     #[test]
-    fn makes_a_constant_only_where_nothing_shows_it() {
+    fn makes_no_constant() {
         let cases = [
-            "#int a = 6; #int b = a * 7; #String s = \"x\"; show(s + args.length + b / a);",
-            "int a = 45; #char c = 'B'; show(args.length == 0 ? c : a);",
-            "#int a = 40; int b = a + 5; show(args.length == 0 ? 'B' : b);",
-            "int a = 40; final int b = a + 5; show(args.length == 0 ? 'B' : b);",
-            "int a = 45; show(switch (args.length) { case 0 -> 'B'; default -> a; });",
-            "int a = 0, b = 1; while (a > b) show(a);",
+            "int a = 6; #int b = a * 7; String s = \"x\"; var t = 1L; show(s + t + b);",
+            "final int a = 6; int b = a * 7, c = args.length; show(b + c);",
+            "int a = Integer.MAX_VALUE; #Object b = 1; #Integer c = 2; #String d = null;",
+            "int a = 0; a++; #int b = a + 1; show(b);",
+            "int a = 45; char c = 'B'; show(args.length == 0 ? c : a);",
             "boolean on = true; while (on) return; show(1);",
-            "String a = \"a\"; show(a + \"b\" == \"ab\");",
-            "int a = 1; show((\"a\" + a) == \"a1\");",
-            "int a = 1; #Runnable r = () -> show(a); r.run();",
-            "int zero = 0; if (args.length > 0) show(args.length / zero);",
+            "class A { private int n = 1; int f() { #int old = n; n++; return old; } }",
+            "class A { private int n = 1; int f() { int twice = 2 * n; return twice; } }",
         ];
         assert_rule(&super::RULE, &cases.map(case));
     }
