@@ -37,16 +37,16 @@ impl Survey {
                 self.reads_method_names =
                     text.contains("StackTrace") || text.contains("StackWalker");
             }
-            "forName" | "loadClass" => {
+            // An element's text has the name too.
+            "getStackTrace" if call.parent().is_some_and(|it| it.is(Kind::ArrayAccess)) => {
+                self.reads_method_names = true;
+            }
+            "forName" | "loadClass" | "findClass" if !is_on("Charset") => {
                 let is_computed =
                     call.arguments().next().is_some_and(|it| file.constant(it).is_none());
-                let member = call.outermost_member().unwrap_or(call);
-                if member.descendants().any(|it| it.kind().is_literal() && it.text().contains('$'))
-                    && is_computed
-                {
-                    self.member_types.add_everything();
-                }
+                self.loads_computed_classes |= is_computed;
             }
+            "bind" if !text.contains("java.lang.invoke") => {}
             "weakKeys" | "weakValues" | "softValues" => self.has_weak_references = true,
             "create" if is_on("Cleaner") => self.has_weak_references = true,
             // These turn a mapper from properties to fields, wherever it is then used.

@@ -97,9 +97,14 @@ impl<'a> File<'a> {
             || self.are_fields_listed(body)
     }
 
-    /// Whether an interface of the project declares a method of that name.
-    pub(crate) fn is_interface_method(&self, name: &str) -> bool {
-        self.survey().has_interface_method(name)
+    /// Whether a private method of the class with this body would gain a role by taking `name`.
+    pub(crate) fn is_method_name_reserved(&self, name: &str, body: Node<'a>) -> bool {
+        let survey = self.survey();
+        SERIAL_HOOKS.contains(&name)
+            // Where a subclass gets it from an interface, the JVM finds the private method first
+            // (JVMS 5.4.3.3).
+            || survey.has_interface_method(name)
+            || survey.mixed_bases.has(self, body)
     }
 
     /// Whether a private member type may be loaded, or looked for, by more than its file's code.
@@ -134,7 +139,13 @@ impl<'a> File<'a> {
     }
 
     fn is_named_outside(&self, name: &str, body: Node<'a>) -> bool {
-        self.is_spelled_in_text(name) || self.survey().has_link(name_of(body), name)
+        let survey = self.survey();
+        // Only a library can take a name out of a longer text, such as a query or a script. Where
+        // the project's own reflection computes a name, the whole class counts as reached.
+        self.is_in_resources(name)
+            || survey.has_name(name)
+            || (survey.has_binders && survey.has_word(name))
+            || survey.has_link(name_of(body), name)
     }
 
     fn is_field_managed(&self, declarator: Node<'a>, name: &str, body: Node<'a>) -> bool {

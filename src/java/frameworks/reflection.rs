@@ -50,7 +50,9 @@ impl Sink {
             "getDeclaredClasses" | "getNestMembers" => (Types, Receiver, None, false),
             "getDeclaredField" => (Fields, Receiver, Some(First), false),
             "getDeclaredMethod" => (Methods, Receiver, Some(First), false),
-            "findVirtual" | "findStatic" | "findSpecial" => (Methods, First, Some(Second), false),
+            "findVirtual" | "findStatic" | "findSpecial" | "bind" => {
+                (Methods, First, Some(Second), false)
+            }
             "findGetter"
             | "findSetter"
             | "findStaticGetter"

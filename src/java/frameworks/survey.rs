@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::annotations::{self, Power};
 use super::calls::is_given_to_library;
-use super::reach::{Depth, Lineage, Reach, name_of};
+use super::reach::{Depth, Lineage, Reach, name_of, type_names};
 use crate::java::syntax::{Kind, Node, Role, words};
 use crate::java::{File, Import, Project};
 
@@ -36,6 +36,8 @@ pub(super) struct Survey {
     /// Those with parameters.
     pub constructors: Reach,
     pub member_types: Reach,
+    /// The superclasses of classes that also implement an interface.
+    pub mixed_bases: Reach,
     /// Objects that a library takes apart field by field. They end up in `instance_fields`.
     pub dumped: Reach,
     /// Classes that a library is told of. They too end up there.
@@ -45,6 +47,9 @@ pub(super) struct Survey {
     pub reads_parameter_names: bool,
     pub reads_method_names: bool,
     pub has_weak_references: bool,
+    pub loads_computed_classes: bool,
+    /// A literal may be the start of a member type's binary name, as `"Outer$"` is.
+    has_binary_prefix: bool,
 }
 
 fn hash(name: impl std::hash::Hash) -> u64 {
@@ -67,6 +72,9 @@ impl Survey {
             survey.add_file(&file, foreign.any(|it| !it.name.starts_with("java.")));
             survey.add_links(&file);
         }
+        if survey.loads_computed_classes && survey.has_binary_prefix {
+            survey.member_types.add_everything();
+        }
         let lineage = Lineage::of(project);
         survey.dumped.spread(&lineage, Depth::Actual);
         survey.mapped.spread(&lineage, Depth::Declared);
@@ -76,6 +84,7 @@ impl Survey {
             &mut survey.methods,
             &mut survey.constructors,
             &mut survey.member_types,
+            &mut survey.mixed_bases,
         ] {
             reach.spread(&lineage, Depth::Shallow);
         }
@@ -104,7 +113,11 @@ impl Survey {
         let mut annotation_end = 0;
         for node in file.source().root().descendants() {
             match node.kind() {
-                Kind::StringLiteral => self.add_text(node.text(), node.start() < annotation_end),
+                Kind::StringLiteral => {
+                    self.has_binary_prefix |= is_binary_prefix(node.text());
+                    self.add_text(node.text(), node.start() < annotation_end);
+                }
+                kind if kind.is_literal() => self.has_binary_prefix |= node.text() == "'$'",
                 Kind::Annotation => {
                     annotation_end = annotation_end.max(node.end());
                     self.add_annotation(node);
@@ -119,6 +132,10 @@ impl Survey {
                 }
                 Kind::TypeBody if annotations::is_mapped(node) => {
                     self.mapped.add_family(name_of(node))
+                }
+                Kind::ClassDeclaration if node.get(Role::Interfaces).is_some() => {
+                    let bases = node.get(Role::Superclass).into_iter().flat_map(type_names);
+                    bases.for_each(|it| self.mixed_bases.add_class(it));
                 }
                 Kind::InterfaceDeclaration => {
                     let members = node.get(Role::Body).into_iter().flat_map(Node::parts);
@@ -184,6 +201,11 @@ impl Survey {
             self.links.extend(class.zip(text[at + 1..].split(is_other).next()).map(hash));
         }
     }
+}
+
+/// Prices, placeholders and regular expressions have a `$` too, but also other signs.
+fn is_binary_prefix(literal: &str) -> bool {
+    literal.contains('$') && literal.chars().all(|it| it.is_alphanumeric() || "\"$._%".contains(it))
 }
 
 fn signature_of(method: Node<'_>) -> impl Iterator<Item = Node<'_>> {

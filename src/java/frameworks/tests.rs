@@ -44,6 +44,11 @@ fn reflection_reaches_the_classes_that_it_is_given() {
         ("void f(Class<? extends Line> c) { c.getDeclaredMethods(); }", "line()"),
         ("class A extends Line { Object a = getClass().getDeclaredMethods(); }", "line()"),
         ("void f() throws Exception { Class.forName(\"Line\").getDeclaredMethods(); }", "line()"),
+        (
+            "void f(Line l, String s) { java.lang.invoke.MethodHandles.lookup().bind(l, s + 1, null); }",
+            "line()",
+        ),
+        ("void f(Lib lib, Line l, String s) { lib.bind(l, s + 1, null); }", ""),
         ("void f(List<Class<?>> l) { l.get(0).getDeclaredMethods(); }", all_methods),
         ("void f(List<Class<?>> l) { l.stream().map(Class::getDeclaredMethods); }", all_methods),
         (
@@ -108,6 +113,7 @@ fn a_class_shows_what_is_done_with_its_own_members() {
         "class A { private Object readResolve() { return this; } }",
         "class A extends Unknown { private int n; }",
         "class A { native void f(); private static int n; }",
+        "import javax.script.*; class A { private int n; String script() { return \"a.n + 1\"; } }",
     ] {
         assert!(is_exposed(code), "{code}");
     }
@@ -116,6 +122,7 @@ fn a_class_shows_what_is_done_with_its_own_members() {
         "import org.junit.Test; class A { private int size; int getSize() { return 1; } private void setUp(int n) {} }",
         "@Service class A { private int n; @Deprecated private void f() {} }",
         "enum A { B; private int n; }",
+        "class A { private int size; String message() { return \"no size given\"; } }",
     ] {
         assert!(!is_exposed(code), "{code}");
     }

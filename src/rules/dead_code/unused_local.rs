@@ -1,6 +1,6 @@
 use super::dropping::{removal, stands_alone};
 use super::values::{
-    Remainder, drop_store, is_unused_on_purpose, keep_call, remainder, store_statement,
+    Remainder, drop_store, is_holder, is_unused_on_purpose, keep_call, remainder, store_statement,
 };
 use crate::java::syntax::words;
 use crate::rules::prelude::*;
@@ -26,9 +26,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
 ///
 /// # Left alone
 /// A variable that commented-out code names; values that may throw; getters, factories and `new`,
-/// which would read oddly on their own; names such as `unused` and `ignored`; objects that the
-/// variable may keep from being collected; a block's only statement; variables of `try`, `catch`
-/// and enhanced `for`; annotated variables; a statement with a comment beside or above it.
+/// which would read oddly on their own; a call's result in a variable such as `unused` or
+/// `ignored`; objects that the variable may keep from being collected; a block's only statement;
+/// variables of `try`, `catch` and enhanced `for`; annotated variables; a statement with a comment
+/// beside or above it.
 ///
 /// # Example
 /// ```java,before
@@ -52,7 +53,8 @@ fn check<'a>(cx: &Context<'a>, declarator: Node<'a>) -> Option<Change> {
     // Most variables are read soon, and that is quick to see.
     let is_read = |it: &Node<'a>| it.access() == Access::Read && cx.local(*it) == Some(declarator);
     if later.iter().any(is_read)
-        || is_unused_on_purpose(name)
+        || is_holder(name)
+        || (is_unused_on_purpose(name) && !is_placeholder(cx, declarator, later))
         || declaration.annotations().next().is_some()
         || is_named_in_comment(cx, declarator, name)
     {
@@ -66,6 +68,11 @@ fn check<'a>(cx: &Context<'a>, declarator: Node<'a>) -> Option<Change> {
     let verdict =
         if uses.is_empty() { "declared and never used" } else { "assigned and never read" };
     Some(Change::new(declarator.range(), format!("{} is {verdict}", quote(name)), edits))
+}
+
+/// A name such as `unused` says that a result is ignored on purpose, but here there is no result.
+fn is_placeholder<'a>(cx: &Context<'a>, declarator: Node<'a>, later: &[Node<'a>]) -> bool {
+    later.is_empty() && declarator.get(Role::Value).is_none_or(|it| cx.effects(it) == Effects::None)
 }
 
 /// Code that is commented out for now may need it.
@@ -142,6 +149,7 @@ mod tests {
                 stays("Object held = o; o = null; System.gc();"),
                 stays("Queue<String> queue = new ArrayDeque<>(); String head = queue.remove();"),
                 stays("int unused = take(); n++;"),
+                becomes("int unused = 42; n++;", "n++;"),
                 stays("int breakpoint = 0;"),
                 stays("int a = n;\nn++;\n// log(a);"),
                 stays("int a = 0; /* for the debugger */ n++;"),

@@ -1,5 +1,6 @@
 use std::iter::successors;
 
+use super::values::has_purpose;
 use crate::java::symbols::Origin;
 use crate::java::{SerialForm, jdk};
 use crate::rules::prelude::*;
@@ -25,7 +26,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 };
 
 /// A field with one of these in its name is there to take up room, or to be found in the class file.
-const DELIBERATE: [&str; 7] = ["pad", "reserve", "dummy", "unused", "filler", "copyright", "rcsid"];
+const DELIBERATE: [&str; 6] = ["pad", "reserve", "dummy", "filler", "copyright", "rcsid"];
 
 const TABLE_ROWS: usize = 5;
 
@@ -125,8 +126,11 @@ impl Held {
         self.is_primitive || self.kept.as_ref().is_some_and(Type::is_string)
     }
 
-    /// Whether storing `value` unboxes nothing, and keeps nothing alive that could be missed.
+    /// Whether storing `value` unboxes and casts nothing, and keeps nothing alive that could be missed.
     fn takes_quietly<'a>(&self, cx: &Context<'a>, value: Node<'a>) -> bool {
+        if value.descendants().any(|it| has_purpose(cx, it)) {
+            return false;
+        }
         if self.is_primitive {
             return cx.primitive_type(value).is_some();
         }
@@ -137,7 +141,7 @@ impl Held {
                     value.descendants().filter(|it| it.is_used_as_value() || it.is(Kind::This));
                 names.all(|it| cx.primitive_type(it).is_some())
             }
-            kind => kind.is_literal() || kind == Kind::ClassLiteral || cx.constant(value).is_some(),
+            kind => kind.is_literal() || cx.constant(value).is_some(),
         };
         is_fresh || (cx.is_plain_value(value) && !cx.has_weak_references())
     }
@@ -186,7 +190,8 @@ fn declarator_removal<'a>(cx: &Context<'a>, field: Node<'a>, declarator: Node<'a
 }
 
 fn is_deliberate(name: &str) -> bool {
-    let is_numbered = name.strip_prefix(['p', 'q']).is_some_and(|it| it.parse::<u16>().is_ok());
+    let number = name.strip_prefix(['p', 'q']).or_else(|| name.strip_prefix("unused"));
+    let is_numbered = number.is_some_and(|it| it.parse::<u16>().is_ok());
     is_numbered || DELIBERATE.iter().any(|it| name.to_lowercase().contains(it))
 }
 
@@ -253,7 +258,11 @@ mod tests {
                         .map(|n| format!("private static final int A{n} = {n}; "))
                         .collect::<String>(),
                 ),
-                leaves("private volatile int a; private long p1, padding;"),
+                leaves("private volatile int a; private long p1, padding, unused2;"),
+                rewrites("private int unusedCount; int n;", "int n;"),
+                leaves(
+                    "class B<T> { T v; } class C extends B<String> { private String a; void f() { a = v; f(); } }",
+                ),
                 leaves("static class A { private static int a; } void f() { A.a = 1; f(); }"),
                 leaves(&format!(
                     "{serial} {{ private static final long serialVersionUID = 1; private int a; }}"

@@ -32,7 +32,7 @@ const MAX_CIRCLE: usize = 8;
 /// # Left alone
 /// Methods that a framework, serialisation, native code or reflection may call; one that Javadoc
 /// links to; one with an ordinary comment beside or above it; one for which the compiler adds
-/// something that shows in a serialised form.
+/// something that shows in a serialised form, or in the name of a later anonymous class.
 ///
 /// # Example
 /// ```java,before
@@ -144,6 +144,9 @@ mod tests {
                 leaves("private void old() {} void f(U u) { u.get().old(); }")
                     .with_unknown("U.java", "interface U { Subject get(); }"),
                 leaves("/** See {@link #old}. */ int c;\nprivate void old() {}"),
+                leaves(
+                    "private Object old() { return new Object() {}; } Object now = new Object() {};",
+                ),
                 leaves("// Kept for the next release.\nprivate void old() {}"),
                 leaves("private void old() {} // Kept for the next release."),
                 leaves("/** Old. */\n\nprivate void old() {}\nint c;"),

@@ -100,6 +100,9 @@ mod tests {
                     "private static class A1 {} Object f(int n) throws Exception { return Class.forName(\"Subject$A\" + n); }",
                 ),
                 leaves("@interface Test {} private static class A { @Test void f() {} }"),
+                leaves(
+                    "private static class A1 {} static final String P = \"Subject$\"; Object f(String n) throws Exception { return Class.forName(P + n); }",
+                ),
                 leaves("sealed interface S {} private record A() implements S {}"),
                 leaves("/** Like {@link A}. */ int n;\nprivate static class A {}"),
                 leaves("static class T extends Thread { private enum State {} }"),

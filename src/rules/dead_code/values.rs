@@ -107,9 +107,17 @@ pub(super) fn keep_call(cx: &Context<'_>, statement: Node<'_>, call: Node<'_>) -
 
 /// Whether the name says that the variable is meant to go unread.
 pub(super) fn is_unused_on_purpose(name: &str) -> bool {
+    name.starts_with('_') || has_word(name, &["unused", "ignore", "dummy"]) || is_holder(name)
+}
+
+/// Whether the name says that the variable keeps its object from being collected.
+pub(super) fn is_holder(name: &str) -> bool {
+    has_word(name, &["keep", "strong"])
+}
+
+fn has_word(name: &str, words: &[&str]) -> bool {
     let name = name.to_ascii_lowercase();
-    name.starts_with('_')
-        || ["unused", "ignore", "dummy", "keep", "strong"].iter().any(|word| name.contains(word))
+    words.iter().any(|word| name.contains(word))
 }
 
 /// The `if` that is left empty goes in the next round.
@@ -123,7 +131,7 @@ fn is_all_of_idle_if<'a>(cx: &Context<'a>, statement: Node<'a>) -> bool {
 }
 
 /// Loading a class, taking up memory, or casting a field of a generic type.
-fn has_purpose<'a>(cx: &Context<'a>, part: Node<'a>) -> bool {
+pub(super) fn has_purpose<'a>(cx: &Context<'a>, part: Node<'a>) -> bool {
     match part.kind() {
         Kind::ClassLiteral => true,
         Kind::DimensionsExpr => {

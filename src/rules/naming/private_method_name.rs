@@ -34,7 +34,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// # Left alone
 /// Methods that a framework, native code or reflection may call; all methods if the project reads
 /// names from stack traces; a class whose other methods are named the same way, as tests often
-/// are; capitals, as for a macro; overloads that aren't all private; a method that a serialisable
+/// are; a new name that serialisation looks for, or that a subclass may get from an interface;
+/// capitals, as for a macro; overloads that aren't all private; a method that a serialisable
 /// lambda names or stands in; a name that a comment uses as prose.
 ///
 /// # Example
@@ -64,9 +65,9 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Change> {
         || cx.mentions().in_code(&new).iter().any(|it| it.names_method())
         || !is_vacant(cx.methods_in_scope(&new, method)?)
         || overloads.iter().any(is_pinned)
-        // For a subclass that implements it, the JVM would find the private method first (JVMS 5.4.3.3).
-|| cx.is_interface_method(&new)
-|| cx.are_method_names_read()
+        || cx.is_method_name_reserved(&new, body)
+        || cx.are_method_names_read()
+        || cx.is_spelled_in_text(old)
         || cx.is_spelled_in_text(&new)
     {
         return None;
@@ -126,6 +127,9 @@ mod tests {
                 leaves("private void do_it() {} void test_it() {}"),
 leaves("private void do_it() {}").beside("B.java", "interface I { default void doIt() {} } class B extends Subject implements I {}"),
                 leaves("private void to_string() {} private void Switch() {}"),
+leaves("private Object read_resolve() { return this; }"),
+leaves("private void Remove() {}").beside("B.java", "abstract class B extends Subject implements java.util.Iterator<B> {}"),
+leaves("private String do_it() { return \"\" + new Error().getStackTrace()[0]; }"),
                 leaves("private void get_name() {} class A extends Thread { { get_name(); } }"),
                 leaves(
                     "private void do_it() {} Runnable r = (Runnable & java.io.Serializable) this::do_it;",

@@ -97,6 +97,7 @@ pub(super) fn field_renaming<'a>(
     if !is_free
         || names_closure(cx, declarator, &uses)
         || cx.is_field_exposed(declarator)
+        || cx.is_spelled_in_text(old)
         || cx.is_spelled_in_text(new)
     {
         return None;

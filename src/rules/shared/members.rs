@@ -3,7 +3,8 @@
 use crate::rules::prelude::*;
 
 /// `None` if an ordinary comment stands above or beside it, since that may be about more than the
-/// member. The comments inside it go too, so the change must be `dropping_comments`.
+/// member, or if an anonymous class would get another name. The comments inside it go too, so the
+/// change must be `dropping_comments`.
 pub(in crate::rules) fn member_removal(cx: &Context<'_>, member: Node<'_>) -> Option<Edit> {
     let (source, text) = (cx.source(), cx.source().text());
     let gap = member.previous().map_or(member.parent()?.start(), Node::end)..member.start();
@@ -27,5 +28,17 @@ pub(in crate::rules) fn member_removal(cx: &Context<'_>, member: Node<'_>) -> Op
     let leaves_doc = comments.iter().rfind(|it| it.end <= start).is_some_and(|it| is_doc(&it));
     let is_headed =
         comments.iter().any(|it| layout::comment_above(cx.unit, start).as_ref() == Some(it));
-    (is_bare && !leaves_doc && !is_headed).then(|| layout::remove(source, whole))
+    (is_bare && !leaves_doc && !is_headed && !renumbers_classes(member))
+        .then(|| layout::remove(source, whole))
+}
+
+/// The anonymous classes of a class are numbered, and logs and configuration files show that.
+fn renumbers_classes(member: Node<'_>) -> bool {
+    let is_numbered = |it: &Node<'_>| {
+        it.is(Kind::TypeBody)
+            && it.parent().is_some_and(|it| !it.kind().is_type_declaration())
+            && it.enclosing(Kind::TypeBody) == member.parent()
+    };
+    let has_one = |it: Node<'_>| it.descendants().any(|it| is_numbered(&it));
+    has_one(member) && std::iter::successors(member.next(), |it| it.next()).any(has_one)
 }
