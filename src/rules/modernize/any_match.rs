@@ -1,7 +1,9 @@
 use crate::java::Meaning;
 use crate::rules::prelude::*;
+use crate::rules::shared::condition::with_wrappers;
 use crate::rules::shared::jdk_calls::{arguments, called};
-use crate::rules::shared::swaps::{around, as_call};
+use crate::rules::shared::substitution::must_not_be_call;
+use crate::rules::shared::swaps::around;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "any-match",
@@ -25,7 +27,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// comparing a literal with it.
 ///
 /// # Left alone
-/// Other tests; parallel streams; Java 8 and 9, whose `flatMap` goes on testing after a match.
+/// Other tests; parallel streams; Java 8 and 9, whose `flatMap` goes on testing after a match; the
+/// body of a lambda that would then suit another overload.
 ///
 /// # Example
 /// ```java,before
@@ -49,8 +52,12 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Change> {
     if !is_safe || stream.segments().any(|it| it.starts_with("parallel")) {
         return None;
     }
-    let (whole, not) = as_call(call, question.text() == "isPresent");
-    let matcher = if not.is_empty() { "anyMatch" } else { "noneMatch" };
+    let (whole, is_negated) = with_wrappers(call);
+    if whole != call && must_not_be_call(cx, whole) {
+        return None;
+    }
+    let matcher =
+        if is_negated == (question.text() == "isEmpty") { "anyMatch" } else { "noneMatch" };
     let mut edits = around(whole, filter, "", "");
     edits.push(Edit::replace(name.range(), matcher));
     let message =
@@ -91,7 +98,7 @@ fn rejects_null<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<bool> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{assert_rule, leaves, turns};
+    use crate::rules::testing::{assert_rule, leaves, overloaded, turns};
 
     #[test]
     fn matches_where_null_cannot_be_found() {
@@ -123,6 +130,10 @@ mod tests {
                     "boolean f(List<String> all) { return all.parallelStream().filter(s \
                      -> s.isEmpty()).findFirst().isPresent(); }",
                 ),
+                leaves(&overloaded(
+                    "List<String> all",
+                    "!all.stream().filter(String::isEmpty).findAny().isPresent()",
+                )),
             ],
         );
     }

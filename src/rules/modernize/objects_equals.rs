@@ -29,7 +29,8 @@ const OBJECTS: &str = "java.util.Objects";
 /// which equals itself.
 ///
 /// # Left alone
-/// Operands that are calls or volatile; overloads of `equals`; a conditional over other classes.
+/// Operands that are calls or volatile; overloads of `equals`; a conditional over other classes;
+/// the body of a lambda that would then suit another overload.
 ///
 /// # Example
 /// ```java,before
@@ -58,7 +59,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
     {
         return None;
     }
-    let (objects, (whole, not)) = (cx.type_name(OBJECTS, test), as_call(test, is_equal));
+    let (objects, (whole, not)) = (cx.type_name(OBJECTS, test), as_call(cx, test, is_equal)?);
     let edit =
         Edit::replace(whole.range(), format!("{not}{objects}.equals({}, {})", a.text(), b.text()));
     let message = format!("{} spells out `Objects.equals`", quote(test.text()));
@@ -100,7 +101,7 @@ fn shortcut(test: Node<'_>) -> Option<Node<'_>> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{assert_rule, leaves, turns};
+    use crate::rules::testing::{assert_rule, leaves, overloaded, turns};
 
     #[test]
     fn takes_each_spelling_that_means_the_same() {
@@ -134,6 +135,7 @@ mod tests {
                 leaves(
                     "boolean f(Integer a, int b) { return a == b || a != null && a.equals(b); }",
                 ),
+                leaves(&overloaded("String a, String b", "a == null ? b == null : a.equals(b)")),
             ],
         );
     }

@@ -1,5 +1,6 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::jdk_calls::{called, is_source_of};
+use crate::rules::shared::substitution::must_not_be_call;
 use crate::rules::shared::swaps::around;
 
 pub(in crate::rules) const RULE: Rule = Rule {
@@ -20,7 +21,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// The optional classes are final, and define one method as the opposite of the other.
 ///
 /// # Left alone
-/// Other classes with these methods, such as Guava's `Optional`.
+/// Other classes with these methods, such as Guava's `Optional`; the body of a lambda that would
+/// then suit another overload.
 ///
 /// # Example
 /// ```java,before
@@ -36,6 +38,7 @@ fn check<'a>(cx: &Context<'a>, negation: Node<'a>) -> Option<Change> {
     let class = found.class_name()?;
     if !matches!(class.strip_prefix("java.util.Optional")?, "" | "Int" | "Long" | "Double")
         || is_source_of(cx, class)
+        || must_not_be_call(cx, negation)
     {
         return None;
     }
@@ -51,7 +54,7 @@ fn check<'a>(cx: &Context<'a>, negation: Node<'a>) -> Option<Change> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{assert_rule, leaves, turns};
+    use crate::rules::testing::{assert_rule, leaves, overloaded, turns};
 
     #[test]
     fn flips_the_question() {
@@ -64,6 +67,7 @@ mod tests {
                     "boolean isPresent() { return true; } boolean f(Subject s, String t) { \
                      return !s.isPresent() && !t.isEmpty(); }",
                 ),
+                leaves(&overloaded("Optional<String> s", "!s.isPresent()")),
             ],
         );
     }

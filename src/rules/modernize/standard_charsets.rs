@@ -3,7 +3,7 @@ use crate::rules::shared::indentation::is_one_line;
 use crate::rules::shared::jdk_calls::{is_source_of, names_class};
 use crate::rules::shared::operands::{may_be_statement, passed_to};
 use crate::rules::shared::swaps::around;
-use crate::rules::shared::synthetic::{has_numbered_code, may_use_accessor};
+use crate::rules::shared::synthetic::{captures_local, has_numbered_code, may_use_accessor};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "standard-charsets",
@@ -150,9 +150,19 @@ fn without_try<'a>(cx: &Context<'a>, statement: Node<'a>, call: Node<'a>) -> Opt
         && caught(statement).all(|it| cx.resolve(it).is_some_and(|it| it.is(UNSUPPORTED)))
         && calls(inner).all(|it| it == call || cx.call(it).is_some_and(|it| it.throws.is_empty()))
         && !has_numbered_code(handler)
+        && !captures_local(cx, handler)
+        && !handler.descendants().any(matters_outside)
+        && !inner.descendants().any(|it| it.is(Kind::ThrowStatement))
         && !may_use_accessor(cx, handler)
         && (cx.can_complete(inner)? || !cx.can_complete(handler)?);
     is_needless.then(|| around(statement, inner, "", ""))
+}
+
+/// A jump may be all that makes the code after a loop reachable, and an `assert` gives its class a
+/// static initialiser, which counts towards a default `serialVersionUID`.
+fn matters_outside(node: Node<'_>) -> bool {
+    use Kind::*;
+    matches!(node.kind(), BreakStatement | ContinueStatement | YieldStatement | AssertStatement)
 }
 
 #[cfg(test)]
@@ -207,6 +217,14 @@ mod tests {
                      \"UTF-8\"); } }",
                 )
                 .at_level(8),
+                leaves(
+                    "void f(String s) { while (true) { try { s.getBytes(\"UTF-8\"); } catch \
+                     (java.io.UnsupportedEncodingException e) { break; } } f(s); }",
+                ),
+                leaves(
+                    "void f(String s) { try { s.getBytes(\"UTF-8\"); } catch \
+                     (java.io.UnsupportedEncodingException e) { assert false; } }",
+                ),
             ],
         );
     }

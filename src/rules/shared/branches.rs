@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
+use super::columns::fits;
 use super::condition::declares_pattern;
 use super::synthetic::{may_serialise_lambda, may_use_accessor};
 use crate::rules::prelude::*;
-
-/// No rule joins code into a longer line than this.
-const MAX_COLUMNS: usize = 100;
 
 /// The statement that a branch consists of, with or without braces.
 pub(in crate::rules) fn sole(branch: Node<'_>) -> Option<Node<'_>> {
@@ -98,17 +96,9 @@ pub(in crate::rules) fn has_other_comments(
 
 /// Whether `text`, in the place of `range`, makes one line of a readable length.
 pub(in crate::rules) fn fits_one_line(cx: &Context<'_>, range: Range<usize>, text: &str) -> bool {
-    let source = cx.source();
-    let before = source.text().get(source.line_at(range.start).start..range.start);
-    let after = source.text().get(range.end..source.line_at(range.end).end).map(str::trim_end);
-    let line = [before.unwrap_or_default(), text, after.unwrap_or_default()];
-    !is_multiline(text) && line.into_iter().map(width).sum::<usize>() <= MAX_COLUMNS
+    !is_multiline(text) && fits(cx.source(), range, text)
 }
 
 pub(in crate::rules) fn is_multiline(text: &str) -> bool {
     text.contains(['\n', '\r'])
-}
-
-pub(in crate::rules) fn width(text: &str) -> usize {
-    text.chars().map(|it| if it == '\t' { 4 } else { 1 }).sum()
 }

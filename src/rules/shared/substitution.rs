@@ -3,6 +3,7 @@
 //! Each change relies on all that it replaces, so of two nested sites one waits a round.
 
 use super::condition::{declares_pattern, is_logical, with_wrappers};
+use super::operands::passed_to;
 use super::phrase::{Phrase, Place};
 use crate::rules::prelude::*;
 
@@ -18,17 +19,18 @@ pub(in crate::rules) fn reduce<'a>(
     if !phrase.is_primitive(cx) && !is_unboxed(cx, whole, &phrase) {
         return None;
     }
-    substitute(whole, &phrase, message)
+    substitute(cx, whole, &phrase, message)
 }
 
 /// Replaces `site` and its parentheses with `phrase`, which has the same type.
-pub(in crate::rules) fn substitute(
-    site: Node<'_>,
-    phrase: &Phrase<'_>,
+pub(in crate::rules) fn substitute<'a>(
+    cx: &Context<'a>,
+    site: Node<'a>,
+    phrase: &Phrase<'a>,
     message: String,
 ) -> Option<Change> {
     let whole = site.wrapped();
-    if phrase.original.is_some_and(|it| makes_lambda_ambiguous(whole, it)) {
+    if phrase.original.is_some_and(|it| makes_lambda_ambiguous(cx, whole, it)) {
         return None;
     }
     let text = format!("{}{}", gap_before(whole), phrase.at(Place::of(whole)));
@@ -102,11 +104,39 @@ pub(in crate::rules) fn may_widen_patterns(site: Node<'_>) -> bool {
     passes_on && site.descendants().any(declares_pattern)
 }
 
+/// Whether `new`, in the place of `place`, could make the choice of an overload ambiguous.
+pub(in crate::rules) fn makes_lambda_ambiguous<'a>(
+    cx: &Context<'a>,
+    place: Node<'a>,
+    new: Node<'a>,
+) -> bool {
+    new.is_statement_expression() && must_not_be_call(cx, place)
+}
+
 /// A lambda whose body is a call also suits a `void` function, and so perhaps another overload.
-pub(in crate::rules) fn makes_lambda_ambiguous(place: Node<'_>, new: Node<'_>) -> bool {
+pub(in crate::rules) fn must_not_be_call<'a>(cx: &Context<'a>, place: Node<'a>) -> bool {
     let lambda = place.parent().and_then(|it| it.of(Kind::LambdaExpression));
-    new.is_statement_expression()
-        && lambda.is_some_and(|it| it.enclosing(Kind::ArgumentList).is_some())
+    lambda.is_some_and(|it| {
+        it.enclosing(Kind::ArgumentList).is_some() && has_one_target(cx, it) != Some(true)
+    })
+}
+
+/// Whether all the methods that could be given `lambda` want the same interface.
+fn has_one_target<'a>(cx: &Context<'a>, lambda: Node<'a>) -> Option<bool> {
+    let Some((call, index)) = passed_to(lambda) else {
+        return Some(matches!(
+            lambda.wrapped().parent()?.kind(),
+            Kind::VariableDeclarator | Kind::AssignmentExpression | Kind::CastExpression
+        ));
+    };
+    let (all, count) = (cx.candidates(call)?, call.arguments().count());
+    let mut wanted = all
+        .found
+        .iter()
+        .filter(|it| it.parameters.len() == count || it.method.is_varargs())
+        .map(|it| it.parameters.get(index).or(it.parameters.last()).map(Type::erased));
+    let first = wanted.next()?;
+    Some(all.is_complete && wanted.all(|it| it == first))
 }
 
 /// Whether `phrase` would at once become a `boolean` in the place of `whole`.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::condition::with_wrappers;
 use super::indentation::is_one_line;
+use super::substitution::must_not_be_call;
 use crate::rules::prelude::*;
 
 /// Replaces `whole` with `before`, `kept` and `after`.
@@ -26,9 +27,15 @@ pub(in crate::rules) fn unwrapped(whole: Node<'_>, kept: Node<'_>, room: Precede
 }
 
 /// `test` with its parentheses and negations, and any `!` that a call in their place needs.
-pub(in crate::rules) fn as_call(test: Node<'_>, is_positive: bool) -> (Node<'_>, &'static str) {
+/// Declines where a call may not stand.
+pub(in crate::rules) fn as_call<'a>(
+    cx: &Context<'a>,
+    test: Node<'a>,
+    is_positive: bool,
+) -> Option<(Node<'a>, &'static str)> {
     let (whole, is_inverted) = with_wrappers(test);
-    (whole, if is_positive == is_inverted { "!" } else { "" })
+    let not = if is_positive == is_inverted { "!" } else { "" };
+    (!not.is_empty() || !must_not_be_call(cx, whole)).then_some((whole, not))
 }
 
 /// Replaces `whole` with `opening`, the two operands as arguments, and `)`.

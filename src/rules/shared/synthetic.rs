@@ -40,3 +40,8 @@ pub(in crate::rules) fn may_serialise_lambda<'a>(cx: &Context<'a>, code: Node<'a
         cx.expected_type(it).and_then(|it| cx.is_a(&it, "java.io.Serializable")) != Some(false)
     })
 }
+
+/// A captured local is a field of a local class, or a parameter of a lambda's compiled method.
+pub(in crate::rules) fn captures_local<'a>(cx: &Context<'a>, code: Node<'a>) -> bool {
+    code.descendants().any(|it| cx.local(it).is_some_and(|local| it.captures(local)))
+}

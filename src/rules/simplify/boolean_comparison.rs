@@ -53,7 +53,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{assert_rule, leaves, rewrites};
+    use crate::rules::testing::{assert_rule, leaves, overloaded, rewrites};
 
     #[test]
     fn rewrites_only_known_booleans() {
@@ -94,6 +94,11 @@ mod tests {
                     "interface Task { void run(int n); } interface Test { boolean run(int n); } \
                  void on(Task t) { } void on(Test t) { } boolean ok(int n) { return n > 0; } \
                  void f() { on(n -> ok(n) == true); }",
+                ),
+                leaves(&overloaded("String s", "s.isEmpty() == true")),
+                rewrites(
+                    "void f(List<String> all) { all.removeIf(s -> s.isEmpty() == true); }",
+                    "void f(List<String> all) { all.removeIf(s -> s.isEmpty()); }",
                 ),
             ],
         );

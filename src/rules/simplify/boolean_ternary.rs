@@ -63,7 +63,7 @@ fn check<'a>(cx: &Context<'a>, choice: Node<'a>) -> Option<Change> {
     }
     let left = Phrase::when(cx, condition, outcome == value)?;
     let phrase = left.join(cx, if value { "||" } else { "&&" }, &Phrase::of(other))?;
-    substitute(choice, &phrase, message())
+    substitute(cx, choice, &phrase, message())
 }
 
 #[cfg(test)]

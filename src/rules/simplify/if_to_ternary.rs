@@ -154,7 +154,7 @@ mod tests {
                 keeps("if (a) return List.of(); else return List.of(s);"),
                 keeps("if (a) return 1; else if (n > 0) return 2; else return 3;"),
                 keeps("if (a) return 1; else return 2; // rare"),
-                leaves(&method(&format!("if (a) return s; else return \"{}\";", "x".repeat(90)))),
+                leaves(&method(&format!("if (a) return s; else return \"{}\";", "x".repeat(110)))),
                 leaves(&method("if (a) return 1; else return 2;")).considerate(),
                 turns(
                     "final int m;\nif (a) m = 1; else m = n; return m;",

@@ -1,7 +1,7 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::fixed_type::{fixed_type, has_diamond, may_be_checked};
 use crate::rules::shared::phrase::Place;
-use crate::rules::shared::substitution::{cut_down, makes_lambda_ambiguous};
+use crate::rules::shared::substitution::{cut_down, makes_lambda_ambiguous, may_widen_patterns};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "needless-cast",
@@ -26,7 +26,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// # Left alone
 /// Lambdas, conditionals, generic methods, diamonds and `MethodHandle` calls, whose meaning depends
 /// on the cast; casts to or from raw types and wildcards; widening under `var`, before a dot or in
-/// arithmetic; widening from `char` or to a fraction; thrown values; annotated types.
+/// arithmetic; widening from `char` or to a fraction; thrown values; annotated types; `this` before
+/// a `final` field; pattern variables whose scope would grow.
 ///
 /// # Example
 /// ```java,before
@@ -54,7 +55,9 @@ fn check<'a>(cx: &Context<'a>, cast: Node<'a>) -> Option<Change> {
         || follows_cast
         || !is_fully_known(cx, &to)
         || written.descendants().any(|it| it.is(Kind::Annotation))
-        || makes_lambda_ambiguous(whole, inner)
+        || makes_lambda_ambiguous(cx, whole, inner)
+        || may_widen_patterns(cast)
+        || reads_final_field(cx, whole, inner)
     {
         return None;
     }
@@ -72,6 +75,14 @@ fn check<'a>(cx: &Context<'a>, cast: Node<'a>) -> Option<Change> {
     let change = Change::new(cast.range(), message, edits);
     // What is left of a cast inside this one decides which parentheses are needed.
     Some(if inner.is(Kind::CastExpression) { change.relying_on(inner.range()) } else { change })
+}
+
+/// The cast in `((Order) this).id` lets a `final` field be read before it is surely assigned.
+fn reads_final_field<'a>(cx: &Context<'a>, whole: Node<'a>, value: Node<'a>) -> bool {
+    let access = whole.parent().filter(|it| value.is(Kind::This) && it.is(Kind::FieldAccess));
+    access.is_some_and(|it| {
+        !matches!(cx.variable(it), Some(Variable::Field(field)) if !field.flags.has(Flags::FINAL))
+    })
 }
 
 /// Whether a cast to the value's own type does nothing that would not happen without it.
@@ -235,6 +246,10 @@ mod tests {
                     "try { try { return s; } catch (Exception e) { throw (Exception) e; } } \
  catch (java.io.IOException e) { return 1; } catch (Exception e) { return 2; }",
                 ),
+                leaves(
+                    "final int id; Subject() { System.out.print(((Subject) this).id); id = 1; }",
+                ),
+                keeps("Object o = n; if ((boolean) (o instanceof String t)) return 1; return 2;"),
             ],
         );
     }

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 use crate::rules::shared::branches::is_multiline;
 use crate::rules::shared::condition::is_logical;
 use crate::rules::shared::phrase::Place;
-use crate::rules::shared::substitution::{cut_down, makes_lambda_ambiguous};
+use crate::rules::shared::substitution::cut_down;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "needless-parentheses",
@@ -62,10 +62,14 @@ fn is_needless(group: Node<'_>, inner: Node<'_>) -> Option<bool> {
     let is_special = matches!(inner.text(), "this" | "yield")
         && matches!(group.role(), Some(Role::Object | Role::Array));
     let is_in_column = parent.is(Kind::BinaryExpression) && is_multiline(parent.text());
+    // Without them, the lambda would also suit a `void` function.
+    let may_choose_overload = parent.is(Kind::LambdaExpression)
+        && inner.is_statement_expression()
+        && parent.enclosing(Kind::ArgumentList).is_some();
     if is_special
         || is_in_column
         || matches!(parent.kind(), Kind::Guard | Kind::AssertStatement)
-        || makes_lambda_ambiguous(group, inner)
+        || may_choose_overload
     {
         return Some(false);
     }

@@ -53,7 +53,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
             && cx.type_of(subject)?.unboxed().is_none()
             && !may_be_checked(cx, subject)
             && !may_become_constant(cx, around, present);
-        return is_same.then(|| substitute(around, &Phrase::of(present), message()))?;
+        return is_same.then(|| substitute(cx, around, &Phrase::of(present), message()))?;
     }
     if around.operator()? != if when { "&&" } else { "||" } {
         return None;

@@ -1,5 +1,6 @@
 use crate::rules::prelude::*;
-use crate::rules::shared::branches::{has_other_comments, is_multiline, width};
+use crate::rules::shared::branches::{has_other_comments, is_multiline};
+use crate::rules::shared::columns::width;
 use crate::rules::shared::fixed_type::{fixed_type, may_be_checked};
 use crate::rules::shared::synthetic::may_serialise_lambda;
 

@@ -5,7 +5,7 @@ use crate::rules::shared::fixed_type::{fixed_type, may_be_checked};
 use crate::rules::shared::phrase::Phrase;
 use crate::rules::shared::statements::unwrap;
 use crate::rules::shared::substitution::{may_become_constant, substitute};
-use crate::rules::shared::synthetic::{has_numbered_code, may_use_accessor};
+use crate::rules::shared::synthetic::{captures_local, has_numbered_code, may_use_accessor};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "same-branches",
@@ -32,7 +32,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// # Left alone
 /// Constant conditions, which switch builds; the end of an `else if` chain, which names its cases
 /// on purpose; comments; lambdas and classes, whose numbers would change; values that would become
-/// constant; locals that would clash.
+/// constant; locals that would clash; conditions that read a captured local, which may be
+/// serialised.
 ///
 /// # Example
 /// ```java,before
@@ -62,6 +63,7 @@ fn check<'a>(cx: &Context<'a>, choice: Node<'a>) -> Option<Change> {
         || cx.effects(condition) != Effects::None
         || cx.is_constant(condition)?
         || may_use_accessor(cx, choice)
+        || captures_local(cx, condition)
     {
         return None;
     }
@@ -78,7 +80,7 @@ fn check<'a>(cx: &Context<'a>, choice: Node<'a>) -> Option<Change> {
     {
         return None;
     }
-    substitute(choice, &Phrase::of(first), message)
+    substitute(cx, choice, &Phrase::of(first), message)
 }
 
 #[cfg(test)]
@@ -105,6 +107,10 @@ mod tests {
                 keeps("if (a) n--; else if (n > 0) n++; else n++;"),
                 keeps("while (a ? true : true) n++; n--;"),
                 keeps("a = \"ab\" == \"a\" + (a ? \"b\" : \"b\");"),
+                leaves(
+                    "Object f(boolean a) { return new java.io.Serializable() { int g(int n) { \
+                     return a ? n : n; } }; }",
+                ),
             ],
         );
     }

@@ -1,6 +1,7 @@
 use crate::java::Unit;
 use crate::rules::prelude::*;
 use crate::rules::shared::appending::{can_chain, links, operands};
+use crate::rules::shared::columns::fits;
 use crate::rules::shared::jdk_calls::{arguments, called};
 
 pub(in crate::rules) const RULE: Rule = Rule {
@@ -16,8 +17,6 @@ pub(in crate::rules) const RULE: Rule = Rule {
     ..Rule::SAFE
 };
 
-const MAX_COLUMNS: usize = 100;
-
 /// Replaces `builder.append(a + b)` with `builder.append(a).append(b)`. Under `considerate`, only
 /// if nine calls of `append` in ten take no concatenation.
 ///
@@ -27,7 +26,7 @@ const MAX_COLUMNS: usize = 100;
 ///
 /// # Left alone
 /// `StringBuffer`, whose calls are each atomic; later pieces that call a method; joined constants;
-/// lines that would pass 100 columns.
+/// lines that would grow too long.
 ///
 /// # Example
 /// ```java,before
@@ -56,7 +55,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Change> {
         (edits.iter().map(|it| it.text.len()).sum(), edits.iter().map(|it| it.range.len()).sum());
     let line = cx.source().line_at(sum.start());
     let message = format!("{} is built only to be appended", quote(sum.text()));
-    (cx.source().text()[line.clone()].trim_end().len() + added <= MAX_COLUMNS + removed)
+    fits(cx.source(), sum.start()..sum.start(), &" ".repeat(added.saturating_sub(removed)))
         .then(|| Change::new(sum.range(), message, edits).relying_on(line))
 }
 

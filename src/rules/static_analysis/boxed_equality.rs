@@ -29,7 +29,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 ///
 /// # Left alone
 /// `Boolean` and `Byte`, all of whose values are cached; a box and a primitive; and the signs of
-/// intent that `string-equality` knows.
+/// intent that `string-equality` knows; the body of a lambda that would then suit another overload.
 ///
 /// # Example
 /// ```java,before
@@ -51,7 +51,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
         return None;
     }
     let (objects, (whole, not)) =
-        (cx.type_name("java.util.Objects", test), as_call(test, is_equal));
+        (cx.type_name("java.util.Objects", test), as_call(cx, test, is_equal)?);
     let edits = as_arguments(cx, whole, &format!("{not}{objects}.equals("), [left, right]);
     let message = format!("{} compares `{boxed}` objects by identity", quote(test.text()));
     Some(Change::new(test.range(), message, edits).importing(objects))
@@ -59,7 +59,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{assert_rule, leaves, turns};
+    use crate::rules::testing::{assert_rule, leaves, overloaded, turns};
 
     #[test]
     fn compares_values_of_two_boxes() {
@@ -83,6 +83,7 @@ mod tests {
                     "static final Integer NONE = -1; boolean f(Integer a) { return a == NONE; }",
                 ),
                 leaves("boolean f(Long a, Long b) { return a == b || a != null && a.equals(b); }"),
+                leaves(&overloaded("Long a, Long b", "a == b")),
             ],
         );
     }

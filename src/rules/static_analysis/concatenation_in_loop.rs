@@ -2,7 +2,8 @@ use crate::rules::prelude::*;
 use crate::rules::shared::appending::{appends_alike, can_chain, links, operands};
 use crate::rules::shared::condition::with_wrappers;
 use crate::rules::shared::jdk_calls::called;
-use crate::rules::shared::operands::{equality, is_discarded, other_operand};
+use crate::rules::shared::operands::{is_discarded, other_operand};
+use crate::rules::shared::string_identity::may_show_identity;
 use crate::rules::shared::swaps::{around, line_break};
 
 pub(in crate::rules) const RULE: Rule = Rule {
@@ -32,10 +33,15 @@ const MAX_READS: usize = 2;
 /// one that `append` prints as `+` does. Where a `catch` or `finally` could see half of a
 /// statement's pieces, they stay one argument.
 ///
+/// Each read now makes a string of its own, even after no pass at all. So the string must only be
+/// printed, joined or queried, or else nothing in the project may compare strings by identity. A
+/// caller outside the project that applies `==` to such a result could still tell.
+///
 /// # Left alone
 /// A variable that may start as `null`, is assigned anew, is prepended to, or is read in a loop
-/// other than for its length; arrays and character sequences as pieces; files that compare a string
-/// literal with `==`.
+/// other than for its length; arrays and character sequences as pieces; a string that is returned,
+/// stored or passed on, if the project has an `==` whose two sides may be strings, an identity map
+/// or the like.
 ///
 /// # Example
 /// ```java,before
@@ -68,7 +74,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
     let uses = cx.references(declarator)?;
     let is_repeated = |it: Node<'a>| inside(it, declarator).any(|it| it.kind().is_loop());
     let mut writes = uses.iter().filter(|it| it.access() != Access::Read);
-    if !writes.any(|it| is_repeated(*it)) || compares_literals(cx) {
+    if !writes.any(|it| is_repeated(*it)) {
         return None;
     }
 
@@ -87,10 +93,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
             // This is the `s` of `s = s + …`, since `append` allows no other.
         } else if let Some(measured) = measure(cx, used) {
             edits.extend(measured);
-        } else if is_repeated(used)
-            || reads == MAX_READS
-            || used.wrapped().parent().and_then(equality).is_some()
-        {
+        } else if is_repeated(used) || reads == MAX_READS || may_show_identity(cx, used) {
             return None;
         } else {
             reads += 1;
@@ -105,11 +108,6 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
 /// The code around `node` that starts after the variable's declaration.
 fn inside<'a>(node: Node<'a>, declarator: Node<'a>) -> impl Iterator<Item = Node<'a>> {
     node.ancestors().take_while(move |it| !it.contains(declarator))
-}
-
-/// After no pass at all, the old code gave the literal's own object.
-fn compares_literals(cx: &Context<'_>) -> bool {
-    cx.nodes(Kind::StringLiteral).iter().any(|it| it.parent().and_then(equality).is_some())
 }
 
 /// Rewrites `s += …` or `s = s + …`.
@@ -232,6 +230,29 @@ mod tests {
                     "void f(Object o, int n) { «String s = \"\"→StringBuilder s = new \
                      StringBuilder()»; for (;;) «s = s +\n    o + \"=\" + \
                      n→s.append(\n    o + \"=\" + n)»; }",
+                ),
+                leaves(
+                    "static String f(int n) { String s = \"\"; while (n-- > 0) s += n; return s; }",
+                )
+                .beside(
+                    "User.java",
+                    "class User { boolean same(Object a, CharSequence b) { return a == b; } }",
+                ),
+                leaves(
+                    "static String f(int n) { String s = \"\"; while (n-- > 0) s += n; return s; }",
+                )
+                .beside(
+                    "User.java",
+                    "class User { java.util.IdentityHashMap<String, String> seen; }",
+                ),
+                turns(
+                    "static String f(int n) { «String s = \"\"→StringBuilder s = new StringBuilder()»; \
+                     while (n-- > 0) «s += n→s.append(n)»; return s«→.toString()»; } \
+                     boolean g(Object o, Thread t) { return this == o || o == t || o == null; }",
+                ),
+                turns(
+                    "void f(int n, String t) { «String s = \"\"→StringBuilder s = new StringBuilder()»; \
+                     while (t == \"\") «s += n→s.append(n)»; System.out.print(s«→.toString()»); }",
                 ),
             ],
         );

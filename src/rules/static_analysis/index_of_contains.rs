@@ -1,5 +1,6 @@
 use crate::java::jdk;
 use crate::rules::prelude::*;
+use crate::rules::shared::containers::may_search_oddly;
 use crate::rules::shared::jdk_calls::{arguments, called, is_source_of};
 use crate::rules::shared::swaps::{around, as_call};
 
@@ -23,7 +24,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 ///
 /// # Left alone
 /// A search for a `char` or from an offset; `> 0`; other receivers; classes that define `contains`
-/// themselves.
+/// themselves; the body of a lambda that would then suit another overload; types with a subclass in
+/// the project that overrides just one of the two methods.
 ///
 /// # Example
 /// ```java,before
@@ -44,12 +46,14 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
     let agrees = match cx.type_of(receiver)?.class_name()? {
         Type::STRING => cx.has_type(sought, Type::STRING),
         // There the receiver may be the object itself, and `contains` may end up calling this code.
-        other => jdk::is_container(other) && !defines_contains(test),
+        other => {
+            jdk::is_container(other) && !defines_contains(test) && !may_search_oddly(cx, other)
+        }
     };
     if !agrees || is_source_of(cx, Type::STRING) {
         return None;
     }
-    let (whole, not) = as_call(test, is_found);
+    let (whole, not) = as_call(cx, test, is_found)?;
     let mut edits = around(whole, call, not, "");
     edits.push(Edit::replace(name.range(), "contains"));
     Some(Change::new(test.range(), format!("{} tests for presence", quote(test.text())), edits))
@@ -62,7 +66,7 @@ fn defines_contains(node: Node<'_>) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{assert_rule, leaves, turns};
+    use crate::rules::testing::{assert_rule, leaves, overloaded, turns};
 
     #[test]
     fn rewrites_tests_for_presence() {
@@ -80,6 +84,12 @@ mod tests {
                 leaves(
                     "class Bag extends ArrayList<String> { public boolean contains(Object o) { \
                      List<String> self = this; return self.indexOf(o) >= 0; } }",
+                ),
+                leaves(&overloaded("String s", "s.indexOf(\"ab\") >= 0")),
+                leaves("boolean f(List<String> all) { return all.indexOf(\"a\") >= 0; }").beside(
+                    "Caseless.java",
+                    "class Caseless extends java.util.ArrayList<String> { public boolean \
+                     contains(Object o) { return super.contains(o.toString().toLowerCase()); } }",
                 ),
             ],
         );

@@ -1,6 +1,7 @@
 use crate::java::jdk;
 use crate::rules::prelude::*;
-use crate::rules::shared::condition::with_wrappers;
+use crate::rules::shared::containers::may_measure_oddly;
+use crate::rules::shared::swaps::as_call;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "is-empty",
@@ -23,8 +24,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// define `isEmpty()` as a size of zero. It is still evaluated once, and `null` still throws.
 ///
 /// # Left alone
-/// Other or unresolved receiver types; code inside a class that defines `size` or `isEmpty`
-/// itself; comments the edit would erase.
+/// Other or unresolved receiver types; code inside a class that defines `size` or `isEmpty` itself;
+/// comments the edit would erase; the body of a lambda that would then suit another overload; types
+/// with a subclass in the project that overrides just one of the two methods of a concrete class,
+/// or whose `isEmpty` may look at the elements.
 ///
 /// # Example
 /// ```java,before
@@ -47,7 +50,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
     let receiver = cx.type_of(call.get(Role::Object)?)?;
     let receiver = receiver.class_name()?;
     let measures = match name.text() {
-        "size" => jdk::is_container(receiver),
+        "size" => jdk::is_container(receiver) && !may_measure_oddly(cx, receiver),
         "length" => receiver == "java.lang.String",
         _ => false,
     };
@@ -55,8 +58,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
         return None;
     }
 
-    let (whole, is_inverted) = with_wrappers(test);
-    let not = if means_empty == is_inverted { "!" } else { "" };
+    let (whole, not) = as_call(cx, test, means_empty)?;
     let edits = vec![
         Edit::replace(whole.start()..call.start(), not),
         Edit::replace(name.start()..whole.end(), "isEmpty()"),
@@ -96,7 +98,7 @@ fn is_in_a_container(node: Node<'_>) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{assert_rule, leaves, rewrites};
+    use crate::rules::testing::{assert_rule, leaves, overloaded, rewrites};
 
     #[test]
     fn rewrites_every_spelling_and_nothing_else() {
@@ -116,6 +118,30 @@ mod tests {
                 leaves(
                     "abstract class Bag extends AbstractList<String> { public boolean isEmpty() \
                      { List<String> self = this; return self.size() == 0; } }",
+                ),
+                leaves(&overloaded("String s", "s.length() == 0")),
+                rewrites(
+                    "void f(List<String> all) { all.removeIf(s -> s.length() == 0); }",
+                    "void f(List<String> all) { all.removeIf(s -> s.isEmpty()); }",
+                ),
+                leaves("boolean f(List<String> all) { return all.size() == 0; }").beside(
+                    "Padded.java",
+                    "class Padded extends java.util.ArrayList<String> { \
+                     public int size() { return super.size() + 1; } }",
+                ),
+                leaves("boolean f(Collection<String> all) { return all.size() == 0; }").beside(
+                    "Lines.java",
+                    "abstract class Lines extends java.util.AbstractList<String> { \
+                     public boolean isEmpty() { return stream().allMatch(String::isBlank); } }",
+                ),
+                rewrites(
+                    "boolean f(List<String> all) { return all.size() == 0; }",
+                    "boolean f(List<String> all) { return all.isEmpty(); }",
+                )
+                .beside(
+                    "One.java",
+                    "abstract class One extends java.util.AbstractList<String> { \
+                     public int size() { return 1; } }",
                 ),
             ],
         );

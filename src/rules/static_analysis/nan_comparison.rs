@@ -26,7 +26,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// The test now holds for NaN, where `==` was always false and `!=` always true.
 ///
 /// # Left alone
-/// Two constants; assertions; a variable that is also passed to `isNaN`, as in a demonstration.
+/// Two constants; assertions; a variable that is also passed to `isNaN`, as in a demonstration; the
+/// body of a lambda that would then suit another overload.
 ///
 /// # Example
 /// ```java,before
@@ -53,7 +54,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
     {
         return None;
     }
-    let (whole, not) = as_call(test, is_equal);
+    let (whole, not) = as_call(cx, test, is_equal)?;
     let edits = around(
         whole,
         value,
@@ -69,7 +70,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{assert_rule, leaves, turns};
+    use crate::rules::testing::{assert_rule, leaves, overloaded, turns};
 
     #[test]
     fn asks_is_nan() {
@@ -89,6 +90,7 @@ mod tests {
                     "void f(double x) { System.out.print((x == Double.NaN) + \" \" + \
                      Double.isNaN(x)); }",
                 ),
+                leaves(&overloaded("double d", "d == Double.NaN")),
             ],
         );
     }

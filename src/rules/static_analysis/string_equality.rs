@@ -30,7 +30,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// # Left alone
 /// Files that call `intern`; constants and the names that the JDK interns, such as a locale's
 /// language; a shortcut before a slower comparison; sentinels; a variable compared with what it was
-/// made from; assertions; members whose comments speak of identity.
+/// made from; assertions; members whose comments speak of identity; the body of a lambda that would
+/// then suit another overload.
 ///
 /// # Example
 /// ```java,before
@@ -52,7 +53,7 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
     {
         return None;
     }
-    let (whole, not) = as_call(test, is_equal);
+    let (whole, not) = as_call(cx, test, is_equal)?;
     let message = format!("{} compares strings by identity", quote(test.text()));
     let (constant, other) = match (cx.is_constant(left)?, cx.is_constant(right)?) {
         (true, true) => return None,
@@ -86,7 +87,7 @@ fn is_interned<'a>(cx: &Context<'a>, text: Node<'a>) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{assert_rule, leaves, turns};
+    use crate::rules::testing::{assert_rule, leaves, overloaded, turns};
 
     #[test]
     fn compares_text_unless_identity_is_meant() {
@@ -137,6 +138,7 @@ mod tests {
                     "int f(String a, String b) { if («a == b→Objects.equals(a, b)») \
                      return 0; return 1; }",
                 ),
+                leaves(&overloaded("String s", "s == \"a\"")),
             ],
         );
     }

@@ -58,6 +58,15 @@ pub(super) fn leaves(code: &str) -> Case {
     rewrites(code, code)
 }
 
+/// Members in which `body` is that of a lambda, and would make an overload ambiguous as a call.
+pub(super) fn overloaded(parameters: &str, body: &str) -> String {
+    format!(
+        "void on(java.util.function.Consumer<Object> c) {{}} \
+         void on(java.util.function.Predicate<Object> p) {{}} \
+         void f({parameters}) {{ on(event -> {body}); }}"
+    )
+}
+
 impl Case {
     /// Adds another file to the project, which the rule must leave alone.
     pub(super) fn beside(mut self, path: &str, code: &str) -> Self {
