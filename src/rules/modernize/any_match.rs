@@ -23,8 +23,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 ///
 /// # Why it is safe
 /// Both test the same elements in the same order. `findFirst` throws if it finds `null`, so the
-/// test must be one that `null` can't pass: it starts by calling a method on the element, or by
-/// comparing a literal with it.
+/// test must be one that `null` can't pass: it starts by calling a method on the element, by
+/// unboxing it, or by comparing a literal with it.
 ///
 /// # Left alone
 /// Other tests; parallel streams; Java 8 and 9, whose `flatMap` goes on testing after a match; the
@@ -88,8 +88,11 @@ fn rejects_null<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<bool> {
     let firsts = std::iter::successors(Some(body), |it| {
         it.first_part().filter(|it| it.kind().is_expression())
     });
-    let access =
-        firsts.last().filter(|it| is_element(*it) && it.role() == Some(Role::Object))?.parent()?;
+    let first = firsts.last().filter(|it| is_element(*it))?;
+    let access = first.parent()?;
+    if first.role() != Some(Role::Object) {
+        return Some(matches!(access.operator()?, "<" | "<=" | ">" | ">=" | "%" | "*" | "/" | "-"));
+    }
     Some(match cx.variable(access) {
         Some(Variable::Field(field)) => !field.flags.has(Flags::STATIC),
         _ => !cx.call(access)?.method.is_static(),
@@ -134,6 +137,10 @@ mod tests {
                     "List<String> all",
                     "!all.stream().filter(String::isEmpty).findAny().isPresent()",
                 )),
+                turns(
+                    "boolean f(List<Integer> all) { return all.stream().«filter→anyMatch»(n -> n % 2 \
+                     == 0)«.findAny().isPresent()→»; }",
+                ),
             ],
         );
     }
