@@ -31,13 +31,19 @@ const WIRING: &str = "Component Service Repository Controller RestController Con
     Before After BeforeClass AfterClass BeforeEach AfterEach BeforeAll AfterAll BeforeMethod \
     AfterMethod Rule ClassRule TempDir RunWith ExtendWith RegisterExtension Nested DisplayName \
     Disabled Ignore Tag Timeout TestInstance SpringBootTest WebMvcTest DataJpaTest \
-    ActiveProfiles Mock MockBean MockitoBean Spy Captor InjectMocks";
+    ActiveProfiles Mock MockBean MockitoBean Spy Captor InjectMocks ContextConfiguration \
+    TestPropertySource TestConfiguration DirtiesContext Import ComponentScan EnableCaching \
+    EnableScheduling EnableAsync Testcontainers TestMethodOrder Category";
+
+/// How the names of families of such annotations start.
+const WIRING_FAMILIES: &str = "DisabledI DisabledOn DisabledFor EnabledI EnabledOn EnabledFor \
+    AutoConfigure ConditionalOn";
 
 const LOMBOK: &str = "Data Value Getter Setter With Builder SuperBuilder ToString \
     EqualsAndHashCode NoArgsConstructor RequiredArgsConstructor AllArgsConstructor Accessors \
     FieldDefaults FieldNameConstants UtilityClass";
 
-fn power(annotation: Node<'_>) -> Power {
+pub(super) fn power(annotation: Node<'_>) -> Power {
     let name = annotation.annotation_name().unwrap_or_default();
     let is_in = |list: &str| list.split(' ').any(|it| it == name);
     // Spring's `@Value` has an argument and stands on a member. Lombok's stands on a class.
@@ -46,7 +52,9 @@ fn power(annotation: Node<'_>) -> Power {
     match name {
         "Value" if !is_on_type() => Power::Wires,
         _ if is_in(INERT) => Power::None,
-        _ if is_in(WIRING) => Power::Wires,
+        _ if is_in(WIRING) || WIRING_FAMILIES.split(' ').any(|it| name.starts_with(it)) => {
+            Power::Wires
+        }
         _ if is_in(LOMBOK) => Power::Generates,
         _ => Power::Maps,
     }

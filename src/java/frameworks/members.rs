@@ -168,8 +168,8 @@ impl<'a> File<'a> {
         let generates = |it: Node<'a>| power_over(it) >= Power::Generates;
         self.are_fields_listed(body)
             || body.parent().is_some_and(generates)
-            || self.is_in_resources(name_of(body))
-            || extends_library()
+            // Without a library that maps it, the file is a change log or a tool's settings.
+|| (self.survey().has_binders && self.is_in_resources(name_of(body))) || extends_library()
     }
 
     /// Native code can name any member. `@MethodSource` and `@FieldSource` look for the test's own

@@ -110,7 +110,7 @@ impl Survey {
     }
 
     fn add_file<'a>(&mut self, file: &File<'a>, uses_libraries: bool) {
-        let mut annotation_end = 0;
+        let (mut annotation_end, mut wiring_end) = (0, 0);
         for node in file.source().root().descendants() {
             match node.kind() {
                 Kind::StringLiteral => {
@@ -120,12 +120,16 @@ impl Survey {
                 kind if kind.is_literal() => self.has_binary_prefix |= node.text() == "'$'",
                 Kind::Annotation => {
                     annotation_end = annotation_end.max(node.end());
+                    if annotations::power(node) <= Power::Wires {
+                        wiring_end = wiring_end.max(node.end());
+                    }
                     self.add_annotation(node);
                 }
                 Kind::MethodInvocation | Kind::MethodReference => self.add_call(file, node),
                 Kind::ObjectCreationExpression => self.add_creation(file, node),
                 Kind::ClassLiteral
                     if uses_libraries
+                        && node.start() >= wiring_end
                         && (node.start() < annotation_end || is_given_to_library(file, node)) =>
                 {
                     self.mapped.add_written(node);

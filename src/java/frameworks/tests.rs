@@ -85,6 +85,8 @@ fn a_mapper_reaches_all_that_an_object_holds() {
         ("Object a = Lib.read(Line.class), b = Lib.getLogger(Other.class);", "line"),
         ("@Entity class A { Order a; Object b; }", "base order line"),
         ("@Service class A { @Autowired Order a; }", ""),
+        ("@WebMvcTest(Order.class) @DisabledOnOs class A { Order a; }", ""),
+        ("@JsonSubTypes(Line.class) int a;", "line"),
         ("@GetMapping List<Line> f() { return null; }", "line"),
         ("@InjectMocks Order a;", "base order"),
         ("native void f(Line l);", "line line()"),
