@@ -33,15 +33,16 @@ impl Engine {
 
 impl Proposer for Single<'_> {
     fn propose(&self, tree: &Snapshot, wanted: &dyn Fn(&Site) -> bool) -> Option<Proposal> {
-        let own = self.finding.sites.first()?;
+        let own = self.finding.sites.first().filter(|site| wanted(site))?;
         // An earlier patch may have reworded the site, or fixed its twin and so passed on that
         // one's fingerprint. Its line still tells.
         let lines = tree.lines_in(self.start);
-        let is_on_line = |site: &Site| wanted(site) && lines.of(site) == own.line;
+        let is_on_line = |site: &Site| lines.of(site) == own.line;
         self.pass.rewrite(tree, &|path| path == own.path, &|found| {
             found.retain(|it| is_on_line(&it.site));
             found.sort_by_key(|it| it.site.fingerprint != own.fingerprint);
             found.truncate(1);
+            found.iter_mut().for_each(|it| it.site.fingerprint = own.fingerprint.clone());
         })
     }
 }
