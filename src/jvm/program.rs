@@ -23,7 +23,7 @@ macro_rules! sources {
 const SOURCES: &[(&str, &str)] = sources! {
     "boot": "Boot", "Probes";
     "shared": "Channel", "Json", "Reflect", "Request";
-    "compile": "Api", "BuiltClasses", "ClassFile", "ClassReport", "Compilation", "CompileServer", "DeadCode", "Digests", "Impact", "Javac", "MethodParts", "Pass", "Refusal", "SerialForm", "SourceFile", "TestTraits";
+    "compile": "Api", "BuiltClasses", "ClassFile", "ClassReport", "Compilation", "CompileServer", "DeadCode", "Digests", "Impact", "Javac", "MethodParts", "Pass", "PersistentFields", "Refusal", "SerialForm", "SourceFile", "TestTraits";
     "format": "FormatServer";
     "test": "Coverage", "JUnit4", "Platform", "PlatformRequests", "Results", "Selection", "SpringContexts", "Subclass", "Surroundings", "TestNg", "TestServer", "UnitLoader";
 };

@@ -142,6 +142,21 @@ pub(super) fn digests_see_behaviour_and_not_layout_on(jdk: &Path) {
 }
 
 #[test]
+fn a_list_of_persistent_fields_counts_apart_from_the_other_statics() {
+    let text = "import java.io.*; class A implements Serializable { private static Object before = new Object(); \
+        private static final ObjectStreamField[] serialPersistentFields = { new ObjectStreamField(\"n\", int.class) }; }";
+    let project = Project::new(&default_jdk(), &[], &[("main/A.java", text)]).module("", |_| {});
+    let mut bench = project.open().unwrap();
+    let before = class(&bench.output(), "A").serial_form.clone();
+    for (old, new, differs) in
+        [("before", "renamed", false), ("int.class", "long.class", true), ("\"n\"", "\"m\"", true)]
+    {
+        let after = bench.compile(&project.patch(&[("main/A.java", old, new)])).unwrap().unwrap();
+        assert_eq!(class(&after, "A").serial_form != before, differs, "{new}");
+    }
+}
+
+#[test]
 fn only_the_builds_own_classes_will_do() {
     let text = "class A { int f(int price) { final int tax = 2; return price + tax; } }";
     let project = Project::new(&default_jdk(), &[], &[("main/A.java", text)]);

@@ -36,6 +36,9 @@ final class Digests {
 
   final Map<String, Object> methods = new TreeMap<>();
 
+  /** See {@link PersistentFields#in}. */
+  String persistentFields;
+
   Digests(ClassFile file) {
     Splitter parts = new Splitter(file.name);
     new ClassReader(file.bytes).accept(parts, ClassReader.SKIP_FRAMES);
@@ -45,6 +48,9 @@ final class Digests {
     Set<String> headers = new TreeSet<>();
     Set<String> visible = new TreeSet<>(file.nested);
     for (MethodNode node : parts.methods) {
+      if (node.name.equals("<clinit>")) {
+        persistentFields = PersistentFields.in(node);
+      }
       MethodParts method = new MethodParts(node, parts.isAnonymous);
       bodies.append(method.code);
       names.append(method.parameterNames);

@@ -32,8 +32,9 @@ final class SerialForm {
       boolean fixed = field.is(Modifier.STATIC) && field.is(Modifier.FINAL);
       if (fixed && field.name.equals("serialVersionUID")) {
         version = field.constant != null ? field.constant : setBy(initialiser);
-      } else if (fixed && field.name.equals("serialPersistentFields")) {
-        parts.add("serialPersistentFields " + setBy(initialiser));
+      } else if (fixed && field.name.equals(PersistentFields.NAME)) {
+        String list = file.digests().persistentFields;
+        parts.add(field.name + " " + (list != null ? list : setBy(initialiser)));
       } else if (!field.is(Modifier.STATIC | Modifier.TRANSIENT)) {
         parts.add(Type.getType(field.descriptor).getClassName() + " " + field.name);
       }
