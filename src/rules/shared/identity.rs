@@ -78,7 +78,10 @@ pub(in crate::rules) fn is_compared_on_purpose<'a>(
 
 /// The member also compares the contents of the two, as in `a == b || a.equals(b)`.
 fn is_shortcut<'a>(cx: &Context<'a>, test: Node<'a>, left: Node<'a>, right: Node<'a>) -> bool {
-    let Some(member) = test.outermost_member() else { return false };
+    // A literal that is compared properly in another statement was more likely overlooked here.
+    let has_literal = left.kind().is_literal() || right.kind().is_literal();
+    let statement = test.ancestors().find(|it| has_literal && it.kind().is_statement());
+    let Some(member) = statement.or(test.outermost_member()) else { return false };
     let names = ["equals", "equalsIgnoreCase", "compareTo", "compareToIgnoreCase", "compare"];
     let mentions = names.iter().flat_map(|name| cx.mentions().within(name, member.range()));
     let mut calls = mentions.filter_map(|name| name.parent()?.of(Kind::MethodInvocation));
