@@ -1,21 +1,21 @@
 //! Picks the changes that can be applied to a file together. `rules::change` gives the terms.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use super::claims::Claims;
 use super::round::Found;
 use crate::java::{Edit, Source};
 use crate::rules::prelude::{Kind, Node};
 
 /// In the given order, those that get in the way of no earlier one.
 pub(super) fn compatible(source: &Source, found: Vec<Found>) -> Vec<Found> {
-    let size = source.text().len() + 1;
     let mut taken = Taken {
         source,
-        owners: vec![0; size],
-        relied_on: vec![false; size],
+        owners: Claims::default(),
+        relied_on: Claims::default(),
         edits: BTreeMap::new(),
-        names: Vec::new(),
+        names: HashMap::new(),
     };
     let (mut owner, mut rule) = (0_u16, "");
     let mut chosen = Vec::new();
@@ -33,13 +33,13 @@ pub(super) fn compatible(source: &Source, found: Vec<Found>) -> Vec<Found> {
 
 struct Taken<'a> {
     source: &'a Source,
-    /// By offset, the rule that has claimed it, or 0.
-    owners: Vec<u16>,
-    relied_on: Vec<bool>,
+    /// What each rule has claimed.
+    owners: Claims<u16>,
+    relied_on: Claims<()>,
     /// The start and end of each edit.
     edits: BTreeMap<usize, usize>,
     /// Each with the code in which no other change may introduce it.
-    names: Vec<(String, Range<usize>)>,
+    names: HashMap<String, Claims<()>>,
 }
 
 impl Taken<'_> {
@@ -52,30 +52,20 @@ impl Taken<'_> {
             }
         };
         let claims = [claims, change.relies_on.clone()].concat();
-        let is_free = |claim: &Range<usize>| {
-            self.owners
-                .get(claim.clone())
-                .is_some_and(|all| all.iter().all(|it| *it == 0 || *it == owner))
-        };
-        let is_relied_on =
-            |range| self.relied_on.get(solid(range)).is_none_or(|all| all.contains(&true));
-        let member = || self.member_at(&change.at);
-        let is_named = |name: &String| {
-            self.names.iter().any(|(other, code)| {
-                other == name && code.start < member().end && member().start < code.end
-            })
-        };
-        if !claims.iter().all(is_free)
-            || edited.clone().any(is_relied_on)
+        let member = if change.introduces.is_empty() { 0..0 } else { self.member_at(&change.at) };
+        let is_named = |name| self.names.get(name).is_some_and(|code| code.touch(member.clone()));
+        if !claims.iter().all(|claim| self.owners.leave_free(claim.clone(), owner))
+            || edited.clone().any(|range| self.relied_on.touch(solid(range)))
             || edited.clone().chain(change.relies_on.clone()).any(|range| self.is_edited(range))
             || change.introduces.iter().any(is_named)
         {
             return false;
         }
-        let names: Vec<_> = change.introduces.iter().map(|name| (name.clone(), member())).collect();
-        self.names.extend(names);
-        claims.into_iter().for_each(|claim| self.owners[claim].fill(owner));
-        change.relies_on.iter().for_each(|code| self.relied_on[code.clone()].fill(true));
+        for name in &change.introduces {
+            self.names.entry(name.clone()).or_default().add(member.clone(), ());
+        }
+        claims.into_iter().for_each(|claim| self.owners.add(claim, owner));
+        change.relies_on.iter().for_each(|code| self.relied_on.add(code.clone(), ()));
         for range in edited {
             let end = self.edits.entry(range.start).or_default();
             *end = range.end.max(*end);
@@ -155,8 +145,10 @@ pub(super) fn keep_tokens_apart(source: &Source, edits: &mut [Edit]) {
     let text = source.text();
     let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let merge = |a: Option<char>, b: Option<char>| {
-        a.zip(b)
-            .is_some_and(|(a, b)| (is_word(a) && is_word(b)) || (a == b && matches!(a, '+' | '-')))
+        a.zip(b).is_some_and(|(a, b)| {
+            (is_word(a) && is_word(b))
+                || matches!((a, b), ('+', '+') | ('-', '-') | ('/', '/' | '*'))
+        })
     };
     let (mut last, mut done) = (None, 0);
     for index in 0..edits.len() {

@@ -1,5 +1,7 @@
 //! Keeps a file's imports in step with what the rules did to its code.
 
+use std::cell::LazyCell;
+
 use super::ignores::Ignores;
 use crate::java::{Edit, File, Import, Unit, layout};
 use crate::rules::clean_imports::unused_import;
@@ -13,12 +15,13 @@ pub(super) fn orphans(before: &File<'_>, after: &File<'_>) -> Vec<Edit> {
             !after.mentions().has_simple(name) && before.mentions().has_simple(name)
         })
     };
+    let ignores = LazyCell::new(|| Ignores::of(after));
     let orphans =
         after.nodes(Kind::ImportDeclaration).iter().filter(is_orphan).map(|it| it.range());
     orphans
         .filter(|range| layout::comments_beside(after.unit, range.clone()).is_empty())
         .map(|range| Change::new(range.clone(), "", vec![layout::remove(after.source(), range)]))
-        .filter(|change| !Ignores::of(after).forbid(&unused_import::RULE, change))
+        .filter(|change| !ignores.forbid(&unused_import::RULE, change))
         .flat_map(|change| change.edits)
         .collect()
 }

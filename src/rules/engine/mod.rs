@@ -2,6 +2,7 @@
 
 mod batch;
 mod cache;
+mod claims;
 mod draft;
 mod follow_up;
 mod ignores;

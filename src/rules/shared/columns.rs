@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::indentation::{shift, step};
+use super::indentation::{is_one_line, shift, step};
 use crate::java::Source;
 use crate::rules::prelude::*;
 
@@ -11,8 +11,9 @@ const LIMITS: [usize; 3] = [80, 100, 120];
 /// The bytes on either side of a place that show which limit its file keeps to.
 const SURROUNDINGS: usize = 4_000;
 
+/// Far past any limit it stops counting, so that a file on one line takes no longer.
 pub(in crate::rules) fn width(text: &str) -> usize {
-    text.chars().map(|it| if it == '\t' { 4 } else { 1 }).sum()
+    text.chars().take(4 * LIMITS[2]).map(|it| if it == '\t' { 4 } else { 1 }).sum()
 }
 
 pub(in crate::rules) fn column(source: &Source, offset: usize) -> usize {
@@ -28,15 +29,20 @@ pub(in crate::rules) fn rest_of_line(source: &Source, offset: usize) -> &str {
 pub(in crate::rules) fn limit(source: &Source, offset: usize) -> usize {
     let last = (offset + SURROUNDINGS).min(source.text().len());
     let near = source.line_at(offset.saturating_sub(SURROUNDINGS)).start..source.line_at(last).end;
+    if near.len() > 3 * SURROUNDINGS {
+        return LIMITS[2];
+    }
     let lines = source.text().get(near).unwrap_or_default().split(['\n', '\r']);
     let widest = lines.map(width).max().unwrap_or(0);
     LIMITS.into_iter().find(|limit| widest <= *limit).unwrap_or(LIMITS[2])
 }
 
-/// Whether the line is short enough with `text` in place of `range`.
+/// Whether the line is short enough, or no longer than it was, with `text` in place of `range`.
 pub(in crate::rules) fn fits(source: &Source, range: Range<usize>, text: &str) -> bool {
     let length = column(source, range.start) + width(text) + width(rest_of_line(source, range.end));
-    length <= LIMITS[0] || length <= limit(source, range.start)
+    length <= LIMITS[0]
+        || (text.len() <= range.len() && is_one_line(source, range.clone()))
+        || length <= limit(source, range.start)
 }
 
 /// The indentation for a line that continues the one on which `at` starts.

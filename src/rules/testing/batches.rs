@@ -54,6 +54,18 @@ fn a_rule_that_breaks_the_syntax_or_loses_a_comment_is_left_out_alone() {
 }
 
 #[test]
+fn a_division_never_runs_into_a_comment() {
+    const UNWRAPS: &Rule = rule!("d", |_cx, node| {
+        let group = node.parent().unwrap().range();
+        let edits = [group.start, group.end - 1].map(|at| Edit::replace(at..at + 1, ""));
+        let renamed = Edit::replace(node.range(), "e");
+        Change::new(group, "", [&edits[..], &[renamed]].concat())
+    });
+    let (text, _) = settled(&[UNWRAPS], "class A { int x = 4 /(/* Half. */ d)\n- 1; }");
+    assert_eq!(text, "class A { int x = 4 / /* Half. */ e\n- 1; }");
+}
+
+#[test]
 fn a_new_class_is_imported_beside_its_kin_unless_its_name_is_taken() {
     const USES: &Rule = rule!("o", |cx, node| {
         let name = cx.type_name("java.util.Objects", node);

@@ -90,7 +90,7 @@ fn cyclic_and_deep_code_ends_without_an_answer() {
     for body in [
         "class B extends C {} class C extends B { boolean b = x.size() == 0; }".to_owned(),
         "class B extends B.C { class C extends B.C {} C c; boolean b = c.size() == 0; }".to_owned(),
-        "void f() { var a = a; assert a.size() == 0; }".to_owned(),
+        "void f() { final var a = a; assert a.size() == 0; }".to_owned(),
         format!("A a; A b() {{ return a; }} boolean c = {chain}.size() == 0;"),
         format!("boolean a, b = {}a == true{};", "(".repeat(50_000), ")".repeat(50_000)),
     ] {
