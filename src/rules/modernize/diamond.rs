@@ -1,3 +1,4 @@
+use crate::java::symbols::Method;
 use crate::java::{Argument, Signature};
 use crate::rules::prelude::*;
 use crate::rules::shared::columns::keeping_alignment;
@@ -24,7 +25,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 ///
 /// # Left alone
 /// Anonymous classes; `var`; arguments of generic or overloaded methods; constructor arguments that
-/// are raw, are inferred themselves or could pick another constructor; annotated type arguments.
+/// are raw, take much inference or could pick another constructor; annotated type arguments.
 /// In Java 7, which infers less, every method argument and generic constructor argument.
 ///
 /// # Example
@@ -100,15 +101,19 @@ fn keeps_constructor<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<bool> {
             matches!(cx.argument(*given), Argument::Value(given)
                 if cx.is_assignable(&given.erased(), &wanted.erased()) == Some(false))
         });
-        rival.method.is_varargs() || (declared.iter().any(is_open) && !is_ruled_out)
+        let mut both = declared.iter().chain(&chosen.method.parameters);
+        rival.method.is_varargs() || (both.any(is_open) && !is_ruled_out)
     };
     let is_steady = |(wanted, given): (&Type, &Node<'a>)| {
-        let is_inferred = given.is(Kind::TernaryExpression)
-            || (given.is(Kind::MethodInvocation)
-                && cx.call(*given).is_none_or(|it| !it.method.type_parameters.is_empty()));
         let is_known = |it: Type| it.is_exact() && cx.is_raw(&it) == Some(false);
-        !is_open(wanted)
-            || (cx.level() >= 8 && !is_inferred && cx.type_of(*given).is_some_and(is_known))
+        let settles = || match given.kind() {
+            Kind::TernaryExpression => None,
+            Kind::MethodInvocation if !cx.call(*given)?.method.type_parameters.is_empty() => {
+                Some(is_plain_factory(*given, &cx.call(*given)?.method))
+            }
+            _ => cx.type_of(*given).map(is_known),
+        };
+        !is_open(wanted) || (cx.level() >= 8 && settles() == Some(true))
     };
     let mut rivals = all.found.iter().filter(|it| {
         has_room(it, arguments.len()) && !std::sync::Arc::ptr_eq(&it.method, &chosen.method)
@@ -120,6 +125,12 @@ fn keeps_constructor<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<bool> {
             && chosen.method.parameters.iter().zip(&arguments).all(is_steady)
             && !rivals.any(may_apply),
     )
+}
+
+/// Such as `Arrays.asList(a, b)`: its class is given, and its arguments have types of their own.
+fn is_plain_factory(call: Node<'_>, method: &Method) -> bool {
+    let stands_alone = |it: Node<'_>| it.kind().is_literal() || it.is(Kind::Identifier);
+    method.result.class_name().is_some() && call.arguments().all(stands_alone)
 }
 
 #[cfg(test)]
@@ -154,6 +165,13 @@ mod tests {
                 leaves("Set<Object> f(SortedSet<Long> all) { return new TreeSet<Object>(all); }"),
                 leaves(
                     "void g(List<Long> a) {} void g(ArrayList<Byte> a) {} void f() { g(new ArrayList<Long>()); }",
+                ),
+                rewrites(
+                    "List<Object> a = new ArrayList<Object>(Arrays.asList(1L, 2L));",
+                    "List<Object> a = new ArrayList<>(Arrays.asList(1L, 2L));",
+                ),
+                leaves(
+                    "class Box<T> { Box(T t) {} Box(Number n) {} } Box<Long> b = new Box<Long>(1L);",
                 ),
                 leaves("Object o = List.of(new ArrayList<Long>());"),
                 leaves(&copy("Long")).at_level(7),

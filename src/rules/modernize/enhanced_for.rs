@@ -1,3 +1,4 @@
+use crate::java::{File, Project};
 use crate::rules::prelude::*;
 use crate::rules::shared::for_each::ForEach;
 use crate::rules::shared::foreign_code::{is_confined, may_run};
@@ -23,8 +24,9 @@ pub(in crate::rules) const RULE: Rule = Rule {
 ///
 /// # Left alone
 /// Any other use of the index; lists in fields, which other threads may share, and list classes
-/// other than `List`, `ArrayList` and `LinkedList`; arrays in fields that the body may replace;
-/// element types that the file can't name.
+/// other than `List`, `ArrayList` and `LinkedList`; lists that may be of a class in the project;
+/// arrays in fields that the body may replace; element types that the file can't name; a list's
+/// elements that are only used as `Object`s, which the new loop would cast.
 ///
 /// # Example
 /// ```java,before
@@ -172,8 +174,26 @@ fn list_is_steady<'a>(
     Some(
         matches!(class, "List" | "ArrayList" | "LinkedList")
             && mentions.iter().all(only_looks)
-            && (is_confined(cx, declaration) || !body.descendants().any(|it| may_run(cx, it))),
+            && (is_confined(cx, declaration)
+                || !(body.descendants().any(|it| may_run(cx, it))
+                    || cx.project.survey(OwnLists::of).0)),
     )
+}
+
+/// Whether the project has a list of its own, whose iterator may not agree with its `get`.
+struct OwnLists(bool);
+
+impl OwnLists {
+    fn of(project: &Project) -> Self {
+        Self(project.homes().iter().any(|home| {
+            let file = File::new(project, home);
+            let methods = file.source().root().descendants().filter(|it| {
+                it.is(Kind::MethodDeclaration) && matches!(it.name(), Some("get" | "iterator"))
+            });
+            let mut owners = methods.filter_map(|it| file.class_around(it));
+            owners.any(|it| file.is_subclass(&it.name, "java.util.List") == Some(true))
+        }))
+    }
 }
 
 #[cfg(test)]
@@ -242,6 +262,11 @@ mod tests {
                     &format!("{own}for (Long element : ids) g(element);"),
                 ),
                 leaves(&method(&format!("{own}g(ids); {over_own}"))),
+                keeps("System.out.println(names.get(i));").beside(
+                    "Loud.java",
+                    "class Loud extends java.util.ArrayList<String> {\n\
+                     public String get(int i) { return super.get(i) + '!'; } }",
+                ),
                 keeps("g(names.get(i));"),
                 keeps("names.add(names.get(i));"),
                 keeps("{ String n = names.get(i) + this; }"),

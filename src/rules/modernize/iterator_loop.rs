@@ -1,5 +1,6 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::for_each::ForEach;
+use crate::rules::shared::statements::statement_before;
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "iterator-loop",
@@ -21,7 +22,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 ///
 /// # Left alone
 /// Iterators that are used for anything else, such as `remove`, or after the loop; a `next` that
-/// is conditional or comes later; raw iterators and others whose type differs from the elements'.
+/// is conditional or comes later; raw iterators and others whose type differs from the elements';
+/// elements that are only used as `Object`s, which the new loop would cast.
 ///
 /// # Example
 /// ```java,before
@@ -48,7 +50,7 @@ fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Change> {
             let [declaration, _, _] = statement.exactly()?;
             (declaration, statement.start()..statement.token(")")?.end())
         }
-        _ => statement.previous().map(|it| (it, it.start()..condition.end()))?,
+        _ => statement_before(statement).map(|it| (it, it.start()..condition.end()))?,
     };
     let iterator = cx.local(asked)?;
     let iterated = receiver_of(iterator.get(Role::Value)?, "iterator")?;
@@ -131,8 +133,8 @@ mod tests {
             &super::RULE,
             &[
                 rewrites(
-                    &over("out.add(it.next());"),
-                    &method("for (Long size : sizes) out.add(size);"),
+                    &over("out.add(it.next().intValue());"),
+                    &method("for (Long size : sizes) out.add(size.intValue());"),
                 ),
                 rewrites(
                     &over("sum += it.next();"),
@@ -143,16 +145,17 @@ mod tests {
                     &method("for (long n : sizes) { n++; }"),
                 ),
                 leaves(&over("it.next();")),
+                leaves(&over("out.add(it.next());")),
                 leaves(&over("{ Long n = it.next(); it.remove(); }")),
-                leaves(&over("{ out.clear(); out.add(it.next()); }")),
-                leaves(&over("out.add(out.size(), it.next());")),
+                leaves(&over("{ out.clear(); out.add(it.next() + 1); }")),
+                leaves(&over("out.add(out.size(), it.next() + 1);")),
                 leaves(&over("if (sum > 0 && it.next() > 0) return;")),
-                leaves(&over("if (sum > 0) out.add(it.next());")),
-                leaves(&over("while (sum > 0) out.add(it.next());")),
+                leaves(&over("if (sum > 0) out.add(it.next() + 1);")),
+                leaves(&over("while (sum > 0) out.add(it.next() + 1);")),
                 leaves(&over("{ Long n = it.next(); }").replace("sizes.", "raw.")),
                 leaves(&method(
                     "Iterator<Long> it = sizes.iterator(); sizes.clear();\n\
-                     while (it.hasNext()) out.add(it.next());",
+                     while (it.hasNext()) out.add(it.next() + 1);",
                 )),
                 leaves(
                     "interface Bag { Iterator<Long> iterator(); } void f(Bag bag) {\n\

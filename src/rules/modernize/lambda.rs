@@ -21,6 +21,9 @@ pub(in crate::rules) const RULE: Rule = Rule {
     ..Rule::SAFE
 };
 
+/// They would see another method at the top of the stack.
+const STACK_READERS: [&str; 2] = ["getStackTrace", "StackWalker"];
+
 /// Replaces an anonymous class that implements a functional interface with a lambda.
 ///
 /// # Why it is safe
@@ -34,7 +37,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// `synchronized` methods; names that a local around it already has; fields that a lambda may not
 /// read yet; type arguments that are inferred from the class; serialisable interfaces, and files
 /// whose serialised forms could change; code that runs while its class is initialised; objects
-/// whose class may be inspected.
+/// whose class may be inspected; code that reads the stack.
 ///
 /// # Example
 /// ```java,before
@@ -64,14 +67,16 @@ fn check<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Change> {
         || frame.iter().any(|part| cx.has_comment_in(part.clone()))
         || creation.enclosing(Kind::ExplicitConstructorInvocation).is_some()
         || !implements_target(cx, creation, method)?
+        || STACK_READERS.iter().any(|name| !cx.mentions().within(name, body.range()).is_empty())
         || !keeps_names(cx, creation, method)?
-        || reads_field_early(cx, creation, body)?
         || anonymous::may_be_told_apart(cx, creation)
         || anonymous::may_run_during_initialization(cx, creation)
         || anonymous::may_change_serial_form(cx, creation)
     {
         return None;
     }
+
+    let early = fields_read_early(cx, creation, body)?;
 
     let (source, names) = (cx.source(), method.parameters().filter_map(Node::name));
     let names: Vec<&str> = names.collect();
@@ -92,7 +97,10 @@ fn check<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Change> {
     let [from, to] = [method.start(), members.end() - 1].map(|at| source.indent_at(at));
     edits.extend(shift(source, kept.range(), from, to));
     let message = format!("this {} only implements one method", quote(written.text()));
-    Some(alone_in_call(cx, creation, Change::new(creation.start()..written.end(), message, edits)))
+    let change = Change::new(creation.start()..written.end(), message, edits);
+    // They must not become final in the same round.
+    let heads = early.iter().filter_map(|it| Some(it.parent()?.start()..it.get(Role::Name)?.end()));
+    Some(alone_in_call(cx, creation, heads.fold(change, Change::relying_on)))
 }
 
 /// Whether a lambda here would have the interface and the signature that `method` has.
@@ -165,24 +173,30 @@ fn keeps_names<'a>(cx: &Context<'a>, creation: Node<'a>, method: Node<'a>) -> Op
     }))
 }
 
-/// While an object is being made, a lambda may not name a blank final or a later field, and in an
-/// enum no static field either (JLS 8.3.3, 8.9.2 and 16.1.10).
-fn reads_field_early<'a>(cx: &Context<'a>, creation: Node<'a>, body: Node<'a>) -> Option<bool> {
+/// The fields that `body` names while an object is being made. `None` if a lambda may not: a blank
+/// final, a later field, or a static one in an enum (JLS 8.3.3, 8.9.2 and 16.1.10).
+fn fields_read_early<'a>(
+    cx: &Context<'a>,
+    creation: Node<'a>,
+    body: Node<'a>,
+) -> Option<Vec<Node<'a>>> {
     let members = creation.enclosing(Kind::TypeBody)?;
     let member = creation.ancestors().find(|it| it.parent() == Some(members))?;
     if member.is(Kind::MethodDeclaration) {
-        return Some(false);
+        return Some(Vec::new());
     }
     let class = cx.class_of(members)?;
-    let mut named =
-        class.fields.iter().filter(|it| cx.mentions().any_within(&it.name, body.range()));
-    Some(named.any(|field| {
-        cx.declaration(field.origin).is_none_or(|declarator| {
-            (field.flags.has(Flags::FINAL) && declarator.get(Role::Value).is_none())
+    let named = class.fields.iter().filter(|it| cx.mentions().any_within(&it.name, body.range()));
+    named
+        .map(|field| {
+            let declarator = cx.declaration(field.origin)?;
+            let is_barred = (field.flags.has(Flags::FINAL)
+                && declarator.get(Role::Value).is_none())
                 || (!member.kind().is_callable() && declarator.end() > creation.start())
-                || class.kind == ClassKind::Enum
+                || class.kind == ClassKind::Enum;
+            (!is_barred).then_some(declarator)
         })
-    }))
+        .collect()
 }
 
 #[cfg(test)]
@@ -282,6 +296,16 @@ mod tests {
                 with("", "void f(Set<Runnable> all) { all.add($); }"),
                 with("int j = k;", "Runnable f() { final int k = 1; return $; }"),
                 with("f(n);", "void f(int n) { Runnable r = $; r.getClass(); }"),
+                with(
+                    "f(n);",
+                    "void f(int n) { g($); } void g(Runnable r) { r.getClass().getName(); }",
+                ),
+                with("f(n);", "void f(int n) { Runnable r = $; g(r); } void g(Object o) {}"),
+                with("new Error().getStackTrace();", "void f() { Runnable r = $; }"),
+                leaves(
+                    "interface I { void go(); default Object kind() { return getClass(); } } \
+                        void f(int n) { I i = new I() { public void go() { f(n); } }; i.kind(); }",
+                ),
                 with("", "static { f(); } static void f() { new Thread($).start(); }"),
                 with("", "static Runnable r = $; static { new Thread(r).start(); }"),
                 with("", "void f() { Runnable r = $; Object d = new Date() {}; }"),

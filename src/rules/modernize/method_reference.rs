@@ -1,5 +1,5 @@
 use crate::java::symbols::{Method, Origin};
-use crate::java::{Argument, Meaning, Unit};
+use crate::java::{Argument, Meaning, Signature, Unit};
 use crate::rules::prelude::*;
 use crate::rules::shared::columns::fits;
 use crate::rules::shared::functions::{alone_in_call, keeps_target, may_be_serialized};
@@ -43,7 +43,7 @@ const CALLER_SENSITIVE: [&str; 15] = [
 /// # Why it is safe
 /// A reference evaluates its receiver at once, so that must be `this` or a local that holds one
 /// new object for good. No other method of the name could be meant, and the call that takes the
-/// lambda keeps its overload.
+/// lambda keeps its overload, as do those around it.
 ///
 /// # Left alone
 /// Fields, parameters and calls as receivers, `System.out` among them; generic, variable-arity,
@@ -73,9 +73,17 @@ fn check<'a>(cx: &Context<'a>, lambda: Node<'a>) -> Option<Change> {
         true => Some(given.len()),
         false => given.len().checked_sub(1).filter(|_| method.is_static()),
     };
-    let mut rivals = all.found.iter();
+    let is_rival = |it: &Signature| {
+        let mut pairs = given.iter().skip(usize::from(!is_unbound)).zip(&it.method.parameters);
+        let is_ruled_out = |(given, wanted): (&Type, &Type)| {
+            cx.is_assignable(&given.erased(), &wanted.erased()) == Some(false)
+        };
+        it.method.is_varargs()
+            || (Some(it.parameters.len()) == other_arity && !pairs.any(is_ruled_out))
+    };
     if !all.is_complete
-        || rivals.any(|it| it.method.is_varargs() || Some(it.parameters.len()) == other_arity)
+        || all.found.iter().any(is_rival)
+        || (given.is_empty() && may_settle_outer_overload(cx, lambda))
         || !method.type_parameters.is_empty()
         || method.flags.has(Flags::PROTECTED)
         || !is_visible
@@ -110,6 +118,26 @@ fn forwarded(lambda: Node<'_>) -> Option<(Node<'_>, bool)> {
         return names.clone().all(|it| Some(it) != receiver).then_some((call, false));
     }
     names.eq(receiver.into_iter().chain(passed)).then_some((call, true))
+}
+
+/// In `print(make(() -> new A()))` the lambda's result picks the `print`. That of `A::new` may be
+/// looked at only afterwards (JLS 15.12.2.2).
+fn may_settle_outer_overload<'a>(cx: &Context<'a>, lambda: Node<'a>) -> bool {
+    let mut calls = lambda
+        .ancestors()
+        .take_while(|it| it.role() != Some(Role::Object) && !it.is(Kind::TypeBody))
+        .filter_map(|it| it.of(Kind::ArgumentList)?.parent());
+    let is_inferred = |call: Node<'a>| {
+        !call.is(Kind::MethodInvocation)
+            || cx.call(call).is_none_or(|it| !it.method.type_parameters.is_empty())
+    };
+    let is_overloaded = |call: Node<'a>| {
+        let count = call.arguments().count();
+        let has_room = |it: &&Signature| it.parameters.len() == count || it.method.is_varargs();
+        cx.candidates(call)
+            .is_none_or(|all| !all.is_complete || all.found.iter().filter(has_room).count() > 1)
+    };
+    calls.next().is_some_and(is_inferred) && calls.any(is_overloaded)
 }
 
 /// Compilers mistranslate references whose parameters have intersection types.
@@ -202,7 +230,7 @@ mod tests {
             format!(
                 "import java.util.*;\nimport java.util.function.*;\nclass Subject {{\n\
                  String field; void own(String s) {{}} static void shared(String s) {{}}\n\
-                 static void many(String... all) {{}}\n\
+                 static void many(String... all) {{}} <T> T make(Supplier<T> s) {{ return null; }}\n\
                  void g(Consumer<String> c) {{}} void g(BiConsumer<String, String> c) {{}}\n\
                  void f(List<String> all, Map<Long, Long> map) {{ var b = new StringBuilder();\n\
                  {body}\n}} }}"
@@ -221,6 +249,8 @@ mod tests {
                 turns("all.sort($);", "(x, y) -> x.compareTo(y)", "String::compareTo"),
                 turns("map.entrySet().stream().map($);", "e -> e.getKey()", "Map.Entry::getKey"),
                 turns("Supplier<List<Long>> s = $;", "() -> new ArrayList<>()", "ArrayList::new"),
+                turns("all.replaceAll($);", "s -> s.toUpperCase()", "String::toUpperCase"),
+                keeps("System.out.println(make(() -> new StringBuilder()));"),
                 keeps("all.sort((x, y) -> y.compareTo(x));"),
                 keeps("all.removeIf(s -> field.equals(s));"),
                 keeps("all.removeIf(s -> all.contains(s));"),

@@ -51,6 +51,9 @@ const THROWABLE: &str = "java.lang.Throwable";
 /// }
 /// ```
 fn check<'a>(cx: &Context<'a>, first: Node<'a>) -> Option<Change> {
+    if first.previous().is_some_and(|it| can_merge(cx, it, first) == Some(true)) {
+        return None;
+    }
     let mut run = vec![first];
     for next in successors(first.next(), |it| it.next()) {
         if !run.iter().all(|earlier| can_merge(cx, *earlier, next) == Some(true)) {
@@ -59,9 +62,6 @@ fn check<'a>(cx: &Context<'a>, first: Node<'a>) -> Option<Change> {
         run.push(next);
     }
     let last = *run.get(1..)?.last()?;
-    if first.previous().is_some_and(|it| can_merge(cx, it, first) == Some(true)) {
-        return None;
-    }
     let (source, listed) = (cx.source(), first.first_part()?.part(Kind::CatchType)?);
     let added: Vec<&str> = run.iter().skip(1).flat_map(|it| types(*it)).map(Node::text).collect();
     let joined = |gap: &str| added.iter().flat_map(|it| [gap, "| ", it]).collect::<String>();

@@ -67,7 +67,10 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
             edits.push(without_trailing_space(cx, cx.removal(declaration)?));
             (declarator.name()?.to_owned(), Some(declarator))
         }
-        _ => (new_name(cx, test, tested)?, None),
+        _ => {
+            shown = casts.first()?.get(Role::Type)?;
+            (new_name(cx, test, tested)?, None)
+        }
     };
     // `Type other = name;` would only give it a second name.
     let is_renamed = |it: &Node<'a>| it.wrapped().parent().is_some_and(|it| it.declares_local());
@@ -86,12 +89,25 @@ fn check<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Change> {
         edits.push(Edit::replace(tested.range(), format!("{modifier}{} {name}", shown.text())));
     }
     let message = format!("{} is followed by a cast to that type", quote(test.text()));
-    let change = Change::new(test.range(), message, edits).introducing(name);
+    let mut change = Change::new(test.range(), message, edits);
+    if copy.is_none() || stays_in_statement(cx, test) != Some(true) {
+        change = change.introducing(name);
+    }
     // After a guard, the variable is in scope only for as long as the guard's branch jumps away.
     let guard = test
         .enclosing(Kind::IfStatement)
         .filter(|it| change.edits.iter().any(|edit| edit.range.start >= it.end()));
     Some(guard.into_iter().fold(change, |change, it| change.relying_on(it.range())))
+}
+
+/// Whether no other pattern, in the same condition or later, could meet a variable of this one.
+fn stays_in_statement<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<bool> {
+    let statement = test.ancestors().find(|it| it.kind().is_statement())?;
+    let mut header = statement.get(Role::Condition)?.descendants();
+    Some(
+        !header.any(|it| it.is(Kind::InstanceofExpression) && it != test)
+            && cx.widest_reach_of_pattern(test).iter().all(|it| it.end <= statement.numbers().end),
+    )
 }
 
 /// The casts of `subject` to `tested` that can only run after `test` has passed for that value.
@@ -249,6 +265,10 @@ mod tests {
                 turns(
                     "if (o instanceof String) { String t = (String) o; t += 1; return t + (String) o; }",
                     "if (o instanceof String t) { t += 1; return t + (String) o; }",
+                ),
+                turns(
+                    "if (o instanceof Set) return ((Set<?>) o).size();",
+                    "if (o instanceof Set<?> set) return set.size();",
                 ),
                 keeps("if (o instanceof Dot) { o = shape; return (Dot) o; }"),
                 keeps("if (o instanceof Dot) while (s == null) { field = (Dot) o; o = shape; }"),

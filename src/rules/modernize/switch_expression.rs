@@ -1,6 +1,7 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::columns::{fits, rest_of_line};
 use crate::rules::shared::indentation::{is_one_line, starts_line};
+use crate::rules::shared::statements::statement_before;
 use crate::rules::shared::switch_arms::{Arm, arms};
 
 pub(in crate::rules) const RULE: Rule = Rule {
@@ -84,6 +85,8 @@ fn check<'a>(cx: &Context<'a>, switch: Node<'a>) -> Option<Change> {
         let start = result.map_or(last.start(), |it| it.value.start());
         if arm.statements.len() == 1 {
             edits.extend(arm.as_line(cx, start)?);
+        } else if result.is_some_and(|it| looks_like_arguments(it.value)) {
+            return None;
         } else {
             edits.extend(arm.as_block(cx)?);
             edits.extend(result.map(|_| Edit::replace(last.start()..start, "yield ")));
@@ -126,6 +129,11 @@ impl<'a> Outcome<'a> {
             _ => None,
         }
     }
+}
+
+/// `javac` takes `yield (Map<List<A>, B>) value;` for the call of a method.
+fn looks_like_arguments(value: Node<'_>) -> bool {
+    value.text().starts_with('(') && value.text().contains(',')
 }
 
 /// No jump may leave a switch expression. Some compilers also mistranslate a `try` inside one.
@@ -205,7 +213,7 @@ fn declared<'a>(
     target: Node<'a>,
     has_default: bool,
 ) -> Option<Frame<'a>> {
-    let (declarator, declaration) = (cx.local(target)?, switch.previous()?);
+    let (declarator, declaration) = (cx.local(target)?, statement_before(switch)?);
     let is_alone = declaration.all(Role::Declarator).eq([declarator])
         && declarator.get(Role::Dimensions).is_none()
         && declarator.type_node()?.text() != "var";
@@ -258,6 +266,10 @@ mod tests {
                     "\nreturn switch (n) {\n  case 1 -> {\n    n++;\n    yield n;\n  }\n  case 2 -> 0;\n  default -> 9L;\n};\n",
                 ),
                 turns(
+                    "for (int v; n < 0;) switch (n) { case 1: v = 1; break; default: v = 2; } return n;",
+                    "for (int v; n < 0;) v = switch (n) { case 1 -> 1; default -> 2; }; return n;",
+                ),
+                turns(
                     "int v = 3; switch (n) { case 1: v = v + 1; break; default: v = 0; } return v;",
                     "int v = 3; v = switch (n) { case 1 -> v + 1; default -> 0; }; return v;",
                 ),
@@ -308,6 +320,9 @@ mod tests {
                     "for (; n > 0;) switch (n) { case 1: if (v > 0) continue; v = 1; break; default: v = 2; }",
                 ),
                 keeps("switch (n) { case 1: int k = 1; v = k; break; default: v = k = 2; }"),
+                keeps(
+                    "switch (n) { case 1: v++; return (new int[] {1, 2})[n]; case 2: return 1; }",
+                ),
                 keeps("int k = f(1, e); switch (n) { case 1: k = 1; }"),
                 keeps("switch (n) { case 1: v = 1; break; default: v = 2; }").at_level(11),
             ],

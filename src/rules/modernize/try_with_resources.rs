@@ -18,7 +18,8 @@ pub(in crate::rules) const RULE: Rule = Rule {
 ///
 /// # Why it is safe
 /// The two forms differ only if the resource is `null` or `close` throws. Here it comes from `new`,
-/// and is one of the JDK's in-memory streams or has a `close` that only sets fields to literals.
+/// and is one of the JDK's in-memory streams, bare or wrapped, or has a `close` that only sets
+/// fields to literals.
 ///
 /// # Left alone
 /// Resources whose `close` may fail, which are for `close-in-finally`; a `try` with a `catch`,
@@ -64,12 +65,22 @@ mod tests {
         let late =
             "Tap t = null; try { t = new Tap(); f(t); }\nfinally { if (t != null) t.close(); }";
         let after = method("try (Tap t = new Tap()) { f(t); }");
+        let buffered = |body: &str| {
+            format!(
+                "import java.io.*;\nclass Subject {{ void f(Reader in) throws IOException {{\n{body}\n}} }}"
+            )
+        };
+        let reader = "Reader r = new BufferedReader(new StringReader(\"\"))";
+        let by_hand =
+            buffered(&format!("{reader};\ntry {{ r.read(); }}\nfinally {{ r.close(); }}"));
         let keeps = |old, new| leaves(&method(plain).replace(old, new));
         assert_rule(
             &super::RULE,
             &[
                 rewrites(&method(plain), &after),
                 rewrites(&method(late), &after),
+                rewrites(&by_hand, &buffered(&format!("try ({reader}) {{ r.read(); }}"))),
+                leaves(&by_hand.replace("new StringReader(\"\")", "in")),
                 leaves(&method(&late.replace("if (t != null)", ""))),
                 keeps("new Tap()", "other"),
                 keeps("open = false;", "throw new Error();"),

@@ -1,8 +1,8 @@
 //! The ways in which a program can tell an anonymous class from a lambda with the same code.
 
 use super::functions::may_be_serialized;
-use crate::java::symbols::{ClassKind, Origin};
-use crate::java::{Meaning, Project};
+use crate::java::symbols::{ClassKind, Name, Origin};
+use crate::java::{File, Meaning, Project};
 use crate::rules::prelude::*;
 
 /// How many parameters an object is followed through.
@@ -23,20 +23,56 @@ pub(in crate::rules) fn may_be_told_apart<'a>(cx: &Context<'a>, creation: Node<'
                 && class.is_none_or(|it| !matches!(it.origin, Origin::Jdk { .. }))
         });
     let uses = holder(cx, creation).and_then(|it| cx.references(it)).unwrap_or_default();
+    let is_asked = |used: &Node<'a>| {
+        let is_argument = used.parent().is_some_and(|it| it.is(Kind::ArgumentList));
+        let call = used.ancestors().nth(1).filter(|_| is_argument).and_then(|it| cx.call(it));
+        used.parent().is_some_and(|it| it.name() == Some("getClass"))
+            || (call.is_some_and(|it| !matches!(it.method.origin, Origin::Jdk { .. }))
+                && cx.expected_type(*used).is_some_and(|it| it.is(Type::OBJECT)))
+    };
     !(is_made_once || captures(cx, creation))
         || may_be_inspected
-        || uses.iter().any(|it| it.parent().is_some_and(|it| it.name() == Some("getClass")))
-        || cx.project.survey(Inspection::of).0
+        || uses.iter().any(is_asked)
+        || cx.project.survey(Inspection::of).concerns(cx, creation)
 }
 
-/// Whether the project asks classes what only an anonymous one can answer.
-struct Inspection(bool);
+/// What the project wants to know about the classes of its objects.
+enum Inspection {
+    /// Something that only an anonymous class can answer.
+    Deep,
+    /// The interfaces on which it calls `getClass`.
+    Of(Vec<Name>),
+}
 
 impl Inspection {
     fn of(project: &Project) -> Self {
         let questions = [".getGenericInterfaces(", ".isAnonymousClass(", ".getEnclosingMethod("];
         let mut texts = project.homes().iter().map(|home| home.unit.source.text());
-        Self(texts.any(|text| questions.iter().any(|it| text.contains(it))))
+        if texts.any(|text| questions.iter().any(|it| text.contains(it))) {
+            return Self::Deep;
+        }
+        let mut interfaces = Vec::new();
+        for home in project.homes() {
+            let (file, source) = (File::new(project, home), &home.unit.source);
+            interfaces.extend(source.text().match_indices("getClass").filter_map(|(at, _)| {
+                let name = source.root().covering(at..at + 1);
+                let call = name.parent().filter(|_| name.text() == "getClass")?;
+                let class = match call.get(Role::Object) {
+                    Some(receiver) => file.class(file.type_of(receiver)?.erased().class_name()?)?,
+                    None => file.class_around(call)?,
+                };
+                class.is_interface().then(|| class.name.clone())
+            }));
+        }
+        interfaces.sort_unstable();
+        interfaces.dedup();
+        Self::Of(interfaces)
+    }
+
+    fn concerns<'a>(&self, cx: &Context<'a>, creation: Node<'a>) -> bool {
+        let Self::Of(interfaces) = self else { return true };
+        let created = creation.get(Role::Type).and_then(|it| cx.resolve(it));
+        created.is_none_or(|it| interfaces.iter().any(|name| cx.is_a(&it, name) != Some(false)))
     }
 }
 
@@ -63,7 +99,13 @@ fn is_only_called<'a>(cx: &Context<'a>, value: Node<'a>, handovers: usize) -> Op
     let variable = match parent.kind() {
         _ if value.access() == Access::Write => return Some(true),
         Kind::MethodInvocation => {
-            return Some(cx.class(Type::OBJECT)?.methods_named(parent.name()?).is_empty());
+            // A default method may do anything with `this`.
+            let method = &cx.call(parent)?.method;
+            let is_known =
+                method.flags.has(Flags::ABSTRACT) || matches!(method.origin, Origin::Jdk { .. });
+            return Some(
+                is_known && cx.class(Type::OBJECT)?.methods_named(&method.name).is_empty(),
+            );
         }
         Kind::ArgumentList => {
             let call = cx.call(parent.parent()?).filter(|call| !call.is_spread)?;

@@ -2,7 +2,7 @@
 
 use super::columns::fits;
 use super::indentation::is_one_line;
-use super::statements::{has_braces, without_trailing_space};
+use super::statements::{has_braces, statement_before, without_trailing_space};
 use crate::java::symbols::Origin;
 use crate::rules::prelude::*;
 
@@ -14,6 +14,18 @@ const IN_MEMORY: [&str; 6] = [
     "java.io.CharArrayWriter",
     "java.io.StringReader",
     "java.io.StringWriter",
+];
+
+/// Their `close` can fail only through the stream that they wrap.
+const WRAPPERS: [&str; 8] = [
+    "java.io.BufferedInputStream",
+    "java.io.BufferedOutputStream",
+    "java.io.BufferedReader",
+    "java.io.BufferedWriter",
+    "java.io.DataInputStream",
+    "java.io.DataOutputStream",
+    "java.io.InputStreamReader",
+    "java.io.PrintWriter",
 ];
 
 pub(in crate::rules) struct Closing<'a> {
@@ -30,7 +42,7 @@ impl<'a> Closing<'a> {
         let [body, finally] = statement.exactly()?;
         let [only] = finally.of(Kind::FinallyClause)?.first_part()?.exactly()?;
         let (closed, is_guarded) = closed_by(only)?;
-        let (declarator, declaration) = (cx.local(closed)?, statement.previous()?);
+        let (declarator, declaration) = (cx.local(closed)?, statement_before(statement)?);
         if !body.is(Kind::Block) || !declaration.all(Role::Declarator).eq([declarator]) {
             return None;
         }
@@ -58,7 +70,7 @@ impl<'a> Closing<'a> {
     pub(in crate::rules) fn cannot_fail(&self, cx: &Context<'a>) -> bool {
         let is_sure = || {
             let created = cx.type_of(self.value.of(Kind::ObjectCreationExpression)?)?;
-            if IN_MEMORY.contains(&created.class_name()?) {
+            if is_in_memory(cx, self.value) == Some(true) {
                 return Some(true);
             }
             let all = cx.methods(&created, "close");
@@ -102,6 +114,14 @@ impl<'a> Closing<'a> {
         }
         let message = format!("{} is closed by hand in `finally`", quote(name.text()));
         Some(Change::new(declaration.start()..name.end(), message, edits))
+    }
+}
+
+fn is_in_memory<'a>(cx: &Context<'a>, value: Node<'a>) -> Option<bool> {
+    let created = cx.type_of(value.of(Kind::ObjectCreationExpression)?)?;
+    match created.class_name()? {
+        class if WRAPPERS.contains(&class) => is_in_memory(cx, value.arguments().next()?),
+        class => Some(IN_MEMORY.contains(&class)),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::columns::fits;
+use super::foreign_code::is_confined;
 use super::indentation::is_one_line;
 use super::spelling::{first_free, names_after_type, singular, spell};
 use super::statements::{has_braces, without_trailing_space};
@@ -52,7 +53,10 @@ impl<'a> ForEach<'a> {
                 // `Type other = element;` would only give it a second name.
                 let is_renamed =
                     |it: &Node<'a>| it.parent().is_some_and(|it| it.is(Kind::VariableDeclarator));
-                if !self.fetches.iter().all(has_type) || self.fetches.iter().any(is_renamed) {
+                if !self.fetches.iter().all(has_type)
+                    || self.fetches.iter().any(is_renamed)
+                    || self.adds_cast(cx, &element)
+                {
                     return None;
                 }
                 let written = spell(cx, &element, self.statement)?;
@@ -77,6 +81,15 @@ impl<'a> ForEach<'a> {
         Some(new_name.into_iter().fold(change, Change::introducing))
     }
 
+    /// The loop casts each element to its variable's type. After an unchecked conversion that may
+    /// fail, as when a parser has put `Integer`s in a `List<Long>`.
+    fn adds_cast(&self, cx: &Context<'a>, element: &Type) -> bool {
+        let is_sound = element.erased().is(Type::OBJECT)
+            || self.fetches.iter().any(|it| it.is(Kind::ArrayAccess))
+            || cx.local(self.iterated).is_some_and(|it| is_confined(cx, it));
+        !is_sound && !self.fetches.iter().any(|it| is_cast(cx, *it) == Some(true))
+    }
+
     fn names(&self, element: &Type) -> Vec<String> {
         let plural = self.iterated.declared_name().map(Node::text);
         let plural = plural.filter(|_| !self.iterated.is(Kind::MethodInvocation));
@@ -92,4 +105,25 @@ impl<'a> ForEach<'a> {
         let plain = ["element", "item"].map(str::to_owned);
         plural.and_then(singular).into_iter().chain(after_type).chain(plain).collect()
     }
+}
+
+/// Whether the compiler checks the class of what `fetch` gives, since an `Object` won't do there.
+fn is_cast<'a>(cx: &Context<'a>, fetch: Node<'a>) -> Option<bool> {
+    let (value, text) = (fetch.wrapped(), "java.lang.String");
+    let user = value.parent()?;
+    let wanted = match (user.kind(), user.operator()) {
+        (Kind::ArgumentList, _) => {
+            let call = cx.call(user.parent()?).filter(|it| !it.is_spread)?;
+            call.method.parameters.get(user.parts().position(|it| it == value)?)?.clone()
+        }
+        (_, Some("+" | "+=")) => return Some(cx.has_type(fetch, text) || !cx.has_type(user, text)),
+        (_, Some("==" | "!=")) => {
+            return Some(
+                user.parts().any(|it| cx.type_of(it).is_some_and(|it| it.primitive().is_some())),
+            );
+        }
+        (Kind::InstanceofExpression | Kind::CastExpression, _) => return Some(false),
+        _ => return Some(cx.expected_type(fetch).is_none_or(|it| !it.is(Type::OBJECT))),
+    };
+    Some(!wanted.erased().is(Type::OBJECT))
 }

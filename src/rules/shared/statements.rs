@@ -222,3 +222,8 @@ fn trimmed(cx: &Context<'_>, range: Range<usize>) -> Range<usize> {
     let start = range.end - text.trim_ascii_start().len();
     start..start + text.trim_ascii().len()
 }
+
+/// Its neighbour in a block. Before the body of a `for` stands the header, which is none.
+pub(in crate::rules) fn statement_before(statement: Node<'_>) -> Option<Node<'_>> {
+    statement.previous().filter(|_| statement.role().is_none())
+}
