@@ -114,6 +114,10 @@ impl Home {
         self.unit.is_generated_at(&self.path)
     }
 
+    pub(crate) fn is_test(&self) -> bool {
+        self.source_root.split('/').any(|folder| matches!(folder, "test" | "tests"))
+    }
+
     /// Tests see their module's main sources, but not the other way round.
     pub(super) fn is_compiled_with(&self, other: &Self) -> bool {
         self.source_root == other.source_root

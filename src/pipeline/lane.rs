@@ -8,7 +8,7 @@ use super::outside::Others;
 use super::plan::{self, Plan};
 use super::publish::Publication;
 use super::{Report, Run, RunError};
-use crate::finding::{Fingerprint, Outcome, Proposer, Site, Status};
+use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Site, Status};
 use crate::git::CommitId;
 use crate::review::{Facts, Lane, Note};
 use crate::rules::Engine;
@@ -171,12 +171,7 @@ fn prove(
             let mut singles = engine.behaviour_changes(tree, &wanted);
             let waiting =
                 singles.split_off(candidates.room_for_behaviour_changes()?.min(singles.len()));
-            let reason = "The branch has as many behaviour changes as `rules.behaviour_change_limit` allows.";
-            report.outcomes.extend(
-                waiting
-                    .into_iter()
-                    .map(|it| Outcome::not_applied(it.finding, Status::Skipped, reason)),
-            );
+            report.outcomes.extend(over_the_limit(waiting.into_iter().map(|it| it.finding)));
             let follow_ups = engine.follow_ups(tree, &candidates.unwanted());
             let mut rules = engine.safe_proposers();
             rules.extend(follow_ups.iter().map(|turn| turn as &dyn Proposer));
@@ -213,6 +208,20 @@ fn prove(
             Ok(trial.prove(&proposers, &wanted, Some(&mut rescan), deadline)?)
         }
     }
+}
+
+/// One outcome for each rule.
+fn over_the_limit(singles: impl Iterator<Item = Finding>) -> Vec<Outcome> {
+    let reason =
+        "The branch has as many behaviour changes as `rules.behaviour_change_limit` allows.";
+    let mut all: Vec<Outcome> = Vec::new();
+    for single in singles {
+        match all.iter_mut().find(|it| it.finding.rule == single.rule) {
+            Some(same) => same.finding.sites.extend(single.sites),
+            None => all.push(Outcome::not_applied(single, Status::Skipped, reason)),
+        }
+    }
+    all
 }
 
 /// One commit for each verified patch, made from blobs and never from a build's files.

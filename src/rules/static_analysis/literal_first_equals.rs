@@ -28,7 +28,8 @@ const NAMES: [&str; 2] = ["equals", "equalsIgnoreCase"];
 ///
 /// # Left alone
 /// Receivers that are not strings; strings that can't be `null`, or that the member tests for it or
-/// has already called a method on; members that mention `NullPointerException`.
+/// has already called a method on; members that mention `NullPointerException`; tests, where a
+/// `null` should fail.
 ///
 /// # Example
 /// ```java,before
@@ -42,6 +43,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Change> {
     let [literal] = arguments(call)?;
     let (text, member) = (receiver.bare(), call.outermost_member()?);
     if !literal.is(Kind::StringLiteral)
+        || cx.home.is_test()
         || !is_one_line(cx.source(), call.range())
         || !cx.has_type(text, Type::STRING)
         || is_never_null(cx, text)
@@ -100,6 +102,10 @@ mod tests {
                      «s.equalsIgnoreCase(\"b\")→\"b\".equalsIgnoreCase(s)»); }",
                 )
                 .printing("threw java.lang.NullPointerException", "false"),
+                leaves("int n;").beside(
+                    "src/test/java/T.java",
+                    "class T { boolean f(String s) { return s.equals(\"a\"); } }",
+                ),
                 leaves(
                     "boolean f(Object o, String s) { return o.equals(\"a\") || \
                      s.trim().equals(\"a\") || \"b\".equals(\"a\"); }",
