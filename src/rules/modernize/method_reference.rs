@@ -99,7 +99,7 @@ fn check<'a>(cx: &Context<'a>, lambda: Node<'a>) -> Option<Change> {
         _ => format!("{}::{}", receiver(cx, call, method)?, method.name),
     };
     let message = format!("this lambda does no more than {}", quote(&text));
-    (fits(cx.source(), lambda.range(), &text)
+    ((text.len() <= lambda.text().len() || fits(cx.source(), lambda.range(), &text))
         && keeps_target(cx, lambda, Argument::MethodReference)
         && !may_be_serialized(cx, lambda))
     .then(|| alone_in_call(cx, lambda, Change::replacing(lambda, text, message)))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::indentation::{is_one_line, shift, step};
+use super::indentation::{shift, step};
 use crate::java::Source;
 use crate::rules::prelude::*;
 
@@ -37,12 +37,10 @@ pub(in crate::rules) fn limit(source: &Source, offset: usize) -> usize {
     LIMITS.into_iter().find(|limit| widest <= *limit).unwrap_or(LIMITS[2])
 }
 
-/// Whether the line is short enough, or no longer than it was, with `text` in place of `range`.
+/// Whether the line is short enough with `text` in place of `range`.
 pub(in crate::rules) fn fits(source: &Source, range: Range<usize>, text: &str) -> bool {
     let length = column(source, range.start) + width(text) + width(rest_of_line(source, range.end));
-    length <= LIMITS[0]
-        || (text.len() <= range.len() && is_one_line(source, range.clone()))
-        || length <= limit(source, range.start)
+    length <= LIMITS[0] || length <= limit(source, range.start)
 }
 
 /// The indentation for a line that continues the one on which `at` starts.
