@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use rayon::prelude::*;
 
 use super::options::{Jars, Shared};
 use super::{Exit, Failure, output};
@@ -93,18 +94,18 @@ impl Plan {
         let mut sites: Vec<_> = (self.findings.iter())
             .flat_map(|finding| finding.sites.iter().map(move |site| (site, finding)))
             .collect();
-        sites.sort_by_key(|(site, _)| (&site.path, site.line));
-        let lines = sites.into_iter().map(|(site, Finding { rule, effect, .. })| {
-            let warning =
-                if *effect == Effect::ChangesBehaviour { " (changes behaviour)" } else { "" };
-            format!(
-                "{}:{}: {}{warning} [{rule}]\n",
-                self.folder.shown(&site.path),
-                site.line,
-                site.message
-            )
+        sites.par_sort_by_key(|(site, _)| (&site.path, site.line));
+        let files = sites.par_chunk_by(|(a, _), (b, _)| a.path == b.path).map(|sites| {
+            let path =
+                sites.first().map(|(site, _)| self.folder.shown(&site.path)).unwrap_or_default();
+            let lines = sites.iter().map(|(site, Finding { rule, effect, .. })| {
+                let warning =
+                    if *effect == Effect::ChangesBehaviour { " (changes behaviour)" } else { "" };
+                format!("{path}:{}: {}{warning} [{rule}]\n", site.line, site.message)
+            });
+            lines.collect::<String>()
         });
-        lines.collect()
+        files.collect()
     }
 
     pub(super) fn totals(&self) -> String {

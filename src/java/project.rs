@@ -85,6 +85,27 @@ impl Project {
         found.downcast().unwrap_or_else(|_| Arc::new(study(self)))
     }
 
+    /// What `study` finds in each share of the files, on threads of their own. It is for a survey.
+    pub(super) fn in_shares<T: Send>(&self, study: impl Fn(&[Home]) -> T + Sync) -> Vec<T> {
+        const FEWEST_FILES: usize = 200;
+        let size = self.homes.len().div_ceil(2 * rayon::current_num_threads()).max(FEWEST_FILES);
+        let study = &study;
+        std::thread::scope(|scope| {
+            let start = |share| {
+                let thread = std::thread::Builder::new().stack_size(super::File::STACK_BYTES);
+                (share, thread.spawn_scoped(scope, move || study(share)))
+            };
+            let running: Vec<_> = self.homes.chunks(size).map(start).collect();
+            let finished = running.into_iter().map(|(share, thread)| match thread {
+                Ok(thread) => {
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                }
+                Err(_) => study(share),
+            });
+            finished.collect()
+        })
+    }
+
     pub(super) fn homes_of(&self, class: &str) -> impl Iterator<Item = &Home> + Clone + use<'_> {
         let numbers = self.declared_in.get(class).into_iter().flatten();
         numbers.filter_map(|number| self.homes.get(*number as usize))

@@ -8,7 +8,7 @@ use super::annotations::{self, Power};
 use super::calls::is_given_to_library;
 use super::reach::{Depth, Lineage, Reach, name_of, type_names};
 use crate::java::syntax::{Kind, Node, Role, words};
-use crate::java::{File, Import, Project};
+use crate::java::{File, Home, Import, Project};
 
 /// Libraries that bind nothing to properties or to the parameters of constructors.
 const PLAIN_LIBRARIES: &str = "java. javax.annotation javax.crypto javax.net javax.security \
@@ -61,16 +61,8 @@ impl Survey {
         let mut survey = Self::default();
         let packages: FxHashSet<&str> =
             project.homes().iter().map(|it| &*it.unit.package).collect();
-        for home in project.homes() {
-            let foreign = home.unit.imports.iter().map(|(_, import)| import);
-            let mut foreign = foreign.filter(|it| !packages.contains(package_of(it)));
-            survey.has_binders = survey.has_binders
-                || foreign
-                    .clone()
-                    .any(|it| !PLAIN_LIBRARIES.split(' ').any(|plain| it.name.starts_with(plain)));
-            let file = File::new(project, home);
-            survey.add_file(&file, foreign.any(|it| !it.name.starts_with("java.")));
-            survey.add_links(&file);
+        for share in project.in_shares(|homes| Self::of_files(project, homes, &packages)) {
+            survey.absorb(share);
         }
         if survey.loads_computed_classes && survey.has_binary_prefix {
             survey.member_types.add_everything();
@@ -91,6 +83,66 @@ impl Survey {
         survey.instance_fields.add_all(&survey.dumped);
         survey.instance_fields.add_all(&survey.mapped);
         survey
+    }
+
+    fn of_files(project: &Project, homes: &[Home], packages: &FxHashSet<&str>) -> Self {
+        let mut survey = Self::default();
+        for home in homes {
+            let foreign = home.unit.imports.iter().map(|(_, import)| import);
+            let mut foreign = foreign.filter(|it| !packages.contains(package_of(it)));
+            survey.has_binders = survey.has_binders
+                || foreign
+                    .clone()
+                    .any(|it| !PLAIN_LIBRARIES.split(' ').any(|plain| it.name.starts_with(plain)));
+            let file = File::new(project, home);
+            survey.add_file(&file, foreign.any(|it| !it.name.starts_with("java.")));
+            survey.add_links(&file);
+        }
+        survey
+    }
+
+    /// `other` is taken apart whole, so that no new field can be forgotten here.
+    fn absorb(&mut self, other: Self) {
+        let Self {
+            words,
+            names,
+            links,
+            interface_methods,
+            native_files,
+            instance_fields,
+            static_fields,
+            methods,
+            constructors,
+            member_types,
+            mixed_bases,
+            dumped,
+            mapped,
+            has_binders,
+            reads_parameter_names,
+            reads_method_names,
+            has_weak_references,
+            loads_computed_classes,
+            has_binary_prefix,
+        } = other;
+        self.words.extend(words);
+        self.names.extend(names);
+        self.links.extend(links);
+        self.interface_methods.extend(interface_methods);
+        self.native_files.extend(native_files);
+        self.instance_fields.add_all(&instance_fields);
+        self.static_fields.add_all(&static_fields);
+        self.methods.add_all(&methods);
+        self.constructors.add_all(&constructors);
+        self.member_types.add_all(&member_types);
+        self.mixed_bases.add_all(&mixed_bases);
+        self.dumped.add_all(&dumped);
+        self.mapped.add_all(&mapped);
+        self.has_binders |= has_binders;
+        self.reads_parameter_names |= reads_parameter_names;
+        self.reads_method_names |= reads_method_names;
+        self.has_weak_references |= has_weak_references;
+        self.loads_computed_classes |= loads_computed_classes;
+        self.has_binary_prefix |= has_binary_prefix;
     }
 
     pub(super) fn has_word(&self, word: &str) -> bool {

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use tree_sitter::{Language, Parser, TreeCursor};
 
+use super::squeeze::Squeezed;
 use super::tree::Slot;
 use super::{Kind, Role, Tree};
 
@@ -26,7 +27,6 @@ enum Treatment {
     Keep(Kind),
     /// Its children take its place.
     Splice,
-    Comment,
     Refuse,
 }
 
@@ -40,7 +40,7 @@ static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     let language: Language = tree_sitter_java_orchard::LANGUAGE.into();
     let treatment = |id| match language.node_kind_for_id(id).unwrap_or_default() {
         _ if !language.node_kind_is_named(id) => Treatment::Keep(Kind::Token),
-        "line_comment" | "block_comment" => Treatment::Comment,
+
         "type_list" | "pattern" | "enum_body_declarations" => Treatment::Splice,
         name => Kind::from_grammar(name).map_or(Treatment::Refuse, Treatment::Keep),
     };
@@ -76,34 +76,35 @@ impl Tree {
     }
 
     fn read(text: String, plain: &[u8]) -> Result<Self, Flaw> {
-        let parsed = PARSER.with_borrow_mut(|parser| parser.parse(plain, None));
+        let squeezed = Squeezed::of(plain).map_err(Flaw::Syntax)?;
+        let parsed = PARSER.with_borrow_mut(|parser| parser.parse(&squeezed.code, None));
         let parsed = parsed.ok_or(Flaw::Syntax(0))?;
         let root = parsed.root_node();
         let slots = Vec::with_capacity(root.descendant_count());
-        let mut builder = Builder { text: &text, slots, comments: Vec::new() };
+        let mut builder = Builder { text: &text, squeezed: &squeezed, slots };
         builder.copy(&mut root.walk())?;
         if root.has_error() {
-            return Err(Flaw::Syntax(first_error(root)));
+            return Err(Flaw::Syntax(squeezed.original(first_error(root)).start));
         }
-        let Builder { mut slots, comments, .. } = builder;
+        let mut slots = builder.slots;
         slots.shrink_to_fit();
-        let mut tree = Self { text, comments, slots };
+        let mut tree = Self { text, comments: squeezed.comments, slots };
         tree.reshape();
         Ok(tree)
     }
 }
 
-fn first_error(mut node: tree_sitter::Node<'_>) -> usize {
+fn first_error(mut node: tree_sitter::Node<'_>) -> Range<usize> {
     while let Some(inner) = node.children(&mut node.walk()).find(|child| child.has_error()) {
         node = inner;
     }
-    node.start_byte()
+    node.byte_range()
 }
 
 struct Builder<'a> {
     text: &'a str,
+    squeezed: &'a Squeezed,
     slots: Vec<Slot>,
-    comments: Vec<Range<usize>>,
 }
 
 impl Builder<'_> {
@@ -117,7 +118,9 @@ impl Builder<'_> {
             {
                 open.push(holder);
                 if open.len() > MAX_DEPTH {
-                    return Err(Flaw::TooDeep(cursor.node().start_byte()));
+                    return Err(Flaw::TooDeep(
+                        self.squeezed.original(cursor.node().byte_range()).start,
+                    ));
                 }
                 continue;
             }
@@ -132,7 +135,7 @@ impl Builder<'_> {
     /// Returns the node that takes the children, unless they don't matter.
     fn visit(&mut self, cursor: &TreeCursor<'_>, parent: u32) -> Result<Option<u32>, Flaw> {
         let node = cursor.node();
-        let range = node.byte_range();
+        let range = self.squeezed.original(node.byte_range());
         let around = self.slots.get(parent as usize).map(|slot| slot.kind);
         let kind = match GRAMMAR.treatments.get(usize::from(node.kind_id())) {
             Some(Treatment::Keep(Kind::VariableDeclarator))
@@ -149,12 +152,6 @@ impl Builder<'_> {
             }
             Some(Treatment::Keep(kind)) if !self.is_misread(*kind, &range) => *kind,
             Some(Treatment::Splice) => return Ok(Some(parent)),
-            Some(Treatment::Comment) => {
-                // The grammar takes the CR of a CRLF as part of the comment.
-                let has_cr = self.text.as_bytes().get(range.end.wrapping_sub(1)) == Some(&b'\r');
-                self.comments.push(range.start..range.end - usize::from(has_cr));
-                return Ok(None);
-            }
             _ => return Err(Flaw::Syntax(range.start)),
         };
         let role = cursor.field_id().and_then(|id| *GRAMMAR.roles.get(usize::from(id.get()))?);
@@ -175,22 +172,15 @@ impl Builder<'_> {
         })
     }
 
-    /// The grammar lets a string run on over line ends, and so swallow the code that follows. It
-    /// reads templates, which Java withdrew. And it keeps invisible characters in a name, where
-    /// the compiler drops them.
+    /// The grammar keeps invisible characters in a name, where the compiler drops them.
     fn is_misread(&self, kind: Kind, range: &Range<usize>) -> bool {
         let is_invisible = |c: char| {
             c.is_control()
                 || matches!(c, '\u{ad}' | '\u{feff}' | '\u{200b}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
         };
         let Some(text) = self.text.get(range.clone()) else { return true };
-        match kind {
-            Kind::StringLiteral => !text.starts_with("\"\"\"") && text.contains(['\n', '\r']),
-            _ if kind.is_identifier() => {
-                // Out of place, as an `else` with no `if`, the grammar takes a keyword for a name.
-                matches!(text, "else" | "catch" | "finally" | "case") || text.contains(is_invisible)
-            }
-            _ => false,
-        }
+        // Out of place, as an `else` with no `if`, the grammar takes a keyword for a name.
+        let is_keyword = || matches!(text, "else" | "catch" | "finally" | "case");
+        kind.is_identifier() && (is_keyword() || text.contains(is_invisible))
     }
 }

@@ -9,6 +9,7 @@ mod misreadings;
 mod node;
 mod reshape;
 mod shapes;
+mod squeeze;
 mod tree;
 
 pub(super) use build::{Flaw, MAX_DEPTH};
