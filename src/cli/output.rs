@@ -21,7 +21,7 @@ pub(super) fn text(text: &str) -> Result<(), Failure> {
 pub(super) fn json(document: &impl Serialize) -> Result<(), Failure> {
     let text = serde_json::to_string_pretty(document).map_err(Failure::could_not_run)?;
     DOCUMENT_PRINTED.store(true, Ordering::Relaxed);
-    bytes(format!("{text}\n").as_bytes())
+    bytes((text + "\n").as_bytes())
 }
 
 /// The document of a command that failed before it had one.

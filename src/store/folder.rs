@@ -3,6 +3,10 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::iter::Either;
+use rayon::prelude::*;
 
 use super::class_paths::is_jar;
 use crate::config;
@@ -115,17 +119,21 @@ impl Folder {
 
     /// The Java sources, and those that could not be read.
     pub(crate) fn sources(&self) -> (Snapshot, Vec<Unread>) {
-        let (mut files, mut unread) = (Vec::new(), Vec::new());
-        for path in self.paths() {
-            match path {
-                Ok(path) if path.ends_with(".java") => match fs::read(self.root.join(&path)) {
-                    Ok(bytes) => files.push((path, bytes)),
-                    Err(cause) => unread.push(Unread { path, reason: cause.to_string() }),
-                },
-                Ok(_) => {}
-                Err(missed) => unread.push(missed),
+        let paths: Vec<_> = self
+            .paths()
+            .filter(|path| path.as_ref().ok().is_none_or(|it| it.ends_with(".java")))
+            .collect();
+        let read = |path: Result<String, Unread>| {
+            let path = path?;
+            match fs::read(self.root.join(&path)) {
+                Ok(bytes) => Ok((path, Arc::<[u8]>::from(bytes))),
+                Err(cause) => Err(Unread { path, reason: cause.to_string() }),
             }
-        }
+        };
+        let (files, unread): (Vec<_>, _) = paths
+            .into_par_iter()
+            .map(read)
+            .partition_map(|it| it.map_or_else(Either::Right, Either::Left));
         (files.into_iter().collect(), unread)
     }
 

@@ -1,11 +1,22 @@
 //! The places where a file tells rules to keep away.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::java::{File, Source};
 use crate::rules::prelude::{Change, Kind, Node, Rule};
 
 const MARKER: &str = "burnish:ignore";
+
+static MARKERS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    let mut builder = AhoCorasick::builder();
+    builder
+        .match_kind(MatchKind::LeftmostFirst)
+        .build([MARKER, "NOPMD", "NOSONAR", "noinspection"])
+        .ok()
+});
 
 pub(super) struct Ignores<'a>(Vec<(Range<usize>, Vec<&'a str>)>);
 
@@ -13,18 +24,16 @@ impl<'a> Ignores<'a> {
     pub(super) fn of(file: &File<'a>) -> Self {
         let source = file.source();
         let mut all = Vec::new();
-        for marker in [MARKER, "NOPMD", "NOSONAR", "noinspection"] {
-            for at in memchr::memmem::find_iter(source.text().as_bytes(), marker) {
-                let Some(comment) = source.comments_in(at..at + 1).first() else { continue };
-                let rest = source.text()[at + marker.len()..comment.end]
-                    .lines()
-                    .next()
-                    .unwrap_or_default();
-                let reach =
-                    if rest.starts_with("-file") { 0..usize::MAX } else { reach(source, comment) };
-                all.push((reach, names(marker, rest.strip_prefix("-file").unwrap_or(rest))));
-            }
+        for found in MARKERS.iter().flat_map(|markers| markers.find_iter(source.text())) {
+            let (at, marker) = (found.start(), &source.text()[found.range()]);
+            let Some(comment) = source.comments_in(at..at + 1).first() else { continue };
+            let rest =
+                source.text()[at + marker.len()..comment.end].lines().next().unwrap_or_default();
+            let reach =
+                if rest.starts_with("-file") { 0..usize::MAX } else { reach(source, comment) };
+            all.push((reach, names(marker, rest.strip_prefix("-file").unwrap_or(rest))));
         }
+
         for annotation in file.nodes(Kind::Annotation) {
             if annotation
                 .annotation_name()
