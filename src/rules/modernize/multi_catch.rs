@@ -18,7 +18,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 
 const THROWABLE: &str = "java.lang.Throwable";
 
-/// Merges neighbouring `catch` blocks that have the same code and comments.
+/// Merges neighbouring `catch` blocks that have the same code.
 ///
 /// # Why it is safe
 /// No caught type is a subtype of another. The exception gets their common supertype, and is only
@@ -27,7 +27,7 @@ const THROWABLE: &str = "java.lang.Throwable";
 ///
 /// # Left alone
 /// Related or unknown types; a parameter that is assigned or cast; blocks that declare lambdas or
-/// classes; comments between the blocks.
+/// classes; comments in or between the blocks.
 ///
 /// # Example
 /// ```java,before
@@ -72,7 +72,7 @@ fn check<'a>(cx: &Context<'a>, first: Node<'a>) -> Option<Change> {
     let edits = vec![Edit::insert(listed.end(), text), Edit::delete(first.end()..last.end())];
     let message = format!("{} `catch` blocks in a row have the same code", run.len());
     let change = Change::new(first.first_part()?.range(), message, edits);
-    Some(change.relying_on(first.get(Role::Body)?.range()).dropping_comments())
+    Some(change.relying_on(first.get(Role::Body)?.range()))
 }
 
 fn types(clause: Node<'_>) -> impl Iterator<Item = Node<'_>> {
@@ -82,12 +82,9 @@ fn types(clause: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 fn can_merge<'a>(cx: &Context<'a>, one: Node<'a>, other: Node<'a>) -> Option<bool> {
     let [ours, our_body] = one.of(Kind::CatchClause)?.exactly()?;
     let [theirs, their_body] = other.of(Kind::CatchClause)?.exactly()?;
-    let comments = |body: Node<'a>| {
-        cx.unit.comments_in(body.range()).iter().map(|it| &cx.source().text()[it.clone()])
-    };
     if !our_body.is_written_as(their_body)
-        || !comments(our_body).eq(comments(their_body))
-        || cx.has_comment_in(other.previous()?.end()..their_body.start())
+        || cx.has_comment_in(our_body.range())
+        || cx.has_comment_in(other.previous()?.end()..their_body.end())
         || ours.annotations().chain(theirs.annotations()).next().is_some()
         || our_body.descendants().any(|it| it.kind().runs_later() || it.is(Kind::MethodReference))
     {
@@ -170,7 +167,8 @@ mod tests {
             &[
                 merges("note(e); throw e;"),
                 merges("log(e.getMessage() + e);"),
-                merges("/* harmless */"),
+                merges(""),
+                leaves(&both("/* harmless */")),
                 rewrites(
                     &method("catch (C | B e) {} catch (Exception x) {} catch (Error e) {}"),
                     &method("catch (C | B | Exception e) {} catch (Error e) {}"),
