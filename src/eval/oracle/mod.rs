@@ -62,7 +62,7 @@ fn the_model_agrees_with_javac_on_the_sources_of_the_jdk() {
     assert_agreement(&compare(&printed, &Arc::default(), &|_| true), 0.85);
 }
 
-/// `docs/model.md` describes the variables.
+/// `docs/semantics.md` describes the variables.
 #[test]
 fn the_model_agrees_with_javac_on_a_given_folder() {
     let given = |name: &str| env::var(format!("BURNISH_ORACLE_{name}")).ok();

@@ -41,7 +41,8 @@ pub fn data_dir() -> PathBuf {
 pub fn burnish() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_burnish"));
     for (name, _) in env::vars_os() {
-        let prefixes = ["BURNISH_", "GITHUB_", "GH_", "RUNNER_", "OLLAMA_"];
+        let prefixes =
+            ["BURNISH_", "GITHUB_", "GH_", "RUNNER_", "OLLAMA_", "ANTHROPIC_", "OPENAI_"];
         if prefixes.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
             command.env_remove(name);
         }
@@ -51,6 +52,8 @@ pub fn burnish() -> Command {
     command
         .env("JAVA_TOOL_OPTIONS", format!("{own} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC").trim());
     command.env("BURNISH_DATA_DIR", data_dir());
+    // Otherwise it would look for Ollama at its usual address.
+    command.env("BURNISH_MODEL_BACKEND", "none");
     command
 }
 
