@@ -12,6 +12,7 @@ mod fixers;
 mod format;
 mod git;
 mod host;
+mod https;
 mod java;
 mod jvm;
 mod model;

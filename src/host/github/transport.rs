@@ -1,15 +1,15 @@
 //! One HTTP exchange at a time, through the operator's proxy and certificate authorities.
 
 use std::error::Error;
+use std::iter;
 use std::path::Path;
 use std::pin::pin;
 use std::time::Duration;
-use std::{fs, iter};
 
 use http::header::{ACCEPT, AUTHORIZATION, CONTENT_LENGTH, CONTENT_TYPE, USER_AGENT};
 use http::{HeaderMap, HeaderValue, Method, StatusCode};
 use octocrab::Octocrab;
-use reqwest::{Certificate, ClientBuilder};
+use reqwest::ClientBuilder;
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -18,20 +18,12 @@ use tokio::runtime::{self, Runtime};
 use super::failure::Failure;
 use super::pace::INTERRUPT_POLL;
 use crate::host::HostError;
+use crate::https::{self, cause};
 use crate::telemetry::interrupt;
 use crate::telemetry::text::shorten;
 
 pub(super) fn client() -> ClientBuilder {
-    #[expect(deprecated, reason = "ring lacks only post-quantum key exchange, and builds anywhere")]
-    let _already_set = rustls::crypto::ring::default_provider().install_default();
-    reqwest::Client::builder()
-        .connect_timeout(Duration::from_secs(15))
-        .timeout(Duration::from_secs(60))
-        // Nothing watches a connection during a build, so an old one is likely dead.
-        .pool_idle_timeout(Duration::from_secs(10))
-        // A followed redirect can turn a write into a read that seems to succeed.
-        .redirect(reqwest::redirect::Policy::none())
-        .retry(reqwest::retry::never())
+    https::builder().timeout(Duration::from_secs(60))
 }
 
 pub(super) struct Transport {
@@ -60,14 +52,8 @@ impl Answer {
 
 impl Transport {
     pub(super) fn new(client: ClientBuilder, ca_file: Option<&Path>) -> Result<Self, HostError> {
-        let authorities = ca_file.map(read_certificates).transpose()?.unwrap_or_default();
-        let client = client.tls_certs_merge(authorities).build().map_err(|error| {
-            let remedy = match ca_file {
-                Some(file) => format!("Check the certificates in {}.", file.display()),
-                None => "Install the system's certificates (the `ca-certificates` package).".into(),
-            };
-            HostError::Settings(format!("HTTPS can't be set up: {}.\n{remedy}", cause(&error)))
-        })?;
+        let client = https::build(client, ca_file)
+            .map_err(|error| HostError::Settings(error.to_string()))?;
 
         let broken = |error: &(dyn Error + 'static)| {
             HostError::Failed(format!("The GitHub client could not start: {}.", cause(error)))
@@ -133,24 +119,6 @@ fn request(
             .body(body),
         None => request.body(String::new()),
     }
-}
-
-fn read_certificates(file: &Path) -> Result<Vec<Certificate>, HostError> {
-    let unusable = |reason: &str| {
-        HostError::Settings(format!(
-            "The certificate authority file {} {reason}.\n\
-             Name a file that holds the authority's certificate as PEM (BEGIN CERTIFICATE).",
-            file.display()
-        ))
-    };
-    let pem = fs::read(file).map_err(|error| unusable(&format!("can't be read: {error}")))?;
-    let certificates = Certificate::from_pem_bundle(&pem).unwrap_or_default();
-    if certificates.is_empty() { Err(unusable("holds no certificate")) } else { Ok(certificates) }
-}
-
-/// The innermost error: the outer ones name only layers, and may carry backtraces.
-fn cause(error: &(dyn Error + 'static)) -> String {
-    iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
 }
 
 /// Joins `message` with the entries of `errors`, which can be strings or objects.

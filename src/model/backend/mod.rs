@@ -1,12 +1,16 @@
 //! One exchange with a model server, in its own protocol. No retries, and no redaction: only the
 //! door calls these.
 
+mod route;
+mod waiting;
 mod wire;
 
 use std::path::Path;
 use std::time::Instant;
 
 use super::{Endpoint, Settings};
+pub(super) use route::{Route, route};
+pub(super) use waiting::wait;
 pub(super) use wire::{Call, Message, Reply, Request, ToolSpec};
 pub(crate) use wire::{Fault, Usage};
 
