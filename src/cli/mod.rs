@@ -7,6 +7,8 @@ mod eval;
 mod failure;
 mod fix;
 mod format;
+#[allow(dead_code)]
+mod model;
 mod operator;
 mod options;
 mod output;

@@ -10,4 +10,4 @@ mod settings;
 mod tokens;
 mod tool;
 
-pub(crate) use settings::{Api, Cloud, Endpoint, Reasoning, Role, Settings};
+pub(crate) use settings::{Api, Cloud, DocsServer, Endpoint, Reasoning, Role, Settings};

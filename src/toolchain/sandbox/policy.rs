@@ -31,6 +31,8 @@ const FOR_BUILDS: &[&str] = &[
     "CURL_CA_BUNDLE",
 ];
 const DOCKER_PREFIXES: [&str; 2] = ["DOCKER_", "TESTCONTAINERS_"];
+/// What Burnish reads under a conventional name.
+const OWN_KEYS: [&str; 2] = ["GITHUB_TOKEN", "ANTHROPIC_API_KEY"];
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Policy {
@@ -75,7 +77,8 @@ pub(crate) struct OwnVariable(String);
 
 impl Policy {
     pub(crate) fn check(&self) -> Result<(), OwnVariable> {
-        let own = |name: &&String| *name == "GITHUB_TOKEN" || name.starts_with("BURNISH_");
+        let own =
+            |name: &&String| OWN_KEYS.contains(&name.as_str()) || name.starts_with("BURNISH_");
         self.variables.iter().find(own).map_or(Ok(()), |name| Err(OwnVariable(name.clone())))
     }
 
