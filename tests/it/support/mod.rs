@@ -2,4 +2,5 @@
 
 pub mod command;
 pub mod github;
+pub mod model;
 pub mod project;
