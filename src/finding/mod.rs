@@ -24,6 +24,8 @@ pub(crate) struct Finding {
     pub effect: Effect,
     /// In order of path and line. Never empty.
     pub sites: Vec<Site>,
+    /// What a reviewer should be wary of, such as text that spoke to the model. Lines of plain text.
+    pub cautions: Vec<String>,
 }
 
 impl Finding {
@@ -41,6 +43,7 @@ impl Finding {
             why: self.why.clone(),
             effect: self.effect,
             sites: vec![site.clone()],
+            cautions: self.cautions.clone(),
         }
     }
 }

@@ -48,6 +48,7 @@ impl Fixer<'_> {
         let config::Fixer { name, title, changes_behaviour, .. } = self.config;
         Finding {
             stage: Stage::Fixers,
+            cautions: Vec::new(),
             rule: name.clone(),
             title: title.as_deref().map_or_else(|| format!("Apply {name}"), |it| it.trim().into()),
             why: format!(

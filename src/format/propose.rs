@@ -40,6 +40,7 @@ impl Proposer for Formatter<'_> {
             why,
             effect: Effect::KeepsBehaviour,
             sites,
+            cautions: Vec::new(),
         };
         (!patch.is_empty()).then_some(Proposal { finding, patch })
     }

@@ -97,7 +97,9 @@ fn stands_alone(value: &str, before: &str, after: &str) -> bool {
         || (value.len() < 8 && value.bytes().all(|byte| byte.is_ascii_digit()));
     if is_ordinary {
         let quotes = [("\"", "\""), ("\"", "\\\""), ("'", "'"), (": <", ">"), (":<", ">")];
-        return quotes.iter().any(|(open, close)| before.ends_with(open) && after.starts_with(close));
+        return quotes
+            .iter()
+            .any(|(open, close)| before.ends_with(open) && after.starts_with(close));
     }
     let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let follows_escape = ["\\n", "\\r", "\\t"].iter().any(|escape| before.ends_with(escape));
@@ -122,6 +124,7 @@ fn unescaped(literal: &str) -> String {
             escaped => escaped,
         });
     }
-    let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")];
+    let entities =
+        [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")];
     entities.into_iter().fold(out, |out, (entity, sign)| out.replace(entity, sign))
 }

@@ -134,5 +134,6 @@ fn finding(rule: &'static Rule, path: &str, source: &Source, node: Node<'_>) -> 
         why: format!("{} (CWE-{})", rule.why, rule.cwe),
         effect: Effect::ChangesBehaviour,
         sites: vec![site],
+        cautions: Vec::new(),
     })
 }

@@ -37,7 +37,15 @@ impl Proposer for Replace {
             }
         }
         let (rule, title, why) = (rule.into(), String::new(), String::new());
-        let finding = Finding { stage, rule, title, why, effect: Effect::KeepsBehaviour, sites };
+        let finding = Finding {
+            stage,
+            rule,
+            title,
+            why,
+            effect: Effect::KeepsBehaviour,
+            sites,
+            cautions: Vec::new(),
+        };
         (!patch.is_empty()).then_some(Proposal { finding, patch })
     }
 }

@@ -37,7 +37,8 @@ fn email(text: &str, at: usize) -> Option<Range<usize>> {
     }
     let local = local.trim_start_matches(['.', '+', '-', '%']);
     let after = ahead(text, at + 1, 255);
-    let domain = &after[..run_end(after, 0, |it| it.is_ascii_alphanumeric() || b".-".contains(&it))];
+    let domain =
+        &after[..run_end(after, 0, |it| it.is_ascii_alphanumeric() || b".-".contains(&it))];
     let domain = domain.trim_end_matches(['.', '-']);
     let (name, top) = domain.rsplit_once('.')?;
     let is_one_case =
@@ -72,7 +73,8 @@ fn ipv4(text: &str, dot: usize) -> Option<Range<usize>> {
 
 fn is_version(before: &str, after: &str) -> bool {
     let letter = |c: char| c.is_ascii_alphabetic();
-    let follows_name = |sign: char| before.strip_suffix(sign).is_some_and(|it| it.ends_with(letter));
+    let follows_name =
+        |sign: char| before.strip_suffix(sign).is_some_and(|it| it.ends_with(letter));
     let word = before.rsplit([' ', '"', '\'', '\n', '=']).next().unwrap_or_default();
     let is_coordinate = follows_name(':') && word.matches(':').count() >= 2 && word.contains('.');
     let label = before.trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && c != '\n');
@@ -99,5 +101,6 @@ fn ipv6(text: &str, colon: usize) -> Option<Range<usize>> {
 
 fn starts_word(text: &str, start: usize) -> bool {
     let before = behind(text, start, 2);
-    matches!(before, "\\n" | "\\t") || !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '.')
+    matches!(before, "\\n" | "\\t")
+        || !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '.')
 }

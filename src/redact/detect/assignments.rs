@@ -69,7 +69,10 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
         let length = text[from..stem.start()].bytes().rev().take_while(|it| in_name(*it)).count();
         let mut span = stem.start() - length..run_end(text, stem.end(), in_name);
         from = span.end;
-        if let Some(call) = text[span.clone()].rfind('.').filter(|dot| is_comparison(&text[span.start + dot..span.end])) {
+        if let Some(call) = text[span.clone()]
+            .rfind('.')
+            .filter(|dot| is_comparison(&text[span.start + dot..span.end]))
+        {
             span.end = span.start + call;
         }
         let written = Some(&text[span.clone()]).filter(|name| name.len() <= LONGEST_NAME);
@@ -97,17 +100,19 @@ fn value_of(text: &str, span: &Range<usize>, in_string: bool, name: &Name) -> Op
     // The quote that closes a quoted name leaves its string.
     let stays_in_string = in_string && !rest.starts_with('"');
     let literal = |at: usize| {
-        literals::quoted(text, at, stays_in_string).or_else(|| {
-            literals::chars(text, at).filter(|_| name.certainty == Certainty::Sure)
-        })
+        literals::quoted(text, at, stays_in_string)
+            .or_else(|| literals::chars(text, at).filter(|_| name.certainty == Certainty::Sure))
     };
     let is_lookup = rest.starts_with('(') && !takes_value(&text[span.clone()]);
-    let is_choice = lead.trim_end_matches(['"', ' ']).ends_with('?') && rest.trim_start_matches(['"', ' ']).starts_with(':');
+    let is_choice = lead.trim_end_matches(['"', ' ']).ends_with('?')
+        && rest.trim_start_matches(['"', ' ']).starts_with(':');
     if is_choice || lead.trim_end_matches('"').ends_with("case ") {
         return None;
     }
     let argument = || end_of(&LINKS.argument).filter(|_| LINKS.keyed_call.is_match(lead));
-    if let Some(value) = end_of(&LINKS.literal).filter(|_| !is_lookup).or_else(argument).and_then(literal) {
+    if let Some(value) =
+        end_of(&LINKS.literal).filter(|_| !is_lookup).or_else(argument).and_then(literal)
+    {
         return Some(value);
     }
     if lead.ends_with(['<', '"', '\'', '>', ':'])
@@ -126,7 +131,8 @@ fn value_of(text: &str, span: &Range<usize>, in_string: bool, name: &Name) -> Op
 /// `setPassword("…")` and a builder's `password("…")` do, unlike `readPassword("Prompt")`.
 fn takes_value(method: &str) -> bool {
     let method = method.rsplit('.').next().unwrap_or(method);
-    let lookups = ["get", "read", "find", "load", "has", "is", "ask", "prompt", "remove", "contains"];
+    let lookups =
+        ["get", "read", "find", "load", "has", "is", "ask", "prompt", "remove", "contains"];
     !lookups.iter().any(|verb| method.starts_with(verb)) && !method.starts_with(char::is_uppercase)
 }
 

@@ -82,7 +82,8 @@ fn runs(text: &str, span: Range<usize>) -> Vec<Range<usize>> {
 }
 
 fn is_key_line(text: &str, run: &Range<usize>) -> bool {
-    let (before, line, after) = (behind(text, run.start, 2), &text[run.clone()], ahead(text, run.end, 6));
+    let (before, line, after) =
+        (behind(text, run.start, 2), &text[run.clone()], ahead(text, run.end, 6));
     if (before.ends_with('.') && before != "..") || after.starts_with('(') {
         return false;
     }
@@ -91,7 +92,11 @@ fn is_key_line(text: &str, run: &Range<usize>) -> bool {
     let capitals = line.bytes().filter(|byte| !byte.is_ascii_lowercase()).count();
     match line.len() {
         FULL_LINE.. => is_whole || capitals * 3 >= line.len(),
-        _ => is_whole && line.bytes().any(|byte| byte.is_ascii_alphanumeric()) && !line.starts_with("//"),
+        _ => {
+            is_whole
+                && line.bytes().any(|byte| byte.is_ascii_alphanumeric())
+                && !line.starts_with("//")
+        }
     }
 }
 

@@ -86,9 +86,8 @@ pub(super) fn lines(text: &str, at: usize, belongs: impl Fn(&str, usize) -> bool
 
 /// `{'a', 'b'}` gives `a', 'b`, so that its marker stands in quotes too.
 pub(super) fn chars(text: &str, at: usize) -> Option<Value> {
-    static ARRAY: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^(?:new char ?\[\] ?)?\{\s*'((?:\\?[^\n]'\s*,\s*')+\\?[^\n])'")
-    });
+    static ARRAY: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^(?:new char ?\[\] ?)?\{\s*'((?:\\?[^\n]'\s*,\s*')+\\?[^\n])'"));
     let near = Some(ahead(text, at, 1000)).filter(|near| near.starts_with(['{', 'n']))?;
     let inside = ARRAY.captures(near)?.get(1)?;
     Some(Value::of(at + inside.start()..at + inside.end()))

@@ -10,8 +10,22 @@ pub(super) const STEMS: [&str; 9] =
 const PASSWORDS: [&str; 8] =
     ["password", "passwd", "passphrase", "passcode", "pwd", "secret", "storepass", "keypass"];
 const KEY_USES: [&str; 16] = [
-    "api", "secret", "access", "private", "signing", "sign", "encryption", "encrypt", "master",
-    "license", "account", "app", "auth", "hmac", "jwt", "aes",
+    "api",
+    "secret",
+    "access",
+    "private",
+    "signing",
+    "sign",
+    "encryption",
+    "encrypt",
+    "master",
+    "license",
+    "account",
+    "app",
+    "auth",
+    "hmac",
+    "jwt",
+    "aes",
 ];
 const TOKEN_USES: [&str; 14] = [
     "api", "access", "auth", "oauth", "refresh", "bearer", "secret", "session", "github", "gitlab",
@@ -26,8 +40,24 @@ const TRAILERS: [&str; 16] = [
 ];
 /// These make it the name of something about a secret: `INVALID_PASSWORD`, `label.password`.
 const REMARKS: [&str; 18] = [
-    "label", "msg", "message", "error", "err", "prompt", "hint", "title", "forgot", "enter", "param",
-    "prop", "attr", "column", "field", "header", "public", "placeholder",
+    "label",
+    "msg",
+    "message",
+    "error",
+    "err",
+    "prompt",
+    "hint",
+    "title",
+    "forgot",
+    "enter",
+    "param",
+    "prop",
+    "attr",
+    "column",
+    "field",
+    "header",
+    "public",
+    "placeholder",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,7 +91,9 @@ impl Name {
             usage => usage.is_some_and(|usage| uses.contains(&usage)),
         };
         let (kind, mut certainty) = match last {
-            _ if PASSWORDS.iter().any(|word| last.ends_with(word)) => (Kind::Password, Certainty::Sure),
+            _ if PASSWORDS.iter().any(|word| last.ends_with(word)) => {
+                (Kind::Password, Certainty::Sure)
+            }
             _ if is_for("pass", &PASS_USES) => (Kind::Password, Certainty::Sure),
             _ if is_for("key", &KEY_USES) => (Kind::ApiKey, Certainty::Sure),
             _ if is_for("token", &TOKEN_USES) => (Kind::Token, Certainty::Sure),

@@ -7,9 +7,8 @@ use regex::Regex;
 use super::literals::{self, MARGIN, Value};
 use super::{ahead, behind, line_end, pattern, run_end};
 
-static OPENS_LINE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!(r"^{MARGIN}(?:(?:#+|-|export|set|ENV|ARG) *)?$"))
-});
+static OPENS_LINE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"^{MARGIN}(?:(?:#+|-|export|set|ENV|ARG) *)?$")));
 
 /// The column of `at`, if only a margin stands before it.
 pub(super) fn column(text: &str, at: usize) -> Option<usize> {
@@ -32,7 +31,9 @@ pub(super) fn of_line(text: &str, at: usize, sign: &str, column: usize) -> Value
         _ => {
             statement.ends_with([';', ',', '{', '(', '+'])
                 || statement.starts_with("new ")
-                || [" ? ", " == ", " != ", " + "].iter().any(|operator| statement.contains(operator))
+                || [" ? ", " == ", " != ", " + "]
+                    .iter()
+                    .any(|operator| statement.contains(operator))
                 || (is_call && sign.contains('='))
         }
     };

@@ -23,7 +23,8 @@ fn user_info(text: &str, start: usize) -> Option<Secret> {
     let at = authority.rfind('@').or_else(|| url.find('@'))?;
     let Some((user, password)) = url[..at].split_once(':') else {
         let is_token = at < authority.len() && at >= 16 && !url[..at].contains([';', '?', '.']);
-        return (is_token && values::looks_issued(&url[..at])).then(|| Kind::Token.at(start..start + at));
+        return (is_token && values::looks_issued(&url[..at]))
+            .then(|| Kind::Token.at(start..start + at));
     };
     let first = password.split(['/', ';', '?']).next()?;
     let is_port = first.len() < password.len()

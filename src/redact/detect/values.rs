@@ -8,8 +8,20 @@ use super::names::{Certainty, Name};
 use crate::redact::secret::Secret;
 
 const NOTHING: [&str; 14] = [
-    "null", "true", "false", "none", "nil", "yes", "no", "on", "off", "string", "required",
-    "optional", "undefined", "redacted",
+    "null",
+    "true",
+    "false",
+    "none",
+    "nil",
+    "yes",
+    "no",
+    "on",
+    "off",
+    "string",
+    "required",
+    "optional",
+    "undefined",
+    "redacted",
 ];
 const SUBJECTS: [&str; 6] = ["password", "passwd", "secret", "token", "key", "credential"];
 const SCHEMES: [&str; 4] = ["Bearer ", "Basic ", "token ", "Token "];
@@ -19,7 +31,9 @@ const LONGEST_NAME: usize = 100;
 /// The part of the value at `range` that is secret.
 pub(super) fn secret(text: &str, mut range: Range<usize>, name: &Name) -> Option<Secret> {
     // In `${DB_PASSWORD:hunter2}` it is the default.
-    while let Some(inside) = text[range.clone()].strip_prefix("${").and_then(|it| it.strip_suffix('}')) {
+    while let Some(inside) =
+        text[range.clone()].strip_prefix("${").and_then(|it| it.strip_suffix('}'))
+    {
         let default = inside.split_once(':')?.1;
         range = range.end - 1 - default.strip_prefix('-').unwrap_or(default).len()..range.end - 1;
     }
@@ -36,11 +50,13 @@ pub(super) fn secret(text: &str, mut range: Range<usize>, name: &Name) -> Option
 
 pub(super) fn is_placeholder(value: &str) -> bool {
     let value = value.trim();
-    let wrapped = [("{", "}"), ("<", ">"), ("@", "@"), ("%", "%"), ("[", "]"), ("$(", ")"), ("&lt;", "&gt;")];
+    let wrapped =
+        [("{", "}"), ("<", ">"), ("@", "@"), ("%", "%"), ("[", "]"), ("$(", ")"), ("&lt;", "&gt;")];
     let is_variable = |name: &str| {
         name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
             || name.bytes().all(|byte| byte.is_ascii_digit())
-            || is_about_secrets(name) && name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
+            || is_about_secrets(name)
+                && name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
     };
     !value.chars().any(|c| c.is_alphanumeric() && !matches!(c, 'x' | 'X'))
         || ["${", "#{", "{{"].iter().any(|opening| value.contains(opening))
@@ -60,12 +76,15 @@ pub(super) fn looks_issued(value: &str) -> bool {
     value.bytes().all(is_plain)
         && !value.starts_with(['-', '/'])
         && !value.contains("://")
-        && ((value.len() >= 8 && is_mixed) || is_phrase || (value.len() >= 20 && !value.contains('.')))
+        && ((value.len() >= 8 && is_mixed)
+            || is_phrase
+            || (value.len() >= 20 && !value.contains('.')))
 }
 
 /// Words have long runs of letters, which generated keys break up with digits.
 fn looks_random(value: &str) -> bool {
-    let changes = value.as_bytes().windows(2).filter(|it| it[0].is_ascii_digit() != it[1].is_ascii_digit());
+    let changes =
+        value.as_bytes().windows(2).filter(|it| it[0].is_ascii_digit() != it[1].is_ascii_digit());
     value.len() >= 16
         && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-".contains(&byte))
         && changes.count() >= 3.max(value.len() / 12)
@@ -74,22 +93,29 @@ fn looks_random(value: &str) -> bool {
 fn is_message(value: &str) -> bool {
     if !value.contains(' ') {
         return !value.chars().any(|c| c.is_ascii_alphanumeric()) && value.chars().count() <= 4
-            || ["classpath:", "file:", "http://", "https://"].iter().any(|it| value.starts_with(it));
+            || ["classpath:", "file:", "http://", "https://"]
+                .iter()
+                .any(|it| value.starts_with(it));
     }
-    let is_sentence = value.starts_with(char::is_uppercase) || value.ends_with(['.', ':', '?', ' ']);
+    let is_sentence =
+        value.starts_with(char::is_uppercase) || value.ends_with(['.', ':', '?', ' ']);
     let words = value.split_whitespace().count();
     let is_prose = is_sentence || words > 6 || value.to_ascii_lowercase().contains("password");
-    value.contains(['%', '{']) || is_prose && (words > 3 || !value.contains(|c: char| c.is_ascii_digit()))
+    value.contains(['%', '{'])
+        || is_prose && (words > 3 || !value.contains(|c: char| c.is_ascii_digit()))
 }
 
 /// `PASSWORD = "password"`, `SECRET = "app.jwt.secret"`, `TOKEN = "X-Auth-Token"`
 fn is_name(value: &str, name: &Name) -> bool {
-    if value.len() > LONGEST_NAME || !value.bytes().all(|it| it.is_ascii_alphabetic() || b"._-/".contains(&it)) {
+    if value.len() > LONGEST_NAME
+        || !value.bytes().all(|it| it.is_ascii_alphabetic() || b"._-/".contains(&it))
+    {
         return false;
     }
     let is_variable = value.contains('_') && value == value.to_ascii_uppercase();
     let is_qualified = value.contains(['.', '/']) || value.starts_with("X-") || is_variable;
-    let repeats = value.to_snake_case().split('_').all(|word| name.words.split('_').any(|it| it == word));
+    let repeats =
+        value.to_snake_case().split('_').all(|word| name.words.split('_').any(|it| it == word));
     (repeats || is_qualified) && is_about_secrets(value)
         || repeats && name.certainty != Certainty::Sure
 }

@@ -127,6 +127,7 @@ fn finding(rule: &Rule, sites: Vec<Site>) -> Option<Finding> {
         why: rule.why.to_owned(),
         effect: rule.effect,
         sites,
+        cautions: Vec::new(),
     })
 }
 

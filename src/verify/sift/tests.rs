@@ -26,7 +26,15 @@ impl Proposer for Capitalise {
             }
         }
         let (stage, effect) = (Stage::Simplify, Effect::KeepsBehaviour);
-        let finding = Finding { stage, rule, title: "".into(), why: "".into(), effect, sites };
+        let finding = Finding {
+            stage,
+            rule,
+            title: "".into(),
+            why: "".into(),
+            effect,
+            sites,
+            cautions: Vec::new(),
+        };
         (!patch.is_empty()).then_some(Proposal { finding, patch })
     }
 }
