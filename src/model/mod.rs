@@ -1,13 +1,42 @@
 //! The one door for every model call, which redacts, budgets and records it.
+//!
+//! A caller makes a [`Task`] of a [`Purpose`], a [`Prompt`] and its [`Tools`], and gives it to
+//! [`Models`]. The back ends are private, so nothing reaches one but through a `Screen`.
 #![allow(dead_code, unused_variables, unused_imports)]
 
+mod answer;
 mod backend;
+mod budget;
+mod cache;
 mod context;
+mod conversation;
+mod error;
+mod exchange;
 mod extras;
 mod injection;
+mod link;
+mod models;
 mod prompt;
+pub(crate) mod purpose;
+mod schema;
+mod screen;
+mod seat;
 mod settings;
+mod skills;
+mod task;
 mod tokens;
 mod tool;
+mod tool_loop;
 
+pub(crate) use answer::{Code, Prose};
+pub(crate) use budget::Tally;
+pub(crate) use error::ModelError;
+pub(crate) use exchange::Piece;
+pub(crate) use models::Models;
+pub(crate) use prompt::{Caution, Data, Prompt};
+pub(crate) use purpose::Purpose;
 pub(crate) use settings::{Api, Cloud, DocsServer, Endpoint, Reasoning, Role, Settings};
+pub(crate) use skills::Skills;
+pub(crate) use task::{Answered, Task};
+pub(crate) use tool::Tools;
+pub(crate) use tool_loop::Stop;

@@ -2,8 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
+use super::backend::ToolSpec;
 use super::prompt::Data;
+use super::schema;
 
 pub(crate) trait Tool: Sync {
     const NAME: &'static str;
@@ -13,4 +16,40 @@ pub(crate) trait Tool: Sync {
 
     /// The error tells the model what to do differently.
     fn call(&self, arguments: Self::Arguments) -> Result<Vec<Data>, String>;
+}
+
+type Run<'a> = dyn Fn(Value) -> Result<Vec<Data>, String> + Sync + 'a;
+
+/// The tools of one task. There is no other way from a model's words to a tool.
+#[derive(Default)]
+pub(crate) struct Tools<'a> {
+    specs: Vec<ToolSpec>,
+    runs: Vec<Box<Run<'a>>>,
+}
+
+impl<'a> Tools<'a> {
+    pub(crate) fn with<T: Tool + 'a>(mut self, tool: T) -> Self {
+        let parameters = schema::of::<T::Arguments>();
+        self.specs.push(ToolSpec { name: T::NAME, description: T::DESCRIPTION, parameters });
+        self.runs.push(Box::new(move |arguments| {
+            let arguments = serde_json::from_value(arguments);
+            tool.call(arguments.map_err(|cause| format!("The arguments are wrong: {cause}."))?)
+        }));
+        self
+    }
+
+    pub(super) fn specs(&self) -> &[ToolSpec] {
+        &self.specs
+    }
+
+    pub(super) fn run(&self, name: &str, arguments: Value) -> Result<Vec<Data>, String> {
+        let found = self.specs.iter().zip(&self.runs).find(|(spec, _)| spec.name == name);
+        let Some((spec, run)) = found else {
+            let names: Vec<&str> = self.specs.iter().map(|spec| spec.name).collect();
+            return Err(format!("This task has no such tool. It has: {}.", names.join(", ")));
+        };
+        schema::check(&spec.parameters, &arguments)
+            .map_err(|problem| format!("The arguments are wrong: {problem}."))?;
+        run(arguments)
+    }
 }

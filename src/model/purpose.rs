@@ -1,0 +1,80 @@
+//! What a caller may ask for, and how each such call is made.
+
+use std::marker::PhantomData;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::answer::{Code, Json, Prose};
+use super::{Reasoning, Role};
+
+/// A kind of call, whose answer is an `A`.
+pub(crate) struct Purpose<A> {
+    pub(super) how: How,
+    answer: PhantomData<fn() -> A>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct How {
+    pub skill: &'static str,
+    pub role: Role,
+    pub temperature: f64,
+    pub reasoning: Reasoning,
+    /// A long answer streams even when nobody watches, so that no proxy takes the line for idle.
+    pub streams: bool,
+    /// Without reasoning.
+    pub answer_tokens: u32,
+}
+
+pub(crate) const QUESTION: Purpose<Prose> = Purpose::new(How {
+    skill: "answer-question",
+    role: Role::Doc,
+    temperature: 0.2,
+    reasoning: Reasoning::Off,
+    streams: true,
+    answer_tokens: 1024,
+});
+
+pub(crate) const REWRITE: Purpose<Code> = Purpose::new(How {
+    skill: "rewrite-code",
+    role: Role::Solid,
+    temperature: 0.0,
+    reasoning: Reasoning::Low,
+    streams: true,
+    answer_tokens: 4096,
+});
+
+pub(crate) const PROBE: Purpose<Json<Summary>> = Purpose::new(How {
+    skill: "probe",
+    role: Role::Doc,
+    temperature: 0.0,
+    reasoning: Reasoning::Off,
+    streams: false,
+    answer_tokens: 200,
+});
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Summary {
+    #[schemars(length(max = 200))]
+    pub sentence: String,
+}
+
+impl<A> Purpose<A> {
+    const fn new(how: How) -> Self {
+        Self { how, answer: PhantomData }
+    }
+
+    /// The same, by another role's model.
+    pub(crate) fn by(self, role: Role) -> Self {
+        Self::new(How { role, ..self.how })
+    }
+}
+
+impl<A> Clone for Purpose<A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A> Copy for Purpose<A> {}
