@@ -1,5 +1,7 @@
 //! Reads a file in the encoding it was saved in, which a Java file doesn't declare.
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{
     BIG5, DecoderResult, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252,
@@ -22,6 +24,11 @@ pub(super) fn candidates(bytes: &[u8]) -> Vec<&'static Encoding> {
     // a backslash is one, and these cover both answers.
     let others = [WINDOWS_1252, SHIFT_JIS, GBK, BIG5].into_iter().filter(|other| *other != guess);
     std::iter::once(guess).chain(others).collect()
+}
+
+/// Any text file in its likeliest encoding, for reading only: what can't be decoded is lost.
+pub(crate) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    candidates(bytes).first().unwrap_or(&UTF_8).decode(bytes).0
 }
 
 /// The text, with its byte order mark if it has one. `None` if the bytes are not in `encoding`.

@@ -39,6 +39,10 @@ impl Library {
             .or_else(|| self.dependencies.class(name).filter(|_| !jdk_table::has_class(name)))
     }
 
+    pub(crate) fn is_jdk_package(package: &str) -> bool {
+        jdk_table::has_package(package)
+    }
+
     /// Whether `package` has a public top-level type called `name`, for code at `level`. `None`
     /// if the package is unknown, or if that depends on the JDK or the module being built.
     /// The project's own sources may add to a jar's package.

@@ -14,12 +14,12 @@ mod single;
 mod survey;
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::Rule;
 use crate::config::{Config, Paths, Profile, Rules};
 use crate::finding::{Effect, Finding, Proposer, Site, Snapshot, Unread};
-use crate::java::{File, Setting, generated};
+use crate::java::{Setting, generated, in_pool};
 use cache::Cache;
 use pass::Pass;
 
@@ -129,15 +129,4 @@ fn finding(rule: &Rule, sites: Vec<Site>) -> Option<Finding> {
         sites,
         cautions: Vec::new(),
     })
-}
-
-/// Runs `work`, and what it does in parallel, on threads with the stack that the model needs.
-fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
-        rayon::ThreadPoolBuilder::new().stack_size(File::STACK_BYTES).build().ok()
-    });
-    match &*POOL {
-        Some(pool) => pool.install(work),
-        None => work(),
-    }
 }
