@@ -1,6 +1,14 @@
 //! One exchange with a model server, in its own protocol. No retries, and no redaction: only the
 //! door calls these.
 
+mod answer;
+mod anthropic;
+mod body;
+mod complaint;
+mod dialect;
+mod http;
+mod ollama;
+mod openai;
 mod route;
 mod waiting;
 mod wire;
@@ -8,7 +16,7 @@ mod wire;
 use std::path::Path;
 use std::time::Instant;
 
-use super::{Endpoint, Settings};
+use super::{Api, Endpoint};
 pub(super) use route::{Route, route};
 pub(super) use waiting::wait;
 pub(super) use wire::{Call, Message, Reply, Request, ToolSpec};
@@ -49,7 +57,14 @@ pub(super) struct Connection {
 
 /// Sends nothing, though it may look up the host's name.
 pub(super) fn connect(endpoint: &Endpoint, ca_file: Option<&Path>) -> Result<Connection, Fault> {
-    Err(Fault::Unreachable(String::new()))
+    let Route { client, is_cloud } = route(&endpoint.url, ca_file)?;
+    let http = http::Http::new(client, endpoint)?;
+    let backend: Box<dyn Backend> = match endpoint.api {
+        Api::Ollama => Box::new(ollama::Ollama::new(http, endpoint)),
+        Api::OpenAi => Box::new(openai::OpenAi::new(http, endpoint)),
+        Api::Anthropic => Box::new(anthropic::Anthropic::new(http, endpoint)),
+    };
+    Ok(Connection { backend, is_cloud })
 }
 
 #[derive(Debug, Clone, Default)]
