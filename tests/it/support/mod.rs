@@ -2,5 +2,6 @@
 
 pub mod command;
 pub mod github;
+pub mod mcp;
 pub mod model;
 pub mod project;
