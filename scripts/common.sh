@@ -178,6 +178,19 @@ ensure_gradle() {
   fi || fail "Gradle could not be installed." "Put Gradle 8 or later on PATH, then run again."
 }
 
+# Takes the program's name and its package on conda-forge. Debian and Ubuntu lack both servers.
+ensure_model_server() {
+  local prefix=$root/target/tools/$1
+  # The tests look there themselves: on PATH, the package's other programs would come along.
+  if have "$1" || [[ -x $prefix/bin/$1 ]]; then return; fi
+  have micromamba || fail "Missing: $1, which the tests of the model layer run." \
+    "Put it on PATH, or install micromamba so that this script can fetch it, then run again."
+  say "Installing $1"
+  rm -rf -- "$prefix"
+  micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$2" ||
+    fail "$1 could not be installed." "Put it on PATH yourself, then run again."
+}
+
 ensure_test_tools() {
   local missing=()
   have node || missing+=(nodejs)
@@ -191,6 +204,8 @@ ensure_test_tools() {
   fi
   ensure_actionlint
   ensure_gradle
+  ensure_model_server ollama 'ollama=*=cpu*'
+  ensure_model_server llama-server 'llama.cpp=*=cpu*'
 }
 
 # Sets `scratch` to a new folder that goes when the script ends.

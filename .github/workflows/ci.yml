@@ -33,6 +33,11 @@ jobs:
           java-version: "17"
           cache: maven
 
+      # scripts/test installs Ollama and llama-server with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
 
       - name: Linters and quick tests

@@ -10,6 +10,8 @@ mod http;
 mod ollama;
 mod openai;
 mod route;
+#[cfg(test)]
+pub(super) mod tests;
 mod waiting;
 mod wire;
 

@@ -4,4 +4,5 @@ pub mod command;
 pub mod github;
 pub mod mcp;
 pub mod model;
+pub mod model_servers;
 pub mod project;

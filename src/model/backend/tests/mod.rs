@@ -1,0 +1,60 @@
+//! The back ends against real servers, and against stand-ins for what a small model can't show.
+
+#[path = "../../../../tests/it/support/model_servers/mod.rs"]
+pub(in crate::model) mod model_servers;
+mod real_servers;
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Map, json};
+
+use super::{Backend, Fault, Message, Reply, Request, ToolSpec, connect};
+use crate::model::{Api, Endpoint, Reasoning};
+
+fn endpoint(api: Api, url: &str) -> Endpoint {
+    Endpoint { api, url: url.parse().unwrap(), key: None, extra_body: Map::new() }
+}
+
+fn open(endpoint: &Endpoint) -> Box<dyn Backend> {
+    let connection = connect(endpoint, None).unwrap();
+    assert!(!connection.is_cloud);
+    connection.backend
+}
+
+fn in_good_time() -> Instant {
+    Instant::now() + Duration::from_mins(5)
+}
+
+fn user(text: &str) -> [Message; 1] {
+    [Message::User(text.to_owned())]
+}
+
+fn request<'a>(model: &'a str, messages: &'a [Message]) -> Request<'a> {
+    Request {
+        model,
+        system: "Answer briefly.",
+        messages,
+        tools: &[],
+        schema: None,
+        temperature: 0.0,
+        seed: 42,
+        reasoning: Reasoning::Off,
+        answer_tokens: 100,
+        context_tokens: 256,
+        streams: true,
+        deadline: in_good_time(),
+    }
+}
+
+fn tools() -> [ToolSpec; 1] {
+    let parameters = json!({ "type": "object", "properties": { "path": { "type": "string" } } });
+    [ToolSpec { name: "read", description: "Reads a file.", parameters }]
+}
+
+/// Also checks that a listener hears exactly the text of the reply.
+fn chat(backend: &dyn Backend, request: &Request<'_>) -> Result<Reply, Fault> {
+    let mut heard = String::new();
+    let reply = backend.chat(request, &mut |piece| heard.push_str(piece))?;
+    assert_eq!(heard, reply.text);
+    Ok(reply)
+}
