@@ -1,7 +1,9 @@
 //! The command line: turns arguments into a call, and its result into output and an exit code.
 
 mod action;
+mod ask;
 mod check;
+mod diff;
 mod doctor;
 mod eval;
 mod failure;
@@ -38,6 +40,8 @@ enum Command {
     Run(run::RunArgs),
     /// List security flaws and leaks, and fix those whose patch can be proven
     Scan(scan::ScanArgs),
+    /// Ask a model about code, or have it draft a rewrite. Changes nothing
+    Ask(ask::AskArgs),
     /// Handle the event that started a GitHub Actions workflow
     Action(action::ActionArgs),
     /// Run a benchmark on a project
@@ -67,6 +71,7 @@ fn dispatch(command: Command) -> Result<Exit, Failure> {
     match command {
         Command::Run(args) => run::run(&args),
         Command::Scan(args) => scan::run(&args),
+        Command::Ask(args) => ask::run(&args),
         Command::Action(args) => Ok(action::run(&args)),
         Command::Eval(args) => eval::run(&args),
         Command::Setup => setup::run(),

@@ -4,6 +4,7 @@ mod api;
 mod build;
 mod fixer;
 mod format;
+mod model;
 mod paths;
 mod rules;
 mod stages;
@@ -18,6 +19,7 @@ pub(crate) use api::Api;
 pub(crate) use build::{Build, Tests, Tool};
 pub(crate) use fixer::Fixer;
 pub(crate) use format::{Format, FormatStyle, FormatTool};
+pub(crate) use model::Model;
 pub(crate) use paths::{Globs, Paths};
 pub(crate) use rules::{KnownRule, RuleOption, Rules, Value};
 pub(crate) use suggest::did_you_mean;
@@ -42,6 +44,7 @@ pub(crate) struct Config {
     pub api: Api,
     pub action: Action,
     pub format: Format,
+    pub model: Model,
     /// After `load`, only those that are to run.
     pub fixers: Vec<Fixer>,
 }
@@ -164,6 +167,7 @@ impl Default for Config {
             api: Api::default(),
             action: Action::default(),
             format: Format::default(),
+            model: Model::default(),
             fixers: Vec::new(),
         }
     }

@@ -148,7 +148,7 @@ impl<'a, A: Answer> Conversation<'a, A> {
         }
     }
 
-    /// `on_piece` gets whole lines, so that no marker or secret is seen in halves.
+    /// `on_piece` gets prose.
     pub(super) fn exchange(
         &self,
         outgoing: Outgoing<'_>,
@@ -156,7 +156,9 @@ impl<'a, A: Answer> Conversation<'a, A> {
     ) -> Result<Outcome, ModelError> {
         let mut stream = self.screen.stream();
         self.models.exchange(self.seat, outgoing, &mut |piece| match piece {
-            Piece::Text(text) => on_piece(Piece::Text(&stream.push(text))),
+            Piece::Text(text) => {
+                stream.iter_mut().for_each(|it| on_piece(Piece::Text(&it.push(text))))
+            }
             Piece::Restart => {
                 stream = self.screen.stream();
                 on_piece(Piece::Restart);

@@ -6,10 +6,12 @@
 
 mod answer;
 mod backend;
+mod briefing;
 mod budget;
 mod cache;
 mod context;
 mod conversation;
+mod embeddings;
 mod error;
 mod exchange;
 mod extras;
@@ -18,6 +20,7 @@ mod link;
 mod models;
 mod prompt;
 pub(crate) mod purpose;
+mod repair;
 mod schema;
 mod screen;
 mod seat;
@@ -29,7 +32,10 @@ mod tool;
 mod tool_loop;
 
 pub(crate) use answer::{Code, Prose};
+pub(crate) use briefing::Briefing;
 pub(crate) use budget::Tally;
+pub(crate) use context::tools::{ReadSourceCode, SearchSymbols};
+pub(crate) use context::{Repository, Subject};
 pub(crate) use error::ModelError;
 pub(crate) use exchange::Piece;
 pub(crate) use models::Models;

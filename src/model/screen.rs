@@ -6,8 +6,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::ModelError;
-use crate::redact::{Known, Policy, Vault};
-use crate::telemetry::text::shorten;
+use crate::redact::{DocumentStream, Known, Policy, Vault};
 
 /// A server would read these as the end of our message and the start of another.
 static TEMPLATE_TOKEN: LazyLock<Option<Regex>> =
@@ -57,8 +56,9 @@ impl Screen {
         if self.policy == Policy::Off {
             return Ok(text);
         }
-        self.vault.restore(&text).map_err(|marker| {
-            format!("`{}` is no marker that was given. Copy markers exactly", shorten(&marker, 60))
+        self.vault.restore(&text).map_err(|_| {
+            "it has a marker of a secret that is damaged or was never given. Copy markers exactly"
+                .to_owned()
         })
     }
 
@@ -71,24 +71,13 @@ impl Screen {
         vault.to_document(&hidden)
     }
 
+    /// `None` if pieces of an answer could hold pieces of a secret.
+    pub(super) fn stream(&self) -> Option<DocumentStream<'_>> {
+        (!self.has_shown_a_secret()).then(|| DocumentStream::new(&self.vault))
+    }
+
     /// Text of ours or the repository's, as it may be stored or shown.
     pub(super) fn for_document(&self, text: &str) -> String {
         Self { policy: Policy::Off, vault: self.vault.clone() }.prose(text)
-    }
-}
-
-pub(super) struct Stream<'a>(&'a Screen, String);
-
-impl Screen {
-    pub(super) fn stream(&self) -> Stream<'_> {
-        Stream(self, String::new())
-    }
-}
-
-impl Stream<'_> {
-    pub(super) fn push(&mut self, piece: &str) -> String {
-        self.1.push_str(piece);
-        let whole = self.1.rfind('\n').map_or(0, |at| at + 1);
-        self.0.prose(self.1.drain(..whole).as_str())
     }
 }

@@ -1,5 +1,6 @@
 //! Orders the stages, and commits and publishes what the verifier accepts.
 
+pub(crate) mod asking;
 mod candidates;
 mod folder_project;
 mod ground;

@@ -1,6 +1,7 @@
 //! Tests of the `burnish` binary, in one crate so that they link once.
 
 mod action;
+mod ask;
 mod check;
 mod class_path;
 mod docs;

@@ -1,0 +1,62 @@
+//! The door for embeddings. They never come from a cloud, since they take the whole project's source.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::extras::Embedder;
+use super::link::Link;
+use super::seat::Seat;
+use super::{ModelError, Models};
+
+/// In place of a text that the policy doesn't let out.
+const WITHHELD: &str = "withheld";
+
+pub(super) struct Embeddings<'a> {
+    models: &'a Models,
+    seat: Arc<Seat>,
+}
+
+impl Models {
+    /// Fails with the cause and the remedy.
+    pub(super) fn embeddings(&self) -> Result<Embeddings<'_>, String> {
+        let not_local = "Embeddings come only from a server on your own network.\n\
+                         Set BURNISH_EMBEDDING_URL and BURNISH_EMBEDDING_MODEL to one.";
+        let link = match &self.settings.embedding_endpoint {
+            Some(endpoint) => Link::open(endpoint, &self.settings, false).map(Arc::new),
+            None if self.link.is_cloud => return Err(not_local.to_owned()),
+            None => Ok(Arc::clone(&self.link)),
+        };
+        let model = &self.settings.embedding_model;
+        match link.and_then(|link| Seat::take(&link, model, &self.settings, false)) {
+            Ok(seat) => Ok(Embeddings { models: self, seat }),
+            Err(ModelError::CloudRefused { .. }) => Err(not_local.to_owned()),
+            Err(ModelError::MissingModel { server, .. }) => Err(format!(
+                "{server} has no model `{model}`.\nPull it, or set BURNISH_EMBEDDING_MODEL."
+            )),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+}
+
+impl Embedder for Embeddings<'_> {
+    fn identity(&self) -> String {
+        let Seat { link, model, revision, .. } = &*self.seat;
+        format!("{} {model} {revision:?} {:?}", link.endpoint.url, self.models.settings.redaction)
+    }
+
+    fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, String> {
+        let Self { models, seat } = self;
+        let screened =
+            |text: &String| models.screen().outgoing(text).unwrap_or_else(|_| WITHHELD.into());
+        let texts: Vec<String> = texts.iter().map(screened).collect();
+        let call = || {
+            let (slot, grant) = (seat.link.slot()?, models.budget.grant(0, 0)?);
+            let limit = models.time_for_a_call(grant.time_left);
+            let deadline = Instant::now() + limit;
+            let vectors =
+                slot.persist(deadline, || seat.link.backend.embed(&seat.model, &texts, deadline));
+            vectors.map_err(|fault| models.explain(seat, fault, limit))
+        };
+        call().map_err(|error| error.to_string())
+    }
+}
