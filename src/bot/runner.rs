@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::Handled;
 use crate::finding::Status;
+use crate::redact::for_log;
 use crate::telemetry::text::{printable, shorten};
 
 /// While it lives, the runner obeys no command in the log, which quotes the project's text.
@@ -30,7 +31,8 @@ impl Drop for CommandsPaused {
 
 /// Shows `message` on the run's page. `level` is `error` or `warning`.
 pub(crate) fn annotate(level: &str, message: &str) {
-    let message = shorten(&printable(message), 4000).replace('%', "%25").replace('\n', "%0A");
+    let message =
+        shorten(&printable(&for_log(message)), 4000).replace('%', "%25").replace('\n', "%0A");
     log(&format!("::{level} title=Burnish::{}", message.replace("##[", "# #[")));
 }
 

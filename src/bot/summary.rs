@@ -2,8 +2,9 @@
 
 use super::Handled;
 use crate::pipeline::Report;
+use crate::redact::for_document;
 use crate::review::markdown::{self, code, inline};
-use crate::telemetry::text::{count, percent, shorten};
+use crate::telemetry::text::{count, excerpt, percent};
 
 /// With these, a summary stays well within what a comment may hold.
 const LISTED_FINDINGS: usize = 50;
@@ -24,10 +25,12 @@ pub(crate) fn summary(handled: &Handled) -> String {
 }
 
 pub(crate) fn failure_summary(message: &str) -> String {
-    format!("Burnish could not finish.\n\n{}", markdown::block(&shorten(message, ERROR_LENGTH)))
+    format!("Burnish could not finish.\n\n{}", markdown::block(&excerpt(message, ERROR_LENGTH)))
 }
 
 fn of_diff(diff: &str) -> String {
+    // A secret that is cut in two is harder to recognise.
+    let diff = for_document(diff);
     let shown = &diff[..diff.floor_char_boundary(DIFF_LENGTH)];
     // A fence is longer than any run of backticks in it, so a short diff can still take much room.
     let block = Some(markdown::block(shown)).filter(|block| block.len() < DIFF_LENGTH + 100);

@@ -11,6 +11,7 @@ use super::{Exit, Failure, output};
 use crate::config::JavaLevel;
 use crate::finding::{Effect, Finding, Outcome, Patch, Snapshot, Status, Unread};
 use crate::pipeline::setting;
+use crate::redact::for_document;
 use crate::rules::Engine;
 use crate::store::folder::Folder;
 use crate::telemetry::text::count;
@@ -101,7 +102,7 @@ impl Plan {
             let lines = sites.iter().map(|(site, Finding { rule, effect, .. })| {
                 let warning =
                     if *effect == Effect::ChangesBehaviour { " (changes behaviour)" } else { "" };
-                format!("{path}:{}: {}{warning} [{rule}]\n", site.line, site.message)
+                format!("{path}:{}: {}{warning} [{rule}]\n", site.line, for_document(&site.message))
             });
             lines.collect::<String>()
         });

@@ -9,6 +9,7 @@ use crate::config::ConfigError;
 use crate::git::GitError;
 use crate::host::HostError;
 use crate::pipeline::RunError;
+use crate::redact::for_log;
 use crate::store::folder::FolderError;
 use crate::telemetry::interrupt::{self, Interrupted};
 use crate::telemetry::text::printable;
@@ -59,6 +60,7 @@ impl Failure {
             Ok(()) => (self.exit, self.message),
             Err(interrupted) => (Exit::Interrupted, interrupted.to_string()),
         };
+        let message = for_log(&message);
         let _closed = writeln!(std::io::stderr(), "error: {}", printable(&message));
         if json {
             output::error_json(&message);

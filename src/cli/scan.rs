@@ -9,6 +9,7 @@ use super::{Exit, Failure, operator, output};
 use crate::config::Config;
 use crate::finding::{Finding, Outcome, Proposer, Snapshot, Status, Unread};
 use crate::pipeline::FolderProject;
+use crate::redact::for_document;
 use crate::scan::{self, Scan, Scanner};
 use crate::store::folder::Folder;
 use crate::telemetry::text::count;
@@ -163,5 +164,5 @@ fn print(folder: &Folder, outcomes: &[Outcome], unread: &[Unread]) -> Result<(),
         summary += &format!("; {} not fully scanned", count(unread.len(), "file"));
     }
     lines.push(format!("{summary}."));
-    output::text(&lines.join("\n"))
+    output::text(&for_document(&lines.join("\n")))
 }

@@ -1,9 +1,12 @@
 //! What became of a finding, and its shape in JSON.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use serde::ser::Serializer;
 
 use super::{Effect, Finding, Proof, Stage};
+use crate::redact::for_document;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Outcome {
@@ -71,18 +74,19 @@ struct Row<'a> {
     title: &'a str,
     changes_behaviour: bool,
     #[serde(flatten)]
-    first: Option<Place<'a>>,
+    first: Option<&'a Place<'a>>,
     status: Status,
     proof: Option<Proof>,
-    reason: Option<&'a str>,
-    sites: Vec<Place<'a>>,
+    reason: Option<Cow<'a, str>>,
+    cautions: Vec<Cow<'a, str>>,
+    sites: &'a [Place<'a>],
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Serialize)]
 struct Place<'a> {
     path: &'a str,
     line: usize,
-    message: &'a str,
+    message: Cow<'a, str>,
 }
 
 impl Serialize for Outcome {
@@ -91,7 +95,11 @@ impl Serialize for Outcome {
         let sites: Vec<Place<'_>> = finding
             .sites
             .iter()
-            .map(|site| Place { path: &site.path, line: site.line, message: &site.message })
+            .map(|site| Place {
+                path: &site.path,
+                line: site.line,
+                message: for_document(&site.message),
+            })
             .collect();
         let row = Row {
             id: finding.id(),
@@ -99,11 +107,12 @@ impl Serialize for Outcome {
             rule: &finding.rule,
             title: &finding.title,
             changes_behaviour: finding.effect == Effect::ChangesBehaviour,
-            first: sites.first().copied(),
+            first: sites.first(),
             status: self.status,
             proof: self.proof,
-            reason: self.reason.as_deref(),
-            sites,
+            reason: self.reason.as_deref().map(for_document),
+            cautions: finding.cautions.iter().map(|caution| for_document(caution)).collect(),
+            sites: &sites,
         };
         row.serialize(serializer)
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::imports;
 use crate::changes::{Lines, Members, Piece, words};
 use crate::finding::{Fingerprinter, Site};
-use crate::telemetry::text::shorten;
+use crate::telemetry::text::excerpt;
 
 const QUOTED: usize = 80;
 
@@ -152,7 +152,7 @@ fn message(lines: &Lines<'_>, pieces: &[Piece]) -> String {
     let quoted = |text: &[u8]| {
         let text = String::from_utf8_lossy(text).replace('`', "'");
         let line = text.split_whitespace().take(QUOTED).collect::<Vec<_>>().join(" ");
-        (!line.is_empty()).then(|| format!("`{}`", shorten(&line, QUOTED)))
+        (!line.is_empty()).then(|| format!("`{}`", excerpt(&line, QUOTED)))
     };
     let change = match (quoted(&lines.get(piece.old.clone()).concat()), quoted(&piece.new)) {
         (Some(old), Some(new)) if old != new => format!("{old} becomes {new}"),

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use super::JvmError;
 use super::program::{self, Program};
 use crate::telemetry::interrupt;
-use crate::telemetry::text::{printable, shorten};
+use crate::telemetry::text::{excerpt, printable};
 use crate::toolchain::process::ProcessError;
 use crate::toolchain::project_code::{Access, Door, Trust};
 
@@ -94,7 +94,7 @@ impl Launcher {
     /// Text from a JVM, made fit to show.
     pub(super) fn line(&self, text: &str, limit: usize) -> String {
         let text = self.door.redact(text.to_owned());
-        shorten(&printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")), limit)
+        excerpt(&printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")), limit)
     }
 }
 

@@ -69,6 +69,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     config.rules.behaviour_changes.get_or_insert(true);
     let config = &config;
     let base = CommitGround::new(job.repo, job.base.commit)?;
+    prepare::remember_secrets(job, base.sources())?;
     let layout = prepare::build_roots(job, config, base.sources())?;
     prepare::check_access(job)?;
     let state = settle::settled_state(job)?;

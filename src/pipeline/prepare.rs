@@ -83,3 +83,14 @@ pub(super) fn check_access(job: &Job<'_>) -> Result<(), RunError> {
     }
     Ok(())
 }
+
+/// A test that fails may print a password, and its message goes into the pull request.
+pub(super) fn remember_secrets(job: &Job<'_>, sources: &Snapshot) -> Result<(), RunError> {
+    const SETTINGS: [&str; 9] =
+        [".properties", ".yml", ".yaml", ".xml", ".json", ".env", ".conf", ".pem", ".key"];
+    const LARGEST: u64 = 1 << 20;
+    let remember = |bytes: &[u8]| crate::redact::remember(&String::from_utf8_lossy(bytes));
+    sources.files().for_each(|(_, bytes)| remember(bytes));
+    let is_setting = |path: &str| SETTINGS.iter().any(|ending| path.ends_with(ending));
+    Ok(job.repo.visit_files(job.base.commit, is_setting, LARGEST, remember)?)
+}

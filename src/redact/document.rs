@@ -2,13 +2,22 @@
 
 use std::borrow::Cow;
 use std::env;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, PoisonError, RwLock};
 
 use super::secret::{Secret, merged, overlaps, replaced};
 use super::{Known, detect, marker};
 
 /// A marker changes what stands around its neighbours, and so may bring another secret to light.
 const PASSES: usize = 4;
+
+static REMEMBERED: LazyLock<RwLock<Known>> = LazyLock::new(RwLock::default);
+
+/// From now on, documents and logs hide the secrets of this file wherever they stand, as in the
+/// message of a failed test.
+pub(crate) fn remember(file: &str) {
+    let secrets = detect::credentials(file);
+    REMEMBERED.write().unwrap_or_else(PoisonError::into_inner).learn(file, &secrets);
+}
 
 /// `text` with `<REDACTED:TYPE:hmac>` for each secret. Markers that it has stay as they are.
 pub(crate) fn for_document(text: &str) -> Cow<'_, str> {
@@ -33,6 +42,7 @@ fn signed(text: &str, stays: impl Fn(&str, &Secret) -> bool) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     for _ in 0..PASSES {
         let mut secrets = detect::secrets(&text);
+        secrets.extend(REMEMBERED.read().unwrap_or_else(PoisonError::into_inner).find(&text));
         if secrets.is_empty() {
             break;
         }

@@ -70,3 +70,10 @@ pub(crate) fn added_marker(before: &str, after: &str) -> Option<String> {
         }
     })
 }
+
+/// Whether two documents differ at most in their markers' HMACs, as those of two runs do.
+pub(crate) fn alike(one: &str, other: &str) -> bool {
+    static SIGNED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(REDACTED:[A-Z_\\]{2,20}):[0-9a-f]{8}"));
+    one == other || SIGNED.replace_all(one, "$1") == SIGNED.replace_all(other, "$1")
+}

@@ -10,9 +10,10 @@ mod secret;
 mod tests;
 mod vault;
 
-pub(crate) use document::{for_document, for_log};
+pub(crate) use detect::pattern;
+pub(crate) use document::{for_document, for_log, remember};
 pub(crate) use known::Known;
-pub(crate) use marker::added_marker;
+pub(crate) use marker::{added_marker, alike};
 pub(crate) use vault::{DocumentStream, Vault};
 
 /// What to do with a message that holds a secret.

@@ -1,5 +1,7 @@
 //! Puts text into Markdown so that it stays text: no link, mention, markup or new block.
+//! Its secrets become markers on the way.
 
+use crate::redact::for_document;
 use crate::telemetry::text::printable;
 
 /// Breaks a mention or reference without showing.
@@ -25,7 +27,7 @@ pub(crate) fn code(text: &str) -> String {
 
 pub(crate) fn block(text: &str) -> String {
     let fence = "`".repeat((longest_backticks(text) + 1).max(3));
-    format!("{fence}text\n{}\n{fence}", printable(text).trim_end())
+    format!("{fence}text\n{}\n{fence}", printable(&for_document(text)).trim_end())
 }
 
 /// `cells` are Markdown already.
@@ -49,6 +51,11 @@ pub(crate) fn list(items: impl Iterator<Item = String>, total: usize, limit: usi
 }
 
 pub(super) fn one_line(text: &str) -> String {
+    flat(&for_document(text))
+}
+
+/// For a path, which must still name its file.
+pub(super) fn flat(text: &str) -> String {
     printable(text).replace(['\n', '\t', '\u{2028}', '\u{2029}'], " ")
 }
 
@@ -91,6 +98,14 @@ mod tests {
         assert_eq!(inline("`a` `<i>"), "\\`a\\` \\`&lt;i&gt;");
         assert_eq!(code("a`b"), "`` a`b ``");
         assert_eq!(block("```\n@team"), "````text\n```\n@team\n````");
+    }
+
+    #[test]
+    fn secrets_become_markers() {
+        let line = "String password = \"fake-pw-1\";";
+        for markdown in [inline(line), code(line), block(line)] {
+            assert!(markdown.contains("REDACTED:PASSWORD:") && !markdown.contains("fake-pw-1"));
+        }
     }
 
     #[test]

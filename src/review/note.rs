@@ -1,16 +1,18 @@
 //! A finding's account of itself. It is kept in its commit's message, and its review comment is
 //! made from that, so any later run can post a comment that an earlier one could not.
 
-use super::markdown::{self, INVISIBLE_BREAK, code, inline, one_line};
+use super::markdown::{self, INVISIBLE_BREAK, code, flat, inline, one_line};
 use super::{FORMAT, marker};
 use crate::finding::{Effect, Proof, Stage};
 use crate::telemetry::text::{count, shorten};
 use crate::verify::{Grade, Validation, Verified};
 
 const LISTED_SITES: usize = 20;
+const LISTED_CAUTIONS: usize = 10;
 const NAMED_TESTS: usize = 3;
 const EVIDENCE_LENGTH: usize = 300;
 const EVIDENCE_HEAD: &str = "Evidence:";
+const CAUTION_HEAD: &str = "Caution: ";
 const PROOF_HEAD: &str = "Proof: ";
 const CHANGES_BEHAVIOUR: &str = "changes-behaviour";
 
@@ -25,6 +27,7 @@ pub(crate) struct Note {
     pub changes_behaviour: bool,
     /// The first sites.
     pub evidence: Vec<Evidence>,
+    cautions: Vec<String>,
     why: String,
     proof_detail: String,
 }
@@ -40,7 +43,7 @@ impl Note {
     pub(crate) fn of(verified: &Verified, validation: &Validation) -> Self {
         let finding = verified.finding();
         let evidence = finding.sites.iter().take(LISTED_SITES).map(|site| Evidence {
-            path: one_line(&site.path),
+            path: flat(&site.path),
             line: site.line,
             message: shorten(&one_line(&site.message), EVIDENCE_LENGTH),
         });
@@ -52,6 +55,7 @@ impl Note {
             sites: finding.sites.len(),
             changes_behaviour: finding.effect == Effect::ChangesBehaviour,
             evidence: evidence.collect(),
+            cautions: listed(&finding.cautions),
             why: finding.why.clone(),
             proof_detail: proof_detail(verified, validation),
         }
@@ -60,12 +64,13 @@ impl Note {
     pub(crate) fn commit_message(&self) -> String {
         let evidence =
             self.evidence.iter().map(|it| format!("\n- {}:{}: {}", it.path, it.line, it.message));
+        let cautions = self.cautions.iter().map(|caution| format!("\n{CAUTION_HEAD}{caution}"));
         let effect = if self.changes_behaviour { CHANGES_BEHAVIOUR } else { "keeps-behaviour" };
         let Self { id, rule, proof, sites, .. } = self;
         let paragraphs = [
             self.title.clone(),
             wrapped(&self.why),
-            format!("{EVIDENCE_HEAD}{}", evidence.collect::<String>()),
+            format!("{EVIDENCE_HEAD}{}", evidence.chain(cautions).collect::<String>()),
             wrapped(&format!("{PROOF_HEAD}{}", self.proof_detail)),
             format!(
                 "Burnish-Format: {FORMAT}\nBurnish-Finding: {id}\nBurnish-Rule: {rule}\n\
@@ -99,6 +104,9 @@ impl Note {
                 .lines()
                 .filter_map(Evidence::parse)
                 .collect(),
+            cautions: (evidence.lines().filter_map(|line| line.strip_prefix(CAUTION_HEAD)))
+                .map(str::to_owned)
+                .collect(),
             why: why.replace('\n', " "),
             proof_detail: proof_detail.strip_prefix(PROOF_HEAD)?.replace('\n', " "),
         })
@@ -119,11 +127,15 @@ impl Note {
             let changes = if is_foreign { "may change behaviour" } else { "changes behaviour on purpose" };
             format!("> [!WARNING]\n> This {changes}{untested}. Check that nothing relies on the old one.")
         });
+        let cautions = self.cautions.iter().map(|caution| format!("\n> - {}", inline(caution)));
+        let caution = (!self.cautions.is_empty())
+            .then(|| format!("> [!CAUTION]{}", cautions.collect::<String>()));
         let places = count(self.sites, "place");
         let paragraphs = [
             Some(format!("**{}** ({places}, commit {commit})", inline(&self.title))),
             Some(format!("**Why:** {}", inline(&self.why))),
             warning,
+            caution,
             Some(format!("**Evidence:**\n{}", markdown::list(evidence, self.sites, LISTED_SITES))),
             Some(format!("**Proof: {}.** {}", code(&self.proof), inline(&self.proof_detail))),
             Some(format!("<sub>Rule {}</sub>", code(&self.rule))),
@@ -141,6 +153,13 @@ impl Evidence {
             Some(Self { path: path.to_owned(), line: number.parse().ok()?, message })
         })
     }
+}
+
+fn listed(cautions: &[String]) -> Vec<String> {
+    let first = cautions.iter().take(LISTED_CAUTIONS);
+    let more = cautions.len().checked_sub(LISTED_CAUTIONS).filter(|more| *more > 0);
+    let lines = first.map(|caution| shorten(&one_line(caution), EVIDENCE_LENGTH));
+    lines.chain(more.map(|more| format!("and {more} more"))).collect()
 }
 
 fn proof_detail(verified: &Verified, validation: &Validation) -> String {
@@ -248,6 +267,16 @@ Burnish-Proof: compiled
             assert!(!message.contains(active), "{active}");
         }
         assert_eq!(Note::parse(&message), Some(note));
+    }
+
+    #[test]
+    fn a_caution_shows_as_text_in_the_message_and_the_comment() {
+        let mut note = Note::parse(FORMAT_1).unwrap();
+        note.cautions = super::listed(&["A.java:3 has\n\n<b>text</b>".to_owned()]);
+        let message = note.commit_message();
+        assert!(message.contains("remove it\nCaution: A.java:3 has  <b>text</b>\n\nProof"));
+        let comment = Note::parse(&message).unwrap().comment("abc");
+        assert!(comment.contains("> [!CAUTION]\n> - A.java:3 has  &lt;b&gt;text&lt;/b&gt;\n"));
     }
 
     #[test]

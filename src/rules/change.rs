@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use crate::java::Edit;
 use crate::java::syntax::Node;
-use crate::telemetry::text::shorten;
+use crate::telemetry::text::excerpt;
 
 pub(super) struct Change {
     /// The code that gives the site its line and its fingerprint.
@@ -94,5 +94,5 @@ impl fmt::Display for TypeName {
 /// The user's code as part of a message: on one short line, between backticks.
 pub(super) fn quote(code: &str) -> String {
     let line = code.split_whitespace().take(80).collect::<Vec<_>>().join(" ");
-    format!("`{}`", shorten(&line.replace('`', "'"), 80))
+    format!("`{}`", excerpt(&line.replace('`', "'"), 80))
 }

@@ -10,7 +10,7 @@ use super::rescan::Rescan;
 use crate::config::{Config, Paths};
 use crate::finding::{Effect, Finding, Site, Snapshot, Stage, Unread};
 use crate::java::Source;
-use crate::telemetry::text::shorten;
+use crate::telemetry::text::excerpt;
 use crate::toolchain::semgrep::{FileReport, Gap, Semgrep, SemgrepError};
 use crate::verify::Check;
 
@@ -125,7 +125,7 @@ fn finding(rule: &'static Rule, path: &str, source: &Source, node: Node<'_>) -> 
         path: path.to_owned(),
         line: source.line_of(node.start()),
         fingerprint,
-        message: format!("`{}` {}", shorten(&code, 80).replace('`', "'"), rule.evidence),
+        message: format!("`{}` {}", excerpt(&code, 80).replace('`', "'"), rule.evidence),
     };
     Some(Finding {
         stage: Stage::Scan,

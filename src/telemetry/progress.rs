@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 use super::text::{duration, printable};
+use crate::redact::for_log;
 
 static SPINNERS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
@@ -28,7 +29,7 @@ impl Step {
                 spinner.set_style(style);
             }
             spinner.set_prefix(stage);
-            spinner.set_message(printable(doing));
+            spinner.set_message(printable(&for_log(doing)));
             spinner.enable_steady_tick(Duration::from_millis(120));
         }
         Self { stage, started: Instant::now(), spinner }
@@ -49,9 +50,9 @@ impl Drop for Step {
 }
 
 pub(crate) fn note(stage: &str, message: &str) {
+    let message = printable(&for_log(message));
     // A closed standard error is no reason to stop the work.
-    let _closed =
-        SPINNERS.suspend(|| writeln!(std::io::stderr(), "{stage:>9} {}", printable(message)));
+    let _closed = SPINNERS.suspend(|| writeln!(std::io::stderr(), "{stage:>9} {message}"));
 }
 
 pub(crate) fn warn(message: &str) {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::redact::for_log;
+
 /// Replaces what could steer a terminal or reorder the text around it.
 pub(crate) fn printable(text: &str) -> String {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
@@ -44,13 +46,24 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
     text.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
 }
 
+/// Shortens a quotation from the project. A secret that is cut in two could not be recognised
+/// later, so it becomes a marker first.
+pub(crate) fn excerpt(text: &str, limit: usize) -> String {
+    if text.len() <= limit { text.to_owned() } else { shorten(&for_log(text), limit) }
+}
+
 #[cfg(test)]
 mod tests {
-    use super::{printable, shorten};
+    use super::{excerpt, printable, shorten};
 
     #[test]
     fn escape_sequences_lose_their_power() {
         assert_eq!(printable("a\u{1b}[2Jb\rc\r\n"), "a\u{fffd}[2Jb\u{fffd}c\n");
+    }
+
+    #[test]
+    fn an_excerpt_does_not_cut_a_secret_from_what_gives_it_away() {
+        assert_eq!(excerpt("mysql://app:fake-pw-1@db/orders", 22), "mysql://app:<REDACTED…");
     }
 
     #[test]

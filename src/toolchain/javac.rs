@@ -9,7 +9,7 @@ use super::process::{self, ProcessError};
 use crate::config::JavaLevel;
 use crate::finding::Snapshot;
 use crate::java::Source;
-use crate::telemetry::text::shorten;
+use crate::telemetry::text::excerpt;
 
 const LIMIT: Duration = Duration::from_mins(15);
 
@@ -76,7 +76,7 @@ impl Javac {
         let error = lines.clone().find(|line| line.contains("error: ")).or_else(|| lines.next());
         Ok(Some(error.map_or_else(
             || format!("javac gave no answer ({})", output.status),
-            |error| shorten(&with_real_path(error, tree), 300),
+            |error| excerpt(&with_real_path(error, tree), 300),
         )))
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use super::process::{self, Output, ProcessError};
-use crate::telemetry::text::shorten;
+use crate::telemetry::text::excerpt;
 pub(crate) use report::{FileReport, Gap};
 
 /// The release that `burnish setup` installs, and that our rules are tested with.
@@ -173,7 +173,7 @@ fn last_words(output: &Output) -> String {
     let said = if output.stderr.trim().is_empty() { &output.stdout } else { &output.stderr };
     let lines: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let last: Vec<String> =
-        lines[lines.len().saturating_sub(4)..].iter().map(|line| shorten(line, 200)).collect();
+        lines[lines.len().saturating_sub(4)..].iter().map(|line| excerpt(line, 200)).collect();
     if last.is_empty() {
         format!("it gave no answer ({}).", output.status)
     } else {

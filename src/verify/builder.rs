@@ -12,7 +12,7 @@ use super::{CheckError, plain_tests};
 use crate::config::{Config, Tool};
 use crate::finding::{Patch, Snapshot};
 use crate::jvm::JvmError;
-use crate::telemetry::text::{duration, shorten};
+use crate::telemetry::text::{duration, excerpt};
 use crate::toolchain::build::plain::{self, Compiled};
 use crate::toolchain::build::{Ended, Launch, Launcher, Layout, Plan, Products, Record};
 use crate::toolchain::jdk::Needs;
@@ -137,7 +137,7 @@ impl Builder {
         for test in made.iter_mut().flatten().flat_map(|module| &mut module.tests.failed) {
             // Redacted first, since a secret that was cut short would no longer be recognised.
             let redacted = self.launcher.door.redact(std::mem::take(test));
-            *test = shorten(&redacted.split_whitespace().collect::<Vec<_>>().join(" "), 300);
+            *test = excerpt(&redacted.split_whitespace().collect::<Vec<_>>().join(" "), 300);
         }
         Ok(Built::new(folder, top, roots, made, recipe))
     }

@@ -6,6 +6,7 @@ use super::{Check, CheckError, Grade, Verdict};
 use crate::finding::{
     Finding, Fingerprint, Outcome, Patch, Proof, Proposal, Proposer, Site, Snapshot, Stage, Status,
 };
+use crate::redact::added_marker;
 
 /// Enough to single out two bad sites among a thousand. A rule that fails more often than that
 /// doesn't suit the project, and isn't worth a build for each site.
@@ -221,6 +222,9 @@ impl Sieve<'_> {
     fn judge_in_time(&mut self, proposals: &[Proposal]) -> Result<Verdict, CheckError> {
         let mut tree = self.sifted.tree.clone();
         proposals.iter().for_each(|proposal| tree.apply(&proposal.patch));
+        if let Some(reason) = leftover_marker(&self.sifted.tree, &tree) {
+            return Ok(Verdict::Fail(reason));
+        }
         if let Some((_, reason)) = self.failed.iter().find(|(failed, _)| *failed == tree) {
             return Ok(Verdict::Fail(reason.clone()));
         }
@@ -255,6 +259,17 @@ impl Sieve<'_> {
         self.decided.extend(finding.sites.iter().map(|site| site.fingerprint.clone()));
         self.sifted.dropped.push(Outcome::not_applied(finding, status, reason));
     }
+}
+
+/// In a string or a comment a marker compiles, and the tests may never miss what it replaced.
+fn leftover_marker(before: &Snapshot, after: &Snapshot) -> Option<String> {
+    after.changes_since(before).iter().find_map(|(path, new)| {
+        let old = before.get(path).map_or(&[][..], |bytes| bytes);
+        let marker = added_marker(&String::from_utf8_lossy(old), &String::from_utf8_lossy(new))?;
+        Some(format!(
+            "It leaves the redaction marker `{marker}` in {path}, in place of a real value."
+        ))
+    })
 }
 
 #[cfg(test)]

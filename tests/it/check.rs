@@ -147,3 +147,19 @@ fn reads_the_syntax_of_java_17_to_25() {
     assert_eq!(ran.json()["unread"], json!([]));
     assert_eq!(column(&ran, "path").len(), fs::read_dir(project.path()).unwrap().count());
 }
+
+#[test]
+fn a_quoted_secret_is_a_marker_in_messages_and_itself_in_a_patch() {
+    let project = tempdir().unwrap();
+    let code = "class A {\n  boolean f(String password) {\n    \
+                if (password.equals(\"fake-pw-1\")) {\n      return true;\n    }\n    \
+                return false;\n  }\n}\n";
+    write(project.path(), "A.java", code);
+
+    for arguments in [&[][..], &["--json"]] {
+        let shown = check(project.path(), arguments).exits(1).stdout.clone();
+        assert!(shown.contains("<REDACTED:PASSWORD:") && !shown.contains("fake-pw-1"), "{shown}");
+    }
+    let fix = Ran::of(burnish().current_dir(project.path()).args(["fix", "--diff"]));
+    assert!(fix.exits(0).stdout.contains("+    return password.equals(\"fake-pw-1\");"));
+}

@@ -1,11 +1,14 @@
 //! A run's results, for people and as JSON.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 use crate::cli::{Failure, output};
 use crate::finding::{Outcome, Unread};
 use crate::host::Side;
 use crate::pipeline::{BranchReport, Report};
+use crate::redact::{for_document, for_log};
 use crate::telemetry::text::{count, percent};
 use crate::toolchain::jacoco::Coverage;
 
@@ -19,7 +22,7 @@ struct Document<'a> {
     model_calls: usize,
     findings: &'a [Outcome],
     unread: &'a [Unread],
-    warnings: &'a [String],
+    warnings: Vec<Cow<'a, str>>,
     out_of_time: bool,
 }
 
@@ -35,7 +38,7 @@ struct PullRequest<'a> {
 struct CoverageRow<'a> {
     before: Option<f64>,
     after: Option<f64>,
-    unknown_because: Option<&'a String>,
+    unknown_because: Option<Cow<'a, str>>,
     #[serde(flatten)]
     detail: Option<&'a Coverage>,
 }
@@ -48,13 +51,13 @@ pub(in crate::cli) fn print_json(report: Option<&Report>) -> Result<(), Failure>
         coverage: CoverageRow {
             before: report.ratio_before(),
             after: report.coverage_after,
-            unknown_because: report.coverage_before.as_ref().err(),
+            unknown_because: report.coverage_before.as_ref().err().map(|why| for_log(why)),
             detail: report.coverage_before.as_ref().ok(),
         },
         build_launches: report.build_launches,
         findings: &report.outcomes,
         unread: &report.unread,
-        warnings: &report.warnings,
+        warnings: report.warnings.iter().map(|warning| for_log(warning)).collect(),
         out_of_time: report.out_of_time,
         ..Document::default()
     });
@@ -110,7 +113,8 @@ fn finding(outcome: &Outcome) -> String {
     if finding.sites.len() > 1 {
         text += &format!(" and {} more", finding.sites.len() - 1);
     }
-    text.extend(reason.iter().map(|reason| format!("\n          {reason}")));
+    let remarks = reason.iter().chain(&finding.cautions);
+    text.extend(remarks.map(|remark| format!("\n          {}", for_document(remark))));
     text
 }
 

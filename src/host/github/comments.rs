@@ -7,6 +7,7 @@ use serde_json::json;
 use super::BODY_LIMIT;
 use super::api::{Api, Identified};
 use super::failure::Failure;
+use crate::redact::alike;
 use crate::telemetry::text::shorten;
 
 /// A conversation comment, an inline comment or a review.
@@ -56,7 +57,7 @@ pub(super) fn ensure(api: &Api, number: u64, marker: &str, body: &str) -> Result
     let body = marked(marker, body);
     let earlier = ours(api, &conversation)?.into_iter().find(|post| post.marker() == marker.trim());
     let (method, path) = match earlier {
-        Some(post) if post.body() == body => return Ok(()),
+        Some(post) if alike(post.body(), &body) => return Ok(()),
         Some(post) => (Method::PATCH, format!("/issues/comments/{}", post.id)),
         None => (Method::POST, conversation),
     };

@@ -9,6 +9,7 @@ use super::BODY_LIMIT;
 use super::api::{Api, Identified};
 use super::failure::Failure;
 use crate::host::{NewPullRequest, PullRequest, PullRequestState};
+use crate::redact::alike;
 use crate::telemetry::text::shorten;
 
 const TITLE_LIMIT: usize = 256;
@@ -78,7 +79,9 @@ pub(super) fn ensure(api: &Api, wanted: &NewPullRequest) -> Result<PullRequest, 
     let open = open.into_iter().min_by_key(|pull| pull.base.branch != wanted.base_branch);
 
     let pull = match open {
-        Some(pull) if pull.title == title && pull.body.as_deref().unwrap_or("") == body => pull,
+        Some(pull) if pull.title == title && alike(pull.body.as_deref().unwrap_or(""), &body) => {
+            pull
+        }
         Some(pull) => {
             let path = format!("/pulls/{}", pull.number);
             api.write(&Method::PATCH, &path, &json!({ "title": title, "body": body }))?

@@ -79,7 +79,9 @@ fn is_version(before: &str, after: &str) -> bool {
     let is_coordinate = follows_name(':') && word.matches(':').count() >= 2 && word.contains('.');
     let label = before.trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && c != '\n');
     let label = label.to_ascii_lowercase();
-    ["version", "since", "release", "section", "jls", "jvms"].iter().any(|it| label.ends_with(it))
+    let label = label.rsplit([' ', '<', '"', '\n']).next().unwrap_or_default();
+    label.contains("version")
+        || ["since", "@since", "release", "section", "jls", "@jls", "@jvms"].contains(&label)
         || is_coordinate
         || follows_name('-')
         || (follows_name('/') && after.starts_with('/'))

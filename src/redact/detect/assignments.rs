@@ -47,7 +47,7 @@ static LINKS: LazyLock<Links> = LazyLock::new(|| {
             r#"^(?:(?:["']|</[a-z-]{0,20}(?:name|key))>~<[a-z-]{0,20}(?:value|string)>"#,
             r#"|["']?(?: [a-zA-Z:]{1,20}="[^"\n]{0,60}"){0,3}>)~(?:<!\[CDATA\[)?"#,
         )),
-        setting: link(r#"^(?:["']?[ \t]*\r?\n~value: +|[ \t]*[=:][ \t]*)"#),
+        setting: link(&format!(r#"^(?:["']?[ \t]*\r?\n{MARGIN}value: +|[ \t]*[=:][ \t]*)"#)),
         keyed_call: link(concat!(
             r#"(?:(?:put|set|add|with|[pP]aram|[hH]eader|[eE]ntry|[pP]roperty|[oO]ption|OrDefault)"#,
             r#"[A-Za-z]{0,20}\(~|Map\.of\([^;]*)["']$"#,
@@ -61,6 +61,7 @@ static LINKS: LazyLock<Links> = LazyLock::new(|| {
 
 pub(super) fn find(text: &str) -> Vec<Secret> {
     let (mut found, mut strings, mut from) = (Vec::new(), Strings::default(), 0);
+    let mut harmless_end = 0;
     for stem in STEM.iter().flat_map(|stems| stems.find_iter(text)) {
         if stem.start() < from {
             continue;
@@ -79,15 +80,29 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
         let Some(name) = written.and_then(Name::of_secret) else { continue };
         let in_string = strings.contain(text, span.start);
         let value = value_of(text, &span, in_string, &name).unwrap_or_default();
-        from = from.max(value.end);
-        let mut parts = value.parts.into_iter();
-        // Once one part of a value is secret, the rest needn't look it.
-        if let Some(first) = parts.by_ref().find_map(|part| values::secret(text, part, &name)) {
-            found.push(first);
-            found.extend(parts.map(|part| name.kind.at(part)));
+        let secrets = secrets_in(text, &value, &name);
+        // A harmless value may hold a secret under another name. It is read twice, and no more.
+        if secrets.is_empty() && span.start >= harmless_end {
+            harmless_end = value.end;
+        } else {
+            from = from.max(value.end);
         }
+        found.extend(secrets);
     }
     found
+}
+
+/// Once one part of a value is secret, the others needn't look it.
+fn secrets_in(text: &str, value: &Value, name: &Name) -> Vec<Secret> {
+    let secret = |part: &Range<usize>| values::secret(text, part.clone(), name);
+    if !value.parts.iter().any(|part| secret(part).is_some()) {
+        return Vec::new();
+    }
+    value
+        .parts
+        .iter()
+        .map(|part| secret(part).unwrap_or_else(|| name.kind.at(part.clone())))
+        .collect()
 }
 
 fn is_comparison(member: &str) -> bool {
@@ -103,7 +118,8 @@ fn value_of(text: &str, span: &Range<usize>, in_string: bool, name: &Name) -> Op
         literals::quoted(text, at, stays_in_string)
             .or_else(|| literals::chars(text, at).filter(|_| name.certainty == Certainty::Sure))
     };
-    let is_lookup = rest.starts_with('(') && !takes_value(&text[span.clone()]);
+    let is_lookup =
+        rest.starts_with('(') && !rest.starts_with("()") && !takes_value(&text[span.clone()]);
     let is_choice = lead.trim_end_matches(['"', ' ']).ends_with('?')
         && rest.trim_start_matches(['"', ' ']).starts_with(':');
     if is_choice || lead.trim_end_matches('"').ends_with("case ") {
@@ -154,7 +170,8 @@ fn setting(text: &str, name: &Range<usize>, at: usize, in_string: bool) -> Optio
         return None;
     }
     if lead.ends_with("${") && sign == ":" {
-        let default = ahead(text, at, REACH).split_once('}')?.0;
+        let default =
+            ahead(text, at, REACH).split_once('}').filter(|it| !it.0.starts_with(['+', '?']))?.0;
         return Some(Value::of(at + usize::from(default.starts_with('-'))..at + default.len()));
     }
     Some(match settings::column(text, name.start) {

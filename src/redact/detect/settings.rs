@@ -12,7 +12,9 @@ static OPENS_LINE: LazyLock<Regex> =
 
 /// The column of `at`, if only a margin stands before it.
 pub(super) fn column(text: &str, at: usize) -> Option<usize> {
-    let before = behind(text, at, 120).rsplit('\n').next()?.trim_start_matches('\u{feff}');
+    let near = behind(text, at, 120);
+    let line = near.rsplit_once('\n').map(|(_, line)| line).or((near.len() == at).then_some(near));
+    let before = line?.trim_start_matches('\u{feff}');
     OPENS_LINE.is_match(before).then_some(before.len())
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::telemetry::text::shorten;
+use crate::telemetry::text::excerpt;
 
 #[derive(Debug, Clone)]
 pub(crate) struct FileReport {
@@ -90,7 +90,7 @@ pub(super) fn read(json: &[u8], count: usize) -> Result<Vec<FileReport>, Fault> 
             Some(file) => files[file].gap = Some(problem.gap()),
             None => {
                 let said = problem.message.as_deref().unwrap_or(problem.name());
-                return Err(Fault::Fatal(shorten(said.trim(), 500)));
+                return Err(Fault::Fatal(excerpt(said.trim(), 500)));
             }
         }
     }

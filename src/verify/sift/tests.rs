@@ -80,6 +80,27 @@ fn a_good_batch_costs_one_judgement() {
 }
 
 #[test]
+fn a_patch_that_adds_a_marker_is_rejected_before_any_check() {
+    let start: Snapshot =
+        [("A.java".to_owned(), b"<REdACTED:TOKEN:1>".to_vec())].into_iter().collect();
+    let mut check = forbid([]);
+    let sifted = sift(&start, &[&Capitalise(b'd')], &|_| true, &mut check).unwrap();
+    assert_eq!((check.judgements, sifted.dropped[0].status), (0, Status::Rejected));
+    assert_eq!(
+        sifted.dropped[0].reason.as_deref().unwrap(),
+        "It leaves the redaction marker `<REDACTED:TOKEN:1>` in A.java, in place of a real value."
+    );
+}
+
+#[test]
+fn a_marker_that_the_file_had_is_no_reason_to_reject() {
+    let start: Snapshot =
+        [("A.java".to_owned(), b"a <REDACTED:TOKEN:1>".to_vec())].into_iter().collect();
+    let sifted = sift(&start, &[&Capitalise(b'a')], &|_| true, &mut forbid([])).unwrap();
+    assert_eq!(sifted.accepted.len(), 1);
+}
+
+#[test]
 fn no_patch_is_blamed_for_a_check_that_always_fails() {
     let result = sift_letters(&mut forbid([(0, b'D'), (1, b'a'), (1, b'A')]));
     assert!(matches!(result, Err(CheckError::FailsUnpatched(reason)) if reason == "a in 1"));
