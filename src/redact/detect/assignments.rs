@@ -120,7 +120,8 @@ fn value_of(text: &str, span: &Range<usize>, in_string: bool, name: &Name) -> Op
     };
     let is_lookup =
         rest.starts_with('(') && !rest.starts_with("()") && !takes_value(&text[span.clone()]);
-    let is_choice = lead.trim_end_matches(['"', ' ']).ends_with('?')
+    let is_choice = lead.trim_end_matches(['"', ' ', '\r', '\n']).ends_with('?')
+        && !lead.ends_with('?')
         && rest.trim_start_matches(['"', ' ']).starts_with(':');
     if is_choice || lead.trim_end_matches('"').ends_with("case ") {
         return None;
@@ -147,8 +148,10 @@ fn value_of(text: &str, span: &Range<usize>, in_string: bool, name: &Name) -> Op
 /// `setPassword("…")` and a builder's `password("…")` do, unlike `readPassword("Prompt")`.
 fn takes_value(method: &str) -> bool {
     let method = method.rsplit('.').next().unwrap_or(method);
-    let lookups =
-        ["get", "read", "find", "load", "has", "is", "ask", "prompt", "remove", "contains"];
+    let lookups = [
+        "get", "read", "find", "load", "has", "is", "ask", "prompt", "remove", "contains",
+        "generate",
+    ];
     !lookups.iter().any(|verb| method.starts_with(verb)) && !method.starts_with(char::is_uppercase)
 }
 

@@ -34,9 +34,9 @@ const TOKEN_USES: [&str; 14] = [
 const PASS_USES: [&str; 10] =
     ["db", "user", "admin", "root", "mail", "smtp", "store", "key", "proxy", "ftp"];
 /// These may follow the word that counts: `passwordValue`, `DB_PASSWORD_PROD`.
-const TRAILERS: [&str; 16] = [
-    "value", "string", "str", "text", "chars", "bytes", "hash", "hex", "base64", "plain", "prod",
-    "dev", "test", "default", "old", "new",
+const TRAILERS: [&str; 20] = [
+    "admin", "root", "db", "base", "value", "string", "str", "text", "chars", "bytes", "hash",
+    "hex", "base64", "plain", "prod", "dev", "test", "default", "old", "new",
 ];
 /// These make it the name of something about a secret: `INVALID_PASSWORD`, `label.password`.
 const REMARKS: [&str; 18] = [
@@ -100,6 +100,10 @@ impl Name {
             "pass" | "pw" | "credential" | "credentials" => (Kind::Password, Certainty::Likely),
             "token" | "authorization" => (Kind::Token, Certainty::Likely),
             "key" | "signature" if previous != "public" => (Kind::ApiKey, Certainty::Possible),
+            "algorithm" | "algo" | "alg" | "type" | "id" | "name" => return None,
+            _ if ["password", "secret", "api_key", "token"].iter().any(|it| words.contains(it)) => {
+                (Kind::Token, Certainty::Possible)
+            }
             _ => return None,
         };
         if certainty == Certainty::Sure && words.split('_').any(|word| REMARKS.contains(&word)) {

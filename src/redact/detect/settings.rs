@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::literals::{self, MARGIN, Value};
-use super::{ahead, behind, line_end, pattern, run_end};
+use super::{ahead, behind, line_end, pattern, run_end, values};
 
 static OPENS_LINE: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"^{MARGIN}(?:(?:#+|-|export|set|ENV|ARG) *)?$")));
@@ -39,7 +39,8 @@ pub(super) fn of_line(text: &str, at: usize, sign: &str, column: usize) -> Value
                 || (is_call && sign.contains('='))
         }
     };
-    if is_code {
+    let is_comment = sign.ends_with(' ') && sign.contains(':') && line.starts_with('#');
+    if is_code || is_comment {
         return Value { parts: Vec::new(), end: at };
     }
     let mut value = Value::of(at..at + line.trim_end_matches([' ', '\\']).len());
@@ -64,7 +65,7 @@ pub(super) fn of_word(text: &str, at: usize, sign: &str, lead: &str, in_string: 
         end = ahead(text, at, 200).find('}').map_or(end, |close| at + close + 1);
     }
     let (word, next) = (&text[at..end], ahead(text, end, 1));
-    let is_mixed = word.contains(|c: char| c.is_ascii_digit()) && word.len() >= 6;
+    let is_mixed = values::looks_chosen(word);
     let is_code = matches!(next, "(" | "[") || (!in_string && matches!(next, ";" | "," | ")"));
     let is_value = match sign {
         "=" => is_parameter || !is_code || (is_mixed && !matches!(next, "(" | "[" | ";")),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use heck::ToSnakeCase;
 
 use super::names::{Certainty, Name};
-use crate::redact::secret::Secret;
+use crate::redact::secret::{Kind, Secret};
 
 const NOTHING: [&str; 14] = [
     "null",
@@ -42,6 +42,9 @@ pub(super) fn secret(text: &str, mut range: Range<usize>, name: &Name) -> Option
     let value = &text[range.clone()];
     let fits = match name.certainty {
         Certainty::Sure => !is_message(value),
+        Certainty::Likely if name.kind == Kind::Password => {
+            looks_issued(value) || looks_chosen(value)
+        }
         Certainty::Likely => looks_issued(value),
         Certainty::Possible => looks_random(value),
     };
@@ -64,6 +67,7 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         || value.strip_prefix(['$', ':']).is_some_and(is_variable)
         || matches!(value, "%s" | "%d" | "?1" | "?2" | "\\n")
         || value.starts_with("<REDACTED")
+        || value.starts_with("your ")
         || NOTHING.iter().any(|word| word.eq_ignore_ascii_case(value))
 }
 
@@ -79,6 +83,11 @@ pub(super) fn looks_issued(value: &str) -> bool {
         && ((value.len() >= 8 && is_mixed)
             || is_phrase
             || (value.len() >= 20 && !value.contains('.')))
+}
+
+/// As a password rule would have it.
+pub(super) fn looks_chosen(value: &str) -> bool {
+    value.len() >= 6 && value.contains(|c: char| c.is_ascii_digit()) && !value.contains(' ')
 }
 
 /// Words have long runs of letters, which generated keys break up with digits.

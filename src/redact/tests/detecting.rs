@@ -25,6 +25,7 @@ fn java_literals() {
         new SecretKeySpec("«0123456789abcdef»".getBytes(), "AES");
         if (password.equals("«fake»") || "«other»".equals(user.getPassword())) {}
         if (user.getPassword().equals("«fake»")) {}
+        String pass = "«fakepw1»", API_KEY_MAPS = "«9f8a7b6c5d4e3f2a1b»";
         @Source(user = "ann", password = "«fake»")
         @Value("${db.password:«fake»}") String value;
         String token = "«fake-token-1»", key = "«9f8a7b6c5d4e3f2a1b»";
@@ -120,6 +121,7 @@ fn what_only_looks_like_a_secret() {
         String kind = hidden ? "password" : "text";
         db.password=${DB_PASSWORD}
         password: "{{ vault_password }}"
+        password: # empty by default
         password:¶  length: 12
         <password>${env.PASSWORD}</password><input type="password" name="password">
         "update users set password = ? where token = :token"

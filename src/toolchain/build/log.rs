@@ -1,7 +1,7 @@
 //! Finds out from the output of Maven, Gradle or javac why a build failed.
 
 use crate::config::Tool;
-use crate::telemetry::text::excerpt;
+use crate::telemetry::text;
 
 const EXCERPT_LINES: usize = 12;
 const LINE_LENGTH: usize = 400;
@@ -32,7 +32,7 @@ pub(crate) fn reason(log: &str) -> String {
     let first = || (!errors.is_empty()).then(|| errors[..errors.len().min(2)].join(" "));
     let line = compiler.or_else(goal).map(str::to_owned).or_else(first);
     let line = line.or_else(|| unmarked().map(str::to_owned)).unwrap_or_else(|| gist(log));
-    excerpt(line.trim_end_matches(" -> [Help 1]"), LINE_LENGTH)
+    text::excerpt(line.trim_end_matches(" -> [Help 1]"), LINE_LENGTH)
 }
 
 /// The lines that matter most, indented.
@@ -43,7 +43,7 @@ pub(crate) fn excerpt(log: &str) -> String {
         lines = said(log).collect();
         lines.drain(..lines.len().saturating_sub(EXCERPT_LINES));
     }
-    let lines = lines.iter().map(|line| format!("  {}", excerpt(line, LINE_LENGTH)));
+    let lines = lines.iter().map(|line| format!("  {}", text::excerpt(line, LINE_LENGTH)));
     lines.collect::<Vec<_>>().join("\n")
 }
 
