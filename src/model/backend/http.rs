@@ -70,6 +70,7 @@ impl Http {
             Err(Failure::Fault(Fault::TimedOut)) => {
                 Err(Fault::Unreachable(format!("no answer within {} s", INQUIRY_TIME.as_secs())))
             }
+            Err(Failure::Fault(Fault::Broken(cause))) => Err(Fault::Unreachable(cause)),
             Err(failure) => Err(failure.into()),
         }
     }

@@ -1,15 +1,21 @@
 //! The back ends against real servers, and against stand-ins for what a small model can't show.
 
+mod anthropic;
+mod exchanges;
 #[path = "../../../../tests/it/support/model_servers/mod.rs"]
 pub(in crate::model) mod model_servers;
+mod ollama;
+mod openai;
 mod real_servers;
+mod stand_in;
 
 use std::time::{Duration, Instant};
 
 use serde_json::{Map, json};
 
-use super::{Backend, Fault, Message, Reply, Request, ToolSpec, connect};
+use super::{Backend, Call, Fault, Message, Reply, Request, ToolSpec, connect};
 use crate::model::{Api, Endpoint, Reasoning};
+use stand_in::{Answer, StandIn};
 
 fn endpoint(api: Api, url: &str) -> Endpoint {
     Endpoint { api, url: url.parse().unwrap(), key: None, extra_body: Map::new() }
@@ -57,4 +63,23 @@ fn chat(backend: &dyn Backend, request: &Request<'_>) -> Result<Reply, Fault> {
     let reply = backend.chat(request, &mut |piece| heard.push_str(piece))?;
     assert_eq!(heard, reply.text);
     Ok(reply)
+}
+
+/// What a chat comes to when the server gives `answer`.
+fn fault(api: Api, answer: Answer) -> Fault {
+    let server = StandIn::always(answer);
+    chat(&*open(&endpoint(api, &server.url())), &request("m", &user("Go"))).unwrap_err()
+}
+
+/// The conversation once each of the reply's calls has its result.
+fn after(reply: &Reply) -> Vec<Message> {
+    let Reply { text, calls, replay, .. } = reply.clone();
+    let result = |call: &Call| Message::ToolResult {
+        call_id: call.id.clone(),
+        tool: call.tool.clone(),
+        text: "class A {}".into(),
+        failed: false,
+    };
+    let turns = [Message::User("Go".into()), Message::Assistant { text, calls, replay }];
+    turns.into_iter().chain(reply.calls.iter().map(result)).collect()
 }
