@@ -7,6 +7,7 @@ use super::extras::Embedder;
 use super::link::Link;
 use super::seat::Seat;
 use super::{ModelError, Models};
+use crate::redact::{Policy, added_marker};
 
 /// In place of a text that the policy doesn't let out.
 const WITHHELD: &str = "withheld";
@@ -46,8 +47,14 @@ impl Embedder for Embeddings<'_> {
 
     fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, String> {
         let Self { models, seat } = self;
-        let screened =
-            |text: &String| models.screen().outgoing(text).unwrap_or_else(|_| WITHHELD.into());
+        // Retrieval hides secrets before it cuts the code, so here they are markers already.
+        let is_blocked = |text: &str| {
+            models.settings.redaction == Policy::Block && added_marker("", text).is_some()
+        };
+        let screened = |text: &String| match models.screen().outgoing(text) {
+            Ok(screened) if !is_blocked(text) => screened,
+            _ => WITHHELD.to_owned(),
+        };
         let texts: Vec<String> = texts.iter().map(screened).collect();
         let call = || {
             let (slot, grant) = (seat.link.slot()?, models.budget.grant(0, 0)?);

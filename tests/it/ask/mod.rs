@@ -1,7 +1,7 @@
 //! `burnish ask`, and through it the door for models. A scripted model tests our logic alone.
 
 mod calls;
-//mod real;
+mod real;
 mod repair;
 mod secrets;
 mod tools;

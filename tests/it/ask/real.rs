@@ -7,7 +7,10 @@ use crate::support::model_servers::{CHAT_MODEL, ModelServer};
 
 fn ask(shop: &Shop, server: &ModelServer, arguments: &[&str]) -> Ran {
     let mut command = shop.command(arguments);
-    command.arg("--json").env_remove("BURNISH_MODEL_BACKEND").env("BURNISH_MODEL_URL", server.url());
+    command
+        .arg("--json")
+        .env_remove("BURNISH_MODEL_BACKEND")
+        .env("BURNISH_MODEL_URL", server.url());
     command.env("BURNISH_MODEL", CHAT_MODEL).env("BURNISH_MODEL_CONTEXT", "4096");
     // One thread, and an end to the first sentence, keep a busy machine's answers short.
     let options = r#"{"stop": [". ", ".\n"], "options": {"num_thread": 1, "stop": [". ", ".\n"]}}"#;
@@ -16,13 +19,19 @@ fn ask(shop: &Shop, server: &ModelServer, arguments: &[&str]) -> Ran {
 
 #[test]
 fn either_server_is_recognised_by_its_address_and_answers_once() {
-    for (server, product) in [(ModelServer::ollama(), "Ollama"), (ModelServer::llama(), "llama-server")] {
-        let (shop, question) = (Shop::new(), ["What does it return?", "--about=Prices#discount", "--no-tools"]);
+    for (server, product) in
+        [(ModelServer::ollama(), "Ollama"), (ModelServer::llama(), "llama-server")]
+    {
+        let (shop, question) =
+            (Shop::new(), ["What does it return?", "--about=Prices#discount", "--no-tools"]);
         let first = ask(&shop, &server, &question).exits(0);
         assert_has(&first.stderr, product);
         assert!(first.json()["usage"]["output_tokens"].as_u64() > Some(0));
         let second = ask(&shop, &server, &question).exits(0).json();
-        assert_eq!((&second["answers"], &second["usage"]["calls"]), (&first.json()["answers"], &0.into()));
+        assert_eq!(
+            (&second["answers"], &second["usage"]["calls"]),
+            (&first.json()["answers"], &0.into())
+        );
     }
 }
 
