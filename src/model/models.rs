@@ -40,8 +40,11 @@ impl Models {
     /// The first server that has a model for some role, or else the first that answers at all.
     pub(crate) fn reach(settings: &Settings, data_dir: &Path) -> Result<Self, ModelError> {
         let (mut empty, mut refusal, mut tried) = (None, None, Vec::new());
-        for endpoint in &settings.endpoints {
+        let mut endpoints = settings.endpoints.iter().peekable();
+        while let Some(endpoint) = endpoints.next() {
+            let is_a_guess = endpoints.peek().is_some_and(|next| next.url == endpoint.url);
             match Link::open(endpoint, settings, matches!(settings.cloud, Cloud::Main)) {
+                Ok(link) if is_a_guess && link.server.models.is_none() => {}
                 Ok(link) => {
                     let models = Self::on(link, settings, data_dir);
                     if models.has_a_model() {
