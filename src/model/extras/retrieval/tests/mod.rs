@@ -1,3 +1,5 @@
+mod real_embeddings;
+
 use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::{fs, thread};
