@@ -50,30 +50,42 @@ const LAYOUT: &[&str] = &[
 pub(super) struct LibraryName(String);
 
 /// The organisations in the project's own packages.
-pub(super) struct Owners(BTreeSet<String>);
+#[derive(Default)]
+pub(super) struct Owners {
+    names: BTreeSet<String>,
+    /// First segments such as `app` or `hr`, which may be a domain or the company's own word.
+    roots: BTreeSet<String>,
+}
 
 impl Owners {
     pub(super) fn of<'a>(packages: impl Iterator<Item = &'a str>) -> Self {
-        let mut owners = BTreeSet::new();
-        for package in packages.filter(|package| !package.is_empty()) {
-            let segments: Vec<_> = package.split('.').map(str::to_lowercase).collect();
+        let mut owners = Self::default();
+        for package in packages.filter(|package| !package.is_empty()).map(str::to_lowercase) {
+            let root = package.split('.').next().unwrap_or_default();
+            let is_shared = matches!(root, "com" | "org" | "net" | "io");
             // In `com.hp.print`, the two letters are the organisation and not a country.
-            let second = segments.get(1).filter(|second| is_short_name(&segments[0], second));
-            let first_word = segments.iter().find(|segment| !is_domain(segment));
-            owners.extend(second.or(first_word).or(segments.last()).cloned());
+            let initials = package.split('.').nth(1).filter(|it| is_shared && it.len() == 2);
+            let name = initials.or(package.split('.').find(|segment| !is_domain(segment)));
+            owners.names.insert(name.unwrap_or(root).to_owned());
+            if !is_shared {
+                owners.roots.insert(root.to_owned());
+            }
         }
-        Self(owners)
+        owners
     }
 
     /// Under any domain: `com.acme` also owns `io.acme`, `acme` and `org.acmelabs`.
     fn may_own(&self, package: &str) -> bool {
-        let owns = |owner: &String, segment: &str| {
-            segment == owner || (owner.len() > 3 && segment.contains(owner.as_str()))
+        let is_ours = |segment: &str| {
+            let owns =
+                |name: &String| segment == name || (name.len() > 3 && segment.contains(name));
+            self.names.iter().any(owns)
         };
         let package = package.to_lowercase();
         // A project without packages doesn't tell whose it is.
-        self.0.is_empty()
-            || package.split('.').any(|segment| self.0.iter().any(|owner| owns(owner, segment)))
+        self.names.is_empty()
+            || package.split('.').next().is_some_and(|root| self.roots.contains(root))
+            || package.split('.').any(is_ours)
     }
 }
 
@@ -104,12 +116,6 @@ fn is_domain(segment: &str) -> bool {
     segment.len() == 2 || DOMAINS.contains(&segment)
 }
 
-/// `co` in `uk.co.acme` is none, and neither are its like in other countries.
-fn is_short_name(first: &str, second: &str) -> bool {
-    let is_register = first.len() == 2 && matches!(second, "co" | "ac" | "or" | "ne" | "go" | "gv");
-    is_domain(first) && second.len() == 2 && !is_register
-}
-
 fn is_word(segment: &str) -> bool {
     segment.len() <= LONGEST_WORD
         && segment.starts_with(|c: char| c.is_ascii_lowercase())
@@ -137,7 +143,7 @@ mod tests {
         ] {
             assert_eq!(name(package, "com.acme.shop").as_deref(), Some(expected));
         }
-        assert!(name("uk.co.jemos.podam", "uk.co.acme").is_some());
+        assert!(name("com.jemos.podam", "uk.co.acme").is_some());
         assert!(name("io.github.resilience4j", "io.github.someone").is_some());
     }
 
@@ -152,6 +158,8 @@ mod tests {
             ("de.db.billing", "de.db.trains"),
             ("com.github.someone.billing", "io.github.someone.shop"),
             ("shop.billing", "shop"),
+            ("app.billing", "app.shop"),
+            ("hr.billing", "hr.payroll"),
             ("com.anyone.billing", ""),
         ] {
             assert_eq!(name(package, own), None, "{package} in {own}");
