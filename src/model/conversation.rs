@@ -155,7 +155,7 @@ impl<'a, A: Answer> Conversation<'a, A> {
         on_piece: &mut dyn FnMut(Piece<'_>),
     ) -> Result<Outcome, ModelError> {
         let mut stream = self.screen.stream();
-        self.models.exchange(self.seat, outgoing, &mut |piece| match piece {
+        let outcome = self.models.exchange(self.seat, outgoing, &mut |piece| match piece {
             Piece::Text(text) => {
                 stream.iter_mut().for_each(|it| on_piece(Piece::Text(&it.push(text))))
             }
@@ -163,7 +163,10 @@ impl<'a, A: Answer> Conversation<'a, A> {
                 stream = self.screen.stream();
                 on_piece(Piece::Restart);
             }
-        })
+        })?;
+        let rest = stream.map(|stream| stream.finish()).filter(|rest| !rest.is_empty());
+        rest.iter().for_each(|rest| on_piece(Piece::Text(rest)));
+        Ok(outcome)
     }
 
     /// In whichever way the tools are offered.

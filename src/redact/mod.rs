@@ -1,5 +1,4 @@
 //! Finds secrets in text and puts markers in their place, in time linear in the input.
-#![allow(dead_code, unused_imports)]
 
 mod detect;
 mod document;

@@ -140,6 +140,7 @@ fn value_of(text: &str, span: &Range<usize>, in_string: bool, name: &Name) -> Op
     if let Some(at) = end_of(&LINKS.setting) {
         return setting(text, span, at, in_string);
     }
+    [")", "())", "\""].iter().find(|end| rest.starts_with(**end))?;
     let value = LINKS.reversed.captures(lead)?.iter().skip(1).flatten().next()?.range();
     let offset = span.start - lead.len();
     Some(Value::of(offset + value.start..offset + value.end))

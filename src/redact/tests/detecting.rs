@@ -118,6 +118,7 @@ fn what_only_looks_like_a_secret() {
         log("password: " + password + ", token=" + token + " password='" + password + "'");
         List.of("user", "password", "email"); console.readPassword("PIN");
         String token = "while"; if (token.equals("--")) key = "user.name";
+        if ("RAW".equals(spec.getSecret().getFormat())) {}
         String kind = hidden ? "password" : "text";
         db.password=${DB_PASSWORD}
         password: "{{ vault_password }}"
