@@ -1,5 +1,6 @@
 //! Benchmarks that users can run on any checkout.
 
+pub(crate) mod context;
 pub(crate) mod corpus;
 mod jdk_module;
 mod mutation;

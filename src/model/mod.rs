@@ -27,7 +27,7 @@ mod seat;
 mod settings;
 mod skills;
 mod task;
-mod tokens;
+pub(crate) mod tokens;
 mod tool;
 mod tool_loop;
 

@@ -167,3 +167,42 @@ fn pmd_is_timed_only_when_it_finds_something() {
     write(folder.path(), "shop/Shelf.java", "package shop;\n\npublic class Shelf {\n}\n");
     assert!(eval("speed", folder.path(), &flags).exits(3).stderr.contains("PMD found nothing"));
 }
+
+#[test]
+fn context_has_a_library_s_members_and_loses_none() {
+    let (library, project) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let mailer = r#"package lib;
+        public class Mailer<T extends Number> {
+            public static final String HOST = "a\"b";
+            public void send(T id, String... to) throws java.io.IOException {}
+            public void unused() {}
+        }"#;
+    write(library.path(), "Mailer.java", mailer);
+    let mut javac = std::process::Command::new("javac");
+    assert!(
+        javac
+            .current_dir(library.path())
+            .args(["-d", ".", "Mailer.java"])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let eval = |flags: &[&str]| {
+        Ran::of(burnish().args(["eval", "context"]).arg(project.path()).args(flags))
+    };
+    assert!(eval(&[]).exits(2).stderr.contains("Found no Java method"));
+
+    let desk = "import lib.Mailer;
+        class Desk { void run(Mailer<Long> it) throws Exception { it.send(1L, Mailer.HOST); } }";
+    write(project.path(), "Desk.java", desk);
+    let classes = library.path().to_str().unwrap();
+    let document = eval(&["--json", "--texts", "--class-path", classes]).exits(0).json();
+
+    assert_eq!((&document["symbols"], &document["lost"]), (&json!(3), &json!([])));
+    assert_eq!(
+        document["texts"][0]["compressed"],
+        "import lib.Mailer;\nclass Desk;\nclass Mailer<T extends Number>{\
+         static final String HOST = \"a\\\"b\";void send(T,String...) throws IOException;}\n"
+    );
+    assert!(eval(&[]).exits(0).stdout.contains("with 0 lost"));
+}

@@ -1,5 +1,6 @@
 //! `burnish eval`: benchmarks that run on any checkout.
 
+mod context;
 mod corpus;
 mod speed;
 mod table;
@@ -31,6 +32,8 @@ pub(super) struct EvalArgs {
 
 #[derive(Debug, Subcommand)]
 enum Benchmark {
+    /// Measure the compression of a model's context, and check that it keeps every used symbol
+    Context(context::ContextArgs),
     /// Apply every rule with no verifier, and check that the code still compiles and passes
     Corpus(corpus::CorpusArgs),
     /// Time `check` and `fix` against parsing alone, and against other tools
@@ -68,6 +71,7 @@ struct CheckoutArgs {
 pub(super) fn run(EvalArgs { benchmark, json }: &EvalArgs) -> Result<Exit, Failure> {
     let listen = || interrupt::listen().map_err(Failure::could_not_run);
     match benchmark {
+        Benchmark::Context(args) => context::run(args, *json),
         Benchmark::Corpus(args) => listen().and_then(|()| corpus::run(args, *json)),
         Benchmark::Speed(args) => listen().and_then(|()| speed::run(args, *json)),
         Benchmark::Verifier(args) => listen().and_then(|()| verifier::run(args, *json)),

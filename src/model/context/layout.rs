@@ -39,8 +39,8 @@ pub(super) fn arrange(outline: &Outline, pieces: &[Piece]) -> Vec<Data> {
             all.push(data(path, String::new()));
         }
         let Some(Data { text, .. }) = all.last_mut() else { continue };
-        if is_full && (path, package) != last && !package.is_empty() {
-            *text += &format!("package {package};\n");
+        if is_full && (path, package) != last && *package != outline.package {
+            text.extend((!package.is_empty()).then(|| format!("package {package};\n")));
         }
         last = (path, package);
         shown.sort_by_key(|(it, _)| (!it.is_header, it.stub.position, &it.stub.text));

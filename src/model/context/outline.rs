@@ -12,7 +12,7 @@ use crate::model::prompt::Data;
 use crate::model::tokens::estimate;
 
 /// For the marks around each piece of data in a prompt, besides its origin.
-const FRAME_TOKENS: u32 = 30;
+const FRAME_TOKENS: u32 = 40;
 /// For a line's indentation and end, or a class's braces.
 const LAYOUT_TOKENS: u32 = 4;
 
@@ -55,7 +55,8 @@ impl Outline {
         let package = file.unit.package.to_string();
         let mut preamble = String::new();
         if !uses.is_whole_file {
-            preamble.extend((!package.is_empty()).then(|| format!("package {package};\n")));
+            let names_package = style == Style::Full && !package.is_empty();
+            preamble.extend(names_package.then(|| format!("package {package};\n")));
             preamble += &imports::text(&imports::needed(file, uses), style);
         }
         let path = file.home.path.to_string();

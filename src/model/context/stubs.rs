@@ -42,10 +42,14 @@ pub(super) fn header(file: &File<'_>, class: &Class, name: &str, style: Style) -
         ClassKind::Record => "record",
         ClassKind::Annotation => "@interface",
     };
+    let named = format!("{keyword} {name}{}", variables(&class.type_parameters, style));
+    if style == Style::Compressed {
+        return Stub { text: named, ..Stub::default() };
+    }
     let (superclass, interfaces) = class.supertypes.split_at(class.supertypes.len().min(1));
     let is_plain = |it: &Type| class.kind != ClassKind::Class || it.is(Type::OBJECT);
     let text = spaced([
-        format!("{keyword} {name}{}", variables(&class.type_parameters, style)),
+        named,
         if superclass.iter().all(is_plain) {
             String::new()
         } else {
@@ -85,7 +89,7 @@ pub(super) fn member(file: &File<'_>, member: &Member, style: Style) -> Option<S
                     && (&*it.name == Method::CONSTRUCTOR
                         || record.parameters().any(|component| component.name() == Some(&it.name)))
             });
-            return if is_in_header { None } else { unwritten(method(it, style)) };
+            return if is_in_header { None } else { unwritten(method(file, it, style)) };
         }
         (Member::Lombok(_), _) => return None,
     };
@@ -98,7 +102,9 @@ pub(super) fn is_of_jdk(origin: Origin) -> bool {
     matches!(origin, Origin::Jdk { .. })
 }
 
-fn method(method: &Method, style: Style) -> String {
+fn method(file: &File<'_>, method: &Method, style: Style) -> String {
+    let in_interface = file.class(&method.owner).is_some_and(|it| it.is_interface());
+    let flags = if in_interface { Flags(method.flags.0 & Flags::STATIC.0) } else { method.flags };
     let mut parameters = types(&method.parameters, style);
     if method.is_varargs()
         && let Some(before) = parameters.strip_suffix("[]")
@@ -110,7 +116,7 @@ fn method(method: &Method, style: Style) -> String {
         name => format!("{} {name}", types(std::slice::from_ref(&method.result), style)),
     };
     spaced([
-        keywords(method.flags, Kind::MethodDeclaration, style),
+        keywords(flags, Kind::MethodDeclaration, style),
         variables(&method.type_parameters, style),
         format!("{named}({parameters})"),
         clause("throws", &method.throws, style),
