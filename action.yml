@@ -25,6 +25,20 @@ inputs:
     default: "50"
   ca-file:
     description: A PEM file on the runner with further certificate authorities to trust.
+  model-backend:
+    description: The model server's protocol, one of ollama, openai, anthropic and none. By default Burnish looks for Ollama on the runner.
+  model-url:
+    description: The model server's address.
+  model:
+    description: The model for every role.
+  model-key:
+    description: The model server's key. Pass it from a secret.
+  cloud:
+    description: What may go to a model server outside your network, one of off, main and last-resort. By default it is off.
+  redaction:
+    description: What to do with a message to a model that holds a secret, one of redact, block and off. By default it is redact.
+  require-model:
+    description: Set to true to fail when no model is available, instead of going on without one.
   pass-env:
     description: Names of further environment variables that the project's build may see, separated by commas.
   pass-path:
@@ -84,6 +98,11 @@ runs:
         GITHUB_TOKEN: ""
         GH_TOKEN: ""
         BURNISH_APP_KEY: ""
+        BURNISH_MODEL_KEY: ""
+        BURNISH_CLOUD_KEY: ""
+        BURNISH_EMBEDDING_KEY: ""
+        BURNISH_DOCS_KEY: ""
+        ANTHROPIC_API_KEY: ""
       run: bash "$GITHUB_ACTION_PATH/scripts/action-binary"
 
     - name: Run Burnish
@@ -111,5 +130,13 @@ runs:
         BURNISH_BUILD_MEMORY: ${{ inputs.build-memory }}
         BURNISH_BUILD_OUTPUT: ${{ inputs.build-output }}
         BURNISH_DATA_DIR: ${{ inputs.data-dir }}
+        # The other model settings come from the workflow's `env`, so these may too.
+        BURNISH_MODEL_BACKEND: ${{ inputs.model-backend || env.BURNISH_MODEL_BACKEND }}
+        BURNISH_MODEL_URL: ${{ inputs.model-url || env.BURNISH_MODEL_URL }}
+        BURNISH_MODEL: ${{ inputs.model || env.BURNISH_MODEL }}
+        BURNISH_MODEL_KEY: ${{ inputs.model-key || env.BURNISH_MODEL_KEY }}
+        BURNISH_CLOUD: ${{ inputs.cloud || env.BURNISH_CLOUD }}
+        BURNISH_REDACTION: ${{ inputs.redaction || env.BURNISH_REDACTION }}
+        BURNISH_REQUIRE_MODEL: ${{ inputs.require-model || env.BURNISH_REQUIRE_MODEL }}
       # With exec, no shell that holds the token is alive while the project's build runs.
       run: exec "$BINARY" action

@@ -58,6 +58,8 @@ jobs:
           time-limit: 50
           # To build through a mirror or proxy:
           # maven-settings: ~/.m2/settings.xml
+          # To name a model server other than Ollama on the runner:
+          # model-url: http://models.internal:8000/v1
           # To act as a GitHub App, whose pull requests start your CI without approval:
           # app-id: ${{ vars.BURNISH_APP_ID }}
           # app-key: ${{ secrets.BURNISH_APP_KEY }}

@@ -62,8 +62,9 @@ fn of_report(report: &Report) -> String {
             inline(unknown.as_ref().err().map_or("", String::as_str))
         ),
     };
+    let model = format!("- {}", inline(&report.model.line));
     let warnings = report.warnings.iter().map(|warning| format!("- {}", inline(warning)));
-    let facts: Vec<String> = pulls.chain([coverage]).chain(warnings).collect();
+    let facts: Vec<String> = pulls.chain([coverage, model]).chain(warnings).collect();
     let unread =
         report.unread.iter().map(|file| format!("{}: {}", code(&file.path), inline(&file.reason)));
     let paragraphs = [

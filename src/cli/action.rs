@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::model::OptionalModelArgs;
 use super::operator::{self, OperatorArgs, choice, parsed, variable};
 use super::options::{self, Shared};
 use super::sandbox::Setting;
@@ -14,6 +15,7 @@ use crate::bot::runner::{self, CommandsPaused};
 use crate::bot::{self, Bot, Event, Handled};
 use crate::config::Overrides;
 use crate::host::{GitHub, Settings};
+use crate::pipeline::Operator;
 use crate::telemetry::text::printable;
 use crate::telemetry::{interrupt, note, warn};
 
@@ -26,6 +28,9 @@ pub(super) struct ActionArgs {
 
     #[command(flatten)]
     operator: OperatorArgs,
+
+    #[command(flatten)]
+    model: OptionalModelArgs,
 }
 
 pub(super) fn run(args: &ActionArgs) -> Exit {
@@ -64,8 +69,11 @@ pub(super) fn run(args: &ActionArgs) -> Exit {
 
 fn handle(args: &ActionArgs) -> Result<Handled, Failure> {
     interrupt::listen().map_err(Failure::could_not_run)?;
+    let ca_file = args.operator.ca_file();
+    let model = args.model.choice(&args.shared, ca_file.clone())?;
     let operator =
         args.operator.operator(overrides(&args.shared)?, Some(DEFAULT_TIME_LIMIT), Setting::Bot)?;
+    let operator = Operator { model, ..operator };
     let (name, path) = (from_runner("GITHUB_EVENT_NAME")?, from_runner("GITHUB_EVENT_PATH")?);
     let unreadable = |cause: String| {
         Failure::usage(format!(
@@ -80,7 +88,6 @@ fn handle(args: &ActionArgs) -> Result<Handled, Failure> {
             "There are no credentials.\nSet the input `github-token`, or `app-id` and `app-key`.",
         )
     })?;
-    let ca_file = args.operator.ca_file();
     let host = GitHub::connect(Settings {
         api_url: from_runner("GITHUB_API_URL")?,
         repository: from_runner("GITHUB_REPOSITORY")?,

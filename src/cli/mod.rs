@@ -9,7 +9,6 @@ mod eval;
 mod failure;
 mod fix;
 mod format;
-#[allow(dead_code)]
 mod model;
 mod operator;
 mod options;
@@ -46,8 +45,8 @@ enum Command {
     Action(action::ActionArgs),
     /// Run a benchmark on a project
     Eval(eval::EvalArgs),
-    /// Fetch the pinned tools into the data folder
-    Setup,
+    /// Fetch the pinned tools into the data folder, and offer to pull models
+    Setup(setup::SetupArgs),
     /// Say what is missing, and how to get it
     Doctor(doctor::DoctorArgs),
     /// List what the rules would change. Needs no JVM
@@ -74,7 +73,7 @@ fn dispatch(command: Command) -> Result<Exit, Failure> {
         Command::Ask(args) => ask::run(&args),
         Command::Action(args) => Ok(action::run(&args)),
         Command::Eval(args) => eval::run(&args),
-        Command::Setup => setup::run(),
+        Command::Setup(args) => setup::run(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Check(check) => check.run(),
         Command::Fix(fix) => fix.run(),

@@ -43,6 +43,7 @@ impl OperatorArgs {
             overrides,
             door: self.sandbox.door(setting)?,
             deadline: limit.map(|limit| Instant::now() + limit),
+            model: None,
         })
     }
 

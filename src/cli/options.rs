@@ -23,9 +23,9 @@ pub(super) struct Shared {
     /// Also use the rules that fix likely bugs, and so change behaviour
     #[arg(long)]
     behaviour_changes: bool,
-    /// Call no model
+    /// Contact no model server
     #[arg(long)]
-    no_model: bool,
+    pub no_model: bool,
     /// Print one JSON document on standard output
     #[arg(long)]
     pub json: bool,

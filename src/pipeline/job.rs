@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
 
+use super::ModelChoice;
 use crate::config::Overrides;
 use crate::git::{CommitId, Repo};
 use crate::host::Host;
@@ -32,6 +33,8 @@ pub(crate) struct Operator {
     pub door: Door,
     /// After it, no patch is tried.
     pub deadline: Option<Instant>,
+    /// `None` contacts no model server.
+    pub model: Option<ModelChoice>,
 }
 
 /// The commit to improve.

@@ -6,6 +6,7 @@ mod folder_project;
 mod ground;
 mod job;
 mod lane;
+mod model;
 mod outside;
 mod plan;
 mod prepare;
@@ -17,6 +18,7 @@ pub(crate) mod tools;
 
 pub(crate) use folder_project::FolderProject;
 pub(crate) use job::{Base, Family, Job, Operator, Scope, is_own_branch};
+pub(crate) use model::{ModelChoice, ModelReport};
 pub(crate) use prepare::configure;
 pub(crate) use report::{BranchReport, Report};
 
@@ -34,6 +36,7 @@ use crate::toolchain::semgrep::SemgrepError;
 use crate::verify::{Builder, CheckError, Ground, Verifier};
 use ground::CommitGround;
 use lane::Stages;
+use model::Connected;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RunError {
@@ -72,6 +75,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     prepare::remember_secrets(job, base.sources())?;
     let layout = prepare::build_roots(job, config, base.sources())?;
     prepare::check_access(job)?;
+    let models = Connected::to(job.operator.model.as_ref())?;
     let state = settle::settled_state(job)?;
     let semgrep = config.stages.contains(&Stage::Scan).then(tools::ensure_semgrep);
     interrupt::check()?;
@@ -90,6 +94,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         coverage_after: suite.coverage().as_ref().ok().and_then(|coverage| coverage.ratio()),
         coverage_before: suite.coverage().clone(),
         build_launches: 0,
+        model: ModelReport::default(),
         warnings: Vec::new(),
         out_of_time: false,
         incomplete: matches!(semgrep, Some(Err(_))),
@@ -118,5 +123,6 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     report.unread.sort_by(|a, b| a.path.cmp(&b.path));
     report.unread.dedup_by(|a, b| a.path == b.path);
     report.build_launches += suite.launches();
+    report.model = models.report();
     Ok(report)
 }

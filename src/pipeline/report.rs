@@ -1,5 +1,6 @@
 //! The record of a run, from which every figure that is shown comes.
 
+use super::ModelReport;
 use crate::finding::{Outcome, Status, Unread};
 use crate::git::CommitId;
 use crate::host::PullRequest;
@@ -15,6 +16,7 @@ pub(crate) struct Report {
     /// Of lines, with `refactor`'s findings applied.
     pub coverage_after: Option<f64>,
     pub build_launches: usize,
+    pub model: ModelReport,
     /// What the run could not do, each in a line of plain text.
     pub warnings: Vec<String>,
     pub out_of_time: bool,

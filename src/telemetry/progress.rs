@@ -35,6 +35,15 @@ impl Step {
         Self { stage, started: Instant::now(), spinner }
     }
 
+    /// Without a terminal each call leaves a line.
+    pub(crate) fn update(&self, doing: &str) {
+        if SPINNERS.is_hidden() {
+            note(self.stage, doing);
+        } else {
+            self.spinner.set_message(printable(doing));
+        }
+    }
+
     /// Leaves one line with the result and the time it took.
     pub(crate) fn finish(self, result: &str) {
         self.spinner.finish_and_clear();

@@ -10,7 +10,7 @@ fn after_setup_nothing_is_missing() {
     let checks = document["checks"].as_array().unwrap();
     let not_ok: Vec<_> =
         checks.iter().filter(|it| it["status"] != "ok").map(|it| &it["name"]).collect();
-    assert_eq!(not_ok, ["github"]);
+    assert_eq!(not_ok, ["github", "model-server"]);
 }
 
 #[test]

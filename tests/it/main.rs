@@ -9,6 +9,7 @@ mod doctor;
 mod eval;
 mod fix;
 mod format;
+mod model;
 mod run;
 mod sandbox;
 mod scan;

@@ -8,17 +8,20 @@ mod variables;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
 use super::Failure;
-use super::operator::{minutes, variable};
+use super::operator::{minutes, parsed, variable};
+use super::options::Shared;
 use crate::model::{Api, Cloud, Endpoint, Role, Settings};
+use crate::pipeline::ModelChoice;
 use crate::redact::Policy;
 use variables::{Variables, choice, model_name, number};
 
-/// Each call in flight has a thread.
-const MOST_PARALLEL: usize = 256;
+/// The most that the door runs at a time.
+const MOST_PARALLEL: usize = 64;
 
 #[derive(Debug, Clone, Default, Args)]
 pub(super) struct ModelArgs {
@@ -39,6 +42,17 @@ pub(super) struct ModelArgs {
     no_model_cache: bool,
 }
 
+/// For the commands that can go on without a model.
+#[derive(Debug, Clone, Args)]
+pub(super) struct OptionalModelArgs {
+    #[command(flatten)]
+    model: ModelArgs,
+
+    /// Fail when no model is available [env: BURNISH_REQUIRE_MODEL]
+    #[arg(long, conflicts_with = "no_model")]
+    require_model: bool,
+}
+
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum CloudUse {
     /// Nothing
@@ -47,6 +61,25 @@ enum CloudUse {
     Main,
     /// Only the last attempt at a repair
     LastResort,
+}
+
+impl OptionalModelArgs {
+    /// `--no-model` reads no setting, so that a bad one can't stop the run.
+    pub(super) fn choice(
+        &self,
+        shared: &Shared,
+        ca_file: Option<PathBuf>,
+    ) -> Result<Option<ModelChoice>, Failure> {
+        if shared.no_model {
+            return Ok(None);
+        }
+        let truth = |text: &str| text.parse::<bool>().map_err(|_| "give `true` or `false`");
+        Ok(Some(ModelChoice {
+            settings: Settings { ca_file, ..self.model.settings()? },
+            is_required: self.require_model
+                || parsed("BURNISH_REQUIRE_MODEL", truth)? == Some(true),
+        }))
+    }
 }
 
 impl ModelArgs {

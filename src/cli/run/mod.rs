@@ -11,6 +11,7 @@ use clap::Args;
 
 pub(super) use print::{print_json, results};
 
+use super::model::OptionalModelArgs;
 use super::operator::OperatorArgs;
 use super::options::Shared;
 use super::sandbox::Setting;
@@ -46,6 +47,9 @@ pub(super) struct RunArgs {
 
     #[command(flatten)]
     operator: OperatorArgs,
+
+    #[command(flatten)]
+    model: OptionalModelArgs,
 }
 
 /// What was found out about the target before the pipeline starts.
@@ -61,8 +65,10 @@ struct Located<'a> {
 pub(super) fn run(args: &RunArgs) -> Result<Exit, Failure> {
     interrupt::listen().map_err(Failure::could_not_run)?;
     let path = Path::new(&args.target);
+    let model = args.model.choice(&args.shared, args.operator.ca_file())?;
     let operator =
         args.operator.operator(args.shared.overrides(), None, Setting::Local(Some(path)))?;
+    let operator = Operator { model, ..operator };
     let report = match args.target.to_str().filter(|it| !path.exists() && hosting::is_url(it)) {
         Some(url) => on_url(args, &operator, url)?,
         None => on_path(args, &operator, path)?,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::cli::{Failure, output};
 use crate::finding::{Outcome, Unread};
 use crate::host::Side;
-use crate::pipeline::{BranchReport, Report};
+use crate::pipeline::{BranchReport, ModelReport, Report};
 use crate::redact::{for_document, for_log};
 use crate::telemetry::text::{count, percent};
 use crate::toolchain::jacoco::Coverage;
@@ -19,7 +19,8 @@ struct Document<'a> {
     pull_requests: Vec<PullRequest<'a>>,
     coverage: CoverageRow<'a>,
     build_launches: usize,
-    model_calls: usize,
+    model_calls: u64,
+    model: Option<&'a ModelReport>,
     findings: &'a [Outcome],
     unread: &'a [Unread],
     warnings: Vec<Cow<'a, str>>,
@@ -55,11 +56,13 @@ pub(in crate::cli) fn print_json(report: Option<&Report>) -> Result<(), Failure>
             detail: report.coverage_before.as_ref().ok(),
         },
         build_launches: report.build_launches,
+        model_calls: report.model.tally.calls,
+        model: Some(&report.model),
         findings: &report.outcomes,
         unread: &report.unread,
         warnings: report.warnings.iter().map(|warning| for_log(warning)).collect(),
         out_of_time: report.out_of_time,
-        ..Document::default()
+        schema: output::SCHEMA,
     });
     output::json(&Document { schema: output::SCHEMA, ..document.unwrap_or_default() })
 }

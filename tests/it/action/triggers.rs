@@ -2,6 +2,7 @@
 
 use super::{STOCK, act, act_with, shop};
 use crate::support::github::{Options, StandIn};
+use crate::support::model::ModelServer;
 use crate::support::project::{CART, untidy};
 
 const TAX: &str = "src/main/java/shop/Tax.java";
@@ -33,6 +34,28 @@ fn pushes_that_need_no_run_end_before_any_build() {
     skips(&deletion, "deleted");
     skips(&tag, "not on a branch");
     assert_eq!(github.refs().into_keys().collect::<Vec<_>>(), ["refs/heads/main"]);
+}
+
+#[test]
+fn the_summary_tells_of_the_model_and_a_required_one_fails_the_step() {
+    let (github, server) = (shop(&[], Options::default()), ModelServer::ollama());
+    let push = github.push("main", &[(STOCK, &untidy("Stock", "Map"))]);
+    let with = |model, required| {
+        let variables = [
+            ("BURNISH_MODEL_BACKEND", "ollama"),
+            ("BURNISH_MODEL_URL", server.url()),
+            ("BURNISH_MODEL", model),
+            ("BURNISH_REQUIRE_MODEL", required),
+        ];
+        act_with(&github, &push, &variables)
+    };
+
+    let step = with("absent", "true");
+    assert!(step.job.summary().contains("A model is required"), "{}", step.job.summary());
+    step.ran.exits(3);
+    let step = with("absent", "").gives("published");
+    assert!(step.job.summary().contains("goes on without one"), "{}", step.job.summary());
+    assert!(!(step.ran.stdout + &step.ran.stderr).contains("::warning"));
 }
 
 #[test]

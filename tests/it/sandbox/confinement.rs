@@ -112,6 +112,8 @@ fn wrong_choices_are_explained() {
         ("BURNISH_SANDBOX", "bubblewarp", "Did you mean `bubblewrap`?"),
         ("BURNISH_BUILD_MEMORY", "4G", "whole number of megabytes"),
         ("BURNISH_PASS_PATH", "/no/such/file", "can't be passed to the build"),
+        ("BURNISH_PASS_ENV", "BURNISH_MODEL_KEY", "it is Burnish's own"),
+        ("BURNISH_PASS_ENV", "ANTHROPIC_API_KEY", "it is Burnish's own"),
         ("BURNISH_PASS_PATH", "~/", "Name only what the build needs"),
     ];
     for (name, value, message) in cases {

@@ -1,4 +1,6 @@
-//! `burnish doctor`: says what is missing and how to get it. It contacts nothing.
+//! `burnish doctor`: says what is missing and how to get it. It contacts only model servers.
+
+mod models;
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -8,12 +10,14 @@ use std::time::Duration;
 use clap::Args;
 use serde::Serialize;
 
+use super::model::ModelArgs;
 use super::operator::credentials;
 use super::options::Shared;
 use super::sandbox::SandboxArgs;
 use super::{Exit, Failure, output};
 use crate::config::{Config, Tool};
 use crate::host::Credentials;
+use crate::model::{self, Examination};
 use crate::store::folder::Folder;
 use crate::toolchain::build::Layout;
 use crate::toolchain::jacoco::{self, Jacoco};
@@ -33,6 +37,13 @@ pub(super) struct DoctorArgs {
     /// Print one JSON document on standard output
     #[arg(long)]
     json: bool,
+
+    /// Contact no model server
+    #[arg(long)]
+    no_model: bool,
+
+    #[command(flatten)]
+    model: ModelArgs,
 }
 
 #[derive(Serialize)]
@@ -48,6 +59,8 @@ enum Health {
     Ok,
     /// Not there, and `run` works without it.
     Absent,
+    /// There, and works badly.
+    Warning,
     Missing,
 }
 
@@ -55,18 +68,20 @@ enum Health {
 struct Document<'a> {
     schema: u32,
     checks: &'a [Row],
+    model: Option<&'a Examination>,
 }
 
 type Found = Result<String, String>;
 
 pub(super) fn run(args: &DoctorArgs) -> Result<Exit, Failure> {
     let folder = Folder::open(&args.path)?;
+    let settings = (!args.no_model).then(|| args.model.settings()).transpose()?;
     let row = |name, found: Found, otherwise| match found {
         Ok(detail) => Row { name, status: Health::Ok, detail },
         Err(detail) => Row { name, status: otherwise, detail },
     };
     let config = Shared::default().config_of(&folder);
-    let rows = [
+    let mut rows = vec![
         row("git", git(), Health::Missing),
         row("jdk", jdk(), Health::Missing),
         row("build-tool", build_tool(&folder, config.as_ref().ok()), Health::Missing),
@@ -83,8 +98,20 @@ pub(super) fn run(args: &DoctorArgs) -> Result<Exit, Failure> {
         ),
         row("github", github(), Health::Absent),
     ];
+    let examination = match &settings {
+        Some(settings) => {
+            let examined = model::examine(settings, &data_dir());
+            rows.extend(models::rows(settings, &examined));
+            examined.ok()
+        }
+        None => {
+            rows.push(models::absent("`--no-model` was given."));
+            None
+        }
+    };
     if args.json {
-        output::json(&Document { schema: output::SCHEMA, checks: &rows })?;
+        let model = examination.as_ref();
+        output::json(&Document { schema: output::SCHEMA, checks: &rows, model })?;
     } else {
         output::text(&rows.iter().map(line).collect::<Vec<_>>().join("\n"))?;
     }
@@ -96,6 +123,7 @@ fn line(row: &Row) -> String {
     let status = match row.status {
         Health::Ok => "ok",
         Health::Absent => "absent",
+        Health::Warning => "warning",
         Health::Missing => "MISSING",
     };
     format!("{status:<8}{:<13}{}", row.name, row.detail.replace('\n', " "))
@@ -110,7 +138,7 @@ fn version(program: impl AsRef<OsStr>, flags: &[&str]) -> Option<String> {
         process::run(&mut command, Duration::from_mins(1)).ok().filter(|it| it.status.success())?;
     let mut lines = output.stdout.lines().chain(output.stderr.lines());
     let line = lines.find(|line| !line.contains("Picked up "))?;
-    Some(line.replace("\u{1b}[1m", "").replace("\u{1b}[m", ""))
+    Some(line.replace("\u{1b}[1m", "").replace("\u{1b}[0m", "").replace("\u{1b}[m", ""))
 }
 
 fn git() -> Found {

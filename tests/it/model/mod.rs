@@ -1,0 +1,6 @@
+//! The model layer, through the commands that use it.
+
+mod doctor;
+mod run;
+mod settings;
+mod setup;
