@@ -66,7 +66,7 @@ impl<T: JsonSchema + DeserializeOwned + Send> Answer for Json<T> {
 }
 
 /// A server that can't enforce a schema leaves the model free to put a fence around it.
-pub(super) fn json_in(text: &str) -> Result<Value, String> {
+fn json_in(text: &str) -> Result<Value, String> {
     serde_json::from_str(text).or_else(|cause| {
         let block = fenced_blocks(text).ok().and_then(|mut blocks| blocks.pop());
         block

@@ -58,11 +58,7 @@ impl Budget {
         answer_tokens: u32,
     ) -> Result<Grant<'_>, ModelError> {
         let (prompt, wanted) = (u64::from(prompt_tokens), u64::from(answer_tokens));
-        let left = |books: &Books| {
-            let Usage { input_tokens, output_tokens } = books.tally.usage;
-            let gone = input_tokens.saturating_add(output_tokens).saturating_add(books.reserved);
-            self.token_limit.unwrap_or(u64::MAX).saturating_sub(gone)
-        };
+        let left = |books: &Books| self.left(books, 0);
         let must_wait = |books: &mut Books| books.reserved > 0 && left(books) < prompt + wanted;
         let waited = self.settled.wait_while(self.books(), must_wait);
         let mut books = waited.unwrap_or_else(PoisonError::into_inner);
@@ -99,6 +95,13 @@ impl Budget {
         ModelError::OutOfTime { limit: self.time_limit.unwrap_or_default() }
     }
 
+    /// What nobody has spent or holds back, but for the asker's `own` share.
+    fn left(&self, books: &Books, own: u64) -> u64 {
+        let Usage { input_tokens, output_tokens } = books.tally.usage;
+        let gone = input_tokens.saturating_add(output_tokens).saturating_add(books.reserved - own);
+        self.token_limit.unwrap_or(u64::MAX).saturating_sub(gone)
+    }
+
     fn books(&self) -> MutexGuard<'_, Books> {
         self.books.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -108,8 +111,28 @@ impl Grant<'_> {
     pub(super) fn spend(self, usage: Usage) {
         let tally = &mut self.budget.books().tally;
         tally.calls += 1;
-        tally.usage.input_tokens = tally.usage.input_tokens.saturating_add(usage.input_tokens);
-        tally.usage.output_tokens = tally.usage.output_tokens.saturating_add(usage.output_tokens);
+        tally.add(usage);
+    }
+
+    /// Pays for a try that broke off. False if too little is left for another.
+    pub(super) fn renew(&mut self, lost: Usage) -> bool {
+        let mut books = self.budget.books();
+        books.tally.add(lost);
+        let prompt = self.reserved - u64::from(self.answer_tokens);
+        let room = self.budget.left(&books, self.reserved).saturating_sub(prompt);
+        let answer_tokens = self.answer_tokens.min(u32::try_from(room).unwrap_or(u32::MAX));
+        let given_back = u64::from(self.answer_tokens - answer_tokens);
+        books.reserved -= given_back;
+        self.reserved -= given_back;
+        self.answer_tokens = answer_tokens;
+        room >= FEWEST_ANSWER_TOKENS
+    }
+}
+
+impl Tally {
+    fn add(&mut self, usage: Usage) {
+        self.usage.input_tokens = self.usage.input_tokens.saturating_add(usage.input_tokens);
+        self.usage.output_tokens = self.usage.output_tokens.saturating_add(usage.output_tokens);
     }
 }
 

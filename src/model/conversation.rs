@@ -11,6 +11,7 @@ use super::screen::Screen;
 use super::seat::Seat;
 use super::task::{Answered, Task};
 use super::tool_loop::{Step, Stop};
+use super::written_call::written_call;
 use super::{ModelError, Models, tokens};
 
 pub(super) struct Conversation<'a, A> {
@@ -114,7 +115,13 @@ impl<'a, A: Answer> Conversation<'a, A> {
                 cautions.push(caution);
             }
         }
-        let answered = A::read(&reply.text, &self.screen).map(|answer| Answered {
+        let is_a_call =
+            !reply.calls.is_empty() || written_call(&reply.text, self.task.tools.specs()).is_some();
+        let read = match is_a_call {
+            true => Err("it calls a tool instead of answering".to_owned()),
+            false => A::read(&reply.text, &self.screen),
+        };
+        let answered = read.map(|answer| Answered {
             answer,
             model: self.seat.model.clone(),
             cautions,

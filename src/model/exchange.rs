@@ -88,7 +88,10 @@ impl Models {
         let span =
             tracing::info_span!("model_call", skill = outgoing.how.skill, model = seat.model);
         let outcome = span.in_scope(|| self.send(seat, request, prompt_tokens, on_piece))?;
-        if let (Some((cache, key)), Outcome::Replied(reply)) = (cache, &outcome) {
+        // An empty answer is more often the server's passing fault than the model's last word.
+        if let (Some((cache, key)), Outcome::Replied(reply)) = (cache, &outcome)
+            && !(reply.text.trim().is_empty() && reply.calls.is_empty())
+        {
             cache.put(&key, reply);
         }
         Ok(outcome)
@@ -132,14 +135,23 @@ impl Models {
         on_piece: &mut dyn FnMut(Piece<'_>),
     ) -> Result<Outcome, ModelError> {
         let slot = seat.link.slot()?;
-        let grant = self.budget.grant(prompt_tokens, wanted.answer_tokens)?;
+        let mut grant = self.budget.grant(prompt_tokens, wanted.answer_tokens)?;
         let (started, limit) = (Instant::now(), self.time_for_a_call(grant.time_left));
-        let request =
+        let mut request =
             Request { answer_tokens: grant.answer_tokens, deadline: started + limit, ..wanted };
-        let mut heard = String::new();
+        let guess = |output: u32| Usage {
+            input_tokens: prompt_tokens.into(),
+            output_tokens: output.into(),
+        };
+        let (mut heard, mut can_pay) = (String::new(), true);
         let mut result = slot.persist(request.deadline, || {
-            if !std::mem::take(&mut heard).is_empty() {
+            if !heard.is_empty() {
                 on_piece(Piece::Restart);
+                can_pay = grant.renew(guess(tokens::estimate(&std::mem::take(&mut heard))));
+                if !can_pay {
+                    return Err(Fault::Interrupted);
+                }
+                request.answer_tokens = grant.answer_tokens;
             }
             seat.link.backend.chat(&request, &mut |text| {
                 heard.push_str(text);
@@ -147,10 +159,6 @@ impl Models {
             })
         });
 
-        let guess = |output: u32| Usage {
-            input_tokens: prompt_tokens.into(),
-            output_tokens: output.into(),
-        };
         let usage = match &mut result {
             Ok(reply) => {
                 let output =
@@ -170,6 +178,7 @@ impl Models {
 
         match result {
             Ok(reply) => Ok(Outcome::Replied(reply)),
+            Err(_) if !can_pay => Err(self.budget.out_of_tokens()),
             Err(Fault::ToolsUnsupported) if !request.tools.is_empty() => {
                 Ok(Outcome::ToolsUnsupported)
             }

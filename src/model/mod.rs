@@ -31,6 +31,7 @@ mod task;
 pub(crate) mod tokens;
 mod tool;
 mod tool_loop;
+mod written_call;
 
 pub(crate) use answer::{Code, Prose};
 pub(crate) use briefing::Briefing;

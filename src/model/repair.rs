@@ -8,6 +8,7 @@ use super::conversation::{Conversation, Rejected, Said};
 use super::extras::{Episode, Experience};
 use super::seat::Seat;
 use super::{Answered, Briefing, Caution, ModelError, Models, Role, Task};
+use crate::telemetry::{note, warn};
 
 const RUNGS: [Rung; 5] = [Rung::Own, Rung::Own, Rung::Own, Rung::Recovery, Rung::Cloud];
 const TOKENS_OF_LESSONS: u32 = 600;
@@ -55,6 +56,10 @@ impl Models {
                 };
                 let lessons =
                     experience.zip(climb.rejected.as_ref()).map(recall).unwrap_or_default();
+                if rung == Rung::Cloud {
+                    let (model, server) = (&seat.model, seat.link.name());
+                    note("model", &format!("As the last resort, asking `{model}` on {server}"));
+                }
                 attempts.push((index, task, seat, climb.rejected.clone(), lessons));
             }
             let said = self.in_groups(
@@ -115,7 +120,7 @@ impl<T> Climb<T> {
     fn fail(&mut self, error: ModelError) {
         match &mut self.result {
             Some(Err(earlier)) if earlier.is_about_the_answer() && !error.ends_the_task() => {
-                crate::telemetry::warn(&format!("A repair was not tried to its end. {error}"));
+                warn(&format!("A repair was not tried to its end. {error}"));
             }
             result => *result = Some(Err(error)),
         }

@@ -3,12 +3,13 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::answer::{Answer, json_in};
+use super::answer::Answer;
 use super::backend::{Call, Message, Reply, ToolSpec};
 use super::conversation::{Conversation, form};
 use super::exchange::{Outcome, Outgoing, Piece};
 use super::prompt::Data;
 use super::purpose::How;
+use super::written_call::written_call;
 use super::{ModelError, schema, tokens};
 
 const MOST_TURNS: usize = 8;
@@ -18,6 +19,7 @@ const TOKENS_OF_A_CHOICE: u32 = 512;
 pub(super) const TOKENS_OF_THE_OFFER: u32 = 256;
 /// The choice of a model without tool calling that has read enough.
 const DONE: &str = "answer";
+const NO_MARKERS: &str = "The call failed. Try it without the marker of a secret.";
 
 /// Why the model lost its tools, and had to answer from what it had read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -58,10 +60,16 @@ impl<A: Answer> Conversation<'_, A> {
                 break;
             }
             let reply = match self.seat.calls_tools() {
-                true => match self.turn_with_tools(on_piece)? {
-                    Some(reply) if reply.calls.is_empty() => return Ok(Some(reply)),
-                    Some(reply) => reply,
-                    None => continue,
+                true => match self.turn_with_tools(on_piece) {
+                    // The model's words between its calls take room too, and the answer goes without.
+                    Err(ModelError::PromptTooLong { .. }) => {
+                        self.stopped = Some(Stop::FullWindow);
+                        break;
+                    }
+                    Err(error) => return Err(error),
+                    Ok(Some(reply)) if reply.calls.is_empty() => return Ok(Some(reply)),
+                    Ok(Some(reply)) => reply,
+                    Ok(None) => continue,
                 },
                 false => match self.turn_in_json()? {
                     Some(reply) => reply,
@@ -98,10 +106,9 @@ impl<A: Answer> Conversation<'_, A> {
             self.seat.refuse_tools();
             return Ok(None);
         };
-        // Small models often write a call as their answer's text, where the server misses it.
-        let written = json_in(&reply.text).ok().filter(|_| reply.calls.is_empty());
-        if let Some(call) = written.and_then(|value| self.call_in(&value, "name")) {
-            reply = Reply { calls: vec![call], ..Reply::default() };
+        let written = written_call(&reply.text, self.task.tools.specs());
+        if let Some((tool, arguments)) = written.filter(|_| reply.calls.is_empty()) {
+            reply = self.reply_that_calls(tool, arguments);
         }
         Ok(Some(reply))
     }
@@ -118,19 +125,13 @@ impl<A: Answer> Conversation<'_, A> {
             Err(error) if error.is_about_the_answer() => return Ok(None),
             reply => reply?,
         };
-        let call =
-            json_in(&reply.text).ok().and_then(|value| self.call_in(value.get("next")?, "tool"));
-        Ok(call
-            .filter(|it| it.tool != DONE)
-            .map(|it| Reply { calls: vec![it], ..Reply::default() }))
+        let call = written_call(&reply.text, specs).filter(|(tool, _)| tool != DONE);
+        Ok(call.map(|(tool, arguments)| self.reply_that_calls(tool, arguments)))
     }
 
-    fn call_in(&self, value: &Value, name_key: &str) -> Option<Call> {
-        Some(Call {
-            id: format!("call{:05}", self.steps.len()),
-            tool: value.get(name_key)?.as_str()?.to_owned(),
-            arguments: value.get("arguments")?.clone(),
-        })
+    fn reply_that_calls(&self, tool: String, arguments: Value) -> Reply {
+        let id = format!("call{:05}", self.steps.iter().map(|it| it.results.len()).sum::<usize>());
+        Reply { calls: vec![Call { id, tool, arguments }], ..Reply::default() }
     }
 
     fn take_step(&mut self, mut reply: Reply) {
@@ -160,8 +161,12 @@ impl<A: Answer> Conversation<'_, A> {
     /// Either result is fit to send.
     fn run(&mut self, call: &Call, room: &mut u32) -> Result<String, String> {
         let mut arguments = call.arguments.clone();
-        let found = schema::rewrite_strings(&mut arguments, &|text| self.screen.code(text))
-            .and_then(|()| self.task.tools.run(&call.tool, arguments));
+        let restored = schema::rewrite_strings(&mut arguments, &|text| self.screen.code(text));
+        // A complaint may quote a part of an argument, in which no secret would be recognised.
+        let may_be_quoted = arguments == call.arguments;
+        let discreet = |problem| if may_be_quoted { problem } else { NO_MARKERS.to_owned() };
+        let found =
+            restored.and_then(|()| self.task.tools.run(&call.tool, arguments).map_err(discreet));
         let failed = found.is_err();
         let found = found.unwrap_or_else(|problem| vec![Data::new("problem", problem)]);
         found.iter().for_each(|data| self.screen.notice(&data.text));

@@ -28,11 +28,21 @@ pub(crate) fn repository_of(
     let is_small = |path: &String| {
         fs::metadata(folder.root().join(path)).is_ok_and(|it| it.len() <= LARGEST_TEXT_FILE)
     };
-    let others =
-        folder.paths().flatten().filter(|path| Repository::is_readable(path) && is_small(path));
+    let at_the_top = fs::read_dir(folder.root()).into_iter().flatten().flatten();
+    let env_files = at_the_top
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .filter(|name| name == ".env" || name.starts_with(".env."));
+    let is_wanted = |path: &String| Repository::is_readable(path) || often_holds_secrets(path);
+    let others = folder.paths().flatten().filter(is_wanted).chain(env_files).filter(is_small);
     let read = |path: String| folder.read(&path).ok()?.map(|bytes| (path, Arc::from(bytes)));
     files.apply(&others.filter_map(read).collect());
     Repository::new(files, config.java.map_or(LEVEL_WHEN_UNKNOWN, |level| level.0), setting)
+}
+
+/// No model reads these, but their secrets are hidden wherever else they stand.
+fn often_holds_secrets(path: &str) -> bool {
+    let endings = [".env", ".pem", ".key", ".sh", ".bat", ".ini", ".cfg", ".tfvars", "Dockerfile"];
+    endings.iter().any(|ending| path.ends_with(ending))
 }
 
 /// Fails with the cause and the remedy.
@@ -66,6 +76,9 @@ pub(crate) fn patch_of(source: &Source, subject: &Subject, code: &str) -> Result
     if added_marker(old, &new).is_some() {
         return Err("it has a marker of a secret that was never given".to_owned());
     }
+    if new.lines().any(|line| is_an_ellipsis(line) && !old.contains(line.trim())) {
+        return Err("it has a comment with `...` in the place of code".to_owned());
+    }
     let bytes = source.edited(&[Edit::replace(start..start + old.len(), &new)]);
     let bytes = bytes.ok_or("it has characters that the file's encoding lacks")?;
     let after = Source::parse(&bytes).map_err(|cause| {
@@ -76,6 +89,12 @@ pub(crate) fn patch_of(source: &Source, subject: &Subject, code: &str) -> Result
         Some(name) => Err(format!("it must declare `{name}` as before, with nothing around it")),
         None => Ok(Patch::from([(subject.path.clone(), bytes)])),
     }
+}
+
+/// Such as `// ... the rest is unchanged`, which parses and deletes the rest.
+fn is_an_ellipsis(line: &str) -> bool {
+    let comment = ["//", "/*"].iter().find_map(|opening| line.trim().strip_prefix(opening));
+    comment.is_some_and(|text| ["...", "…"].iter().any(|dots| text.trim().starts_with(dots)))
 }
 
 /// The names of the outermost classes and methods in a stretch of the file.
@@ -94,11 +113,18 @@ fn declarations(source: &Source, start: usize, length: usize) -> Vec<&str> {
         .collect()
 }
 
-/// A model may or may not indent its code. Its last line, a closing brace, shows by how much.
+/// A model may or may not indent its code. A closing brace at its end shows by how much, or else
+/// its first line.
 fn laid_out(code: &str, indent: &str, newline: &str) -> String {
     let code = code.trim_end().trim_start_matches(['\n', '\r', '\u{feff}']);
     let last = code.lines().last().unwrap_or_default();
-    let own = &last[..last.len() - last.trim_start().len()];
+    let outermost = match last.trim_start().starts_with('}') {
+        true => last,
+        false if code.starts_with([' ', '\t']) => code,
+        // As it was shown: the first line bare, and the others as in the file.
+        false => indent,
+    };
+    let own = &outermost[..outermost.len() - outermost.trim_start_matches([' ', '\t']).len()];
     let moved = code.lines().map(|line| match line.strip_prefix(own) {
         Some(rest) if !rest.is_empty() => format!("{indent}{rest}"),
         _ => line.to_owned(),

@@ -88,6 +88,13 @@ impl Live {
     }
 }
 
+/// After Ctrl-C, the error starts on a line of its own.
+impl Drop for Live {
+    fn drop(&mut self) {
+        self.end_line();
+    }
+}
+
 pub(super) fn all(
     entries: &[Entry],
     usage: Tally,

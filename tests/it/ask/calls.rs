@@ -162,3 +162,21 @@ fn compression_and_retrieval_change_the_context_but_not_the_code() {
     server.has([Model::named("qwen2.5-coder:7b")]);
     assert_has(&prompt(&shop).stderr, "Going on without retrieval");
 }
+
+#[test]
+fn a_try_that_breaks_off_is_paid_for() {
+    let server = ModelServer::ollama();
+    server.answers(|_| Reply::text("word ".repeat(500)).broken_off());
+    let variables = [("BURNISH_MODEL_TOKEN_BUDGET", "1000")];
+    let ran = Shop::new().ask_with(&server, &variables, &["Why?", "--no-tools"]).exits(3);
+    assert_has(&ran.stderr, "budget of 1000 tokens");
+    assert_eq!(server.chats().len(), 1);
+}
+
+#[test]
+fn an_empty_answer_is_not_cached() {
+    let (shop, server) = (Shop::new(), ModelServer::ollama());
+    server.will(Reply::text(" ")).will(Reply::text(" ")).will(Reply::text("Because."));
+    shop.ask(&server, &["Why?"]).exits(3);
+    assert_eq!(shop.ask(&server, &["Why?"]).exits(0).stdout, "Because.\n");
+}

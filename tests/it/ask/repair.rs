@@ -89,7 +89,9 @@ fn the_cloud_gets_only_a_last_repair_and_only_with_consent() {
     Shop::new().ask_with(&local, &variables, &REWRITE).exits(3);
     assert!(cloud.requests().is_empty());
 
-    assert_has(&Shop::new().ask_with(&local, &variables, &consenting).exits(0).stdout, "net <= 0");
+    let ran = Shop::new().ask_with(&local, &variables, &consenting).exits(0);
+    assert_has(&ran.stdout, "net <= 0");
+    assert_has(&ran.stderr, "As the last resort, asking `gemma4`");
     assert_eq!(cloud.chats().len(), 1);
     assert!(local.requests().iter().all(|request| !request.raw.contains("fake-cloud-key")));
 }
@@ -107,4 +109,23 @@ fn a_repair_that_worked_is_shown_when_the_same_fault_returns() {
     let chats = server.chats();
     assert!(!chats[2].prompt().contains("return 0;"));
     assert_has(&chats[3].prompt(), "return 0;");
+}
+
+#[test]
+fn a_comment_in_the_place_of_code_is_turned_down() {
+    let server = ModelServer::ollama();
+    server.will(code("public int total(int net) {\n    // ... as before\n}")).will(code(GUARDED));
+    assert_has(&Shop::new().ask(&server, &REWRITE).exits(0).stdout, "net <= 0");
+}
+
+#[test]
+fn code_that_comes_back_as_it_was_changes_nothing() {
+    let method = "    int sum(int a,\n            int b);";
+    let shop = Shop::new().with("Sums.java", &format!("interface Sums {{\n{method}\n}}\n"));
+    let server = ModelServer::ollama();
+    for (request, answer) in [("Tidy it", method), ("Clean it", method.trim_start())] {
+        server.will(code(answer));
+        let ran = shop.ask(&server, &[request, "--rewrite", "--about=Sums#sum"]).exits(0);
+        assert_eq!(ran.stdout, "");
+    }
 }

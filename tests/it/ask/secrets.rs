@@ -154,3 +154,25 @@ fn block_sends_no_secret_and_off_stores_none() {
     assert_clean("the answer", &off.stdout);
     assert_clean("the data folder", &shop.stored());
 }
+
+#[test]
+fn a_tool_does_not_tell_what_a_marker_hides() {
+    let shop = Shop::new().with("Db.java", "class Db { String password = \"zebrafish\"; }");
+    let server = ModelServer::ollama();
+    server.will(Reply::call("search_symbols", json!({ "query": "<REDACTED:PASSWORD:1>" })));
+    server.will(Reply::text("No idea."));
+    shop.ask(&server, &["Why?", "--about=Db"]).exits(0);
+    let prompt = server.chats()[1].prompt();
+    assert!(!prompt.contains("zebrafish"), "{prompt}");
+    assert_has(&prompt, "Try it without the marker");
+}
+
+#[test]
+fn a_secret_from_a_file_that_no_model_reads_is_hidden_elsewhere() {
+    let shop = Shop::new()
+        .with(".env", "DB_PASSWORD=props-Pw-3329\n")
+        .with("deploy.sh", "export DB_PASSWORD=yaml-Pw-4430\n")
+        .with("Db.java", "class Db { void go() { open(\"props-Pw-3329\", \"yaml-Pw-4430\"); } }");
+    let ran = shop.ask(&ModelServer::ollama(), &["Why?", "--about=Db", "--show-prompt"]).exits(0);
+    assert_has(&ran.stdout, "open(\"<REDACTED:PASSWORD:1>\", \"<REDACTED:PASSWORD:2>\")");
+}

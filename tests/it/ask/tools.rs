@@ -109,3 +109,24 @@ fn a_server_that_refuses_tools_or_misses_a_call_costs_no_answer() {
     assert_eq!(Shop::new().ask(&server, &["How much tax?"]).exits(0).stdout, "A fifth.\n");
     assert_has(&server.chats()[3].prompt(), "return net / 5;");
 }
+
+#[test]
+fn a_call_after_the_last_turn_is_no_answer() {
+    let server = ModelServer::ollama();
+    server.answers(|_| choose("read_source_code", json!({ "path": "src/shop/Cart.java" })));
+    let ran = Shop::new().ask(&server, &["Why?"]).exits(3);
+    assert_eq!(ran.stdout, "");
+    assert_has(&ran.stderr, "calls a tool instead of answering");
+}
+
+#[test]
+fn a_model_that_talks_its_window_full_still_answers() {
+    let server = ModelServer::ollama();
+    let talk = Reply::text("Let me think about it. ".repeat(600));
+    server.will(talk.and_call("read_source_code", json!({ "path": "src/shop/Prices.java" })));
+    server.will(Reply::text("A fifth."));
+    let variables = [("BURNISH_MODEL_CONTEXT", "3000")];
+    let ran = Shop::new().ask_with(&server, &variables, &["How much tax?"]).exits(0);
+    assert_eq!(ran.stdout, "A fifth.\n");
+    assert_has(&server.chats()[1].prompt(), "return net / 5;");
+}
