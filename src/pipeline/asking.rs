@@ -1,5 +1,6 @@
 //! Sets a folder before a model, and fits the code that it writes back into its file.
 
+use std::collections::HashSet;
 use std::fs;
 use std::sync::Arc;
 
@@ -84,6 +85,9 @@ pub(crate) fn patch_of(source: &Source, subject: &Subject, code: &str) -> Result
     let after = Source::parse(&bytes).map_err(|cause| {
         format!("with it at line {}, the file can't be read: {cause}", source.line_of(start))
     })?;
+    if repeated_methods(&after) > repeated_methods(source) {
+        return Err("it repeats a method that the class has already".to_owned());
+    }
     let kept = declarations(&after, start, new.len());
     match declarations(source, start, old.len()).into_iter().find(|name| !kept.contains(name)) {
         Some(name) => Err(format!("it must declare `{name}` as before, with nothing around it")),
@@ -95,6 +99,18 @@ pub(crate) fn patch_of(source: &Source, subject: &Subject, code: &str) -> Result
 fn is_an_ellipsis(line: &str) -> bool {
     let comment = ["//", "/*"].iter().find_map(|opening| line.trim().strip_prefix(opening));
     comment.is_some_and(|text| ["...", "…"].iter().any(|dots| text.trim().starts_with(dots)))
+}
+
+/// How many have the same header as an earlier one of their class.
+fn repeated_methods(source: &Source) -> usize {
+    let header = |method: Node<'_>| {
+        let (name, body) = (method.get(Role::Name)?, method.get(Role::Body)?);
+        let words = source.text().get(name.start()..body.start())?.split_whitespace();
+        Some((method.parent()?.number(), words.collect::<String>()))
+    };
+    let methods = source.root().descendants().filter(|node| node.kind().is_callable());
+    let mut seen = HashSet::new();
+    methods.filter_map(header).filter(|header| !seen.insert(header.clone())).count()
 }
 
 /// The names of the outermost classes and methods in a stretch of the file.

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::cli::{Exit, Failure, diff, output};
 use crate::model::{Answered, Caution, ModelError, Piece, Stop, Tally};
+use crate::redact::for_log;
 use crate::telemetry::text::{count, printable};
 use crate::telemetry::{note, warn};
 
@@ -49,7 +50,9 @@ impl Entry {
     }
 
     pub(super) fn of_prompt(prompt: Result<String, ModelError>) -> Self {
-        let body = prompt.map_or_else(|error| Body::Error(error.to_string()), Body::Prompt);
+        // A server's complaint may quote the request.
+        let failed = |error: ModelError| Body::Error(for_log(&error.to_string()).into_owned());
+        let body = prompt.map_or_else(failed, Body::Prompt);
         Self { about: None, model: None, body, stopped: None, cautions: Vec::new() }
     }
 }

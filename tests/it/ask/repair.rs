@@ -119,6 +119,15 @@ fn a_comment_in_the_place_of_code_is_turned_down() {
 }
 
 #[test]
+fn a_neighbour_that_comes_back_too_is_turned_down() {
+    let both = format!("{GUARDED}\n\npublic boolean isFree(int net) {{\n    return true;\n}}");
+    let server = ModelServer::ollama();
+    server.will(code(&both)).will(code(GUARDED));
+    Shop::new().ask(&server, &REWRITE).exits(0);
+    assert_has(&server.chats()[1].prompt(), "it repeats a method");
+}
+
+#[test]
 fn code_that_comes_back_as_it_was_changes_nothing() {
     let method = "    int sum(int a,\n            int b);";
     let shop = Shop::new().with("Sums.java", &format!("interface Sums {{\n{method}\n}}\n"));

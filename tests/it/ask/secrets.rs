@@ -176,3 +176,13 @@ fn a_secret_from_a_file_that_no_model_reads_is_hidden_elsewhere() {
     let ran = shop.ask(&ModelServer::ollama(), &["Why?", "--about=Db", "--show-prompt"]).exits(0);
     assert_has(&ran.stdout, "open(\"<REDACTED:PASSWORD:1>\", \"<REDACTED:PASSWORD:2>\")");
 }
+
+#[test]
+fn a_complaint_that_quotes_a_secret_is_redacted_in_json_too() {
+    let server = ModelServer::ollama();
+    server.will(Reply::status(400, "bad input: accessToken = \"java-Tok-2218\";"));
+    let arguments = ["Why?", "--about=Db#connect", "--redaction=off", "--json"];
+    let ran = shop().ask(&server, &arguments).exits(3);
+    assert_has(&ran.stdout, "bad input");
+    assert_clean("the answer or a log", &[ran.stdout, ran.stderr].concat());
+}
