@@ -110,7 +110,8 @@ impl<'a, A: Answer> Conversation<'a, A> {
             }
         };
         let mut cautions = Vec::new();
-        for caution in self.cautions {
+        for mut caution in self.cautions {
+            caution.origin = self.screen.for_document(&caution.origin);
             if !cautions.contains(&caution) {
                 cautions.push(caution);
             }

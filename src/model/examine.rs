@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::extras::{LibraryDocs, folder_for};
 use super::link::{address_of, cause_of};
 use super::prompt::{Data, Prompt};
 use super::purpose::PROBE;
@@ -56,6 +57,13 @@ pub(crate) fn examine(settings: &Settings, data_dir: &Path) -> Result<Examinatio
         models: examined.collect(),
         embeddings: models.find_embedding_model(),
     })
+}
+
+/// The name that the MCP server gives, or why it is of no use. It is asked only for its tools.
+pub(crate) fn examine_docs(settings: &Settings, data_dir: &Path) -> Option<Result<String, String>> {
+    let server = settings.library_docs.as_ref()?;
+    let docs = LibraryDocs::connect(server, settings.ca_file.as_deref(), &folder_for(data_dir, ""));
+    Some(docs.map(|docs| format!("{} at {}", docs.describe(), server.url)))
 }
 
 impl Models {

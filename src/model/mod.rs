@@ -2,7 +2,6 @@
 //!
 //! A caller makes a [`Task`] of a [`Purpose`], a [`Prompt`] and its [`Tools`], and gives it to
 //! [`Models`]. The back ends are private, so nothing reaches one but through a `Screen`.
-#![allow(dead_code, unused_variables, unused_imports)]
 
 mod answer;
 mod backend;
@@ -33,13 +32,12 @@ mod tool;
 mod tool_loop;
 mod written_call;
 
-pub(crate) use answer::{Code, Prose};
 pub(crate) use briefing::Briefing;
 pub(crate) use budget::Tally;
 pub(crate) use context::tools::{ReadSourceCode, SearchSymbols};
 pub(crate) use context::{Repository, Subject};
 pub(crate) use error::ModelError;
-pub(crate) use examine::{Examination, Examined, examine};
+pub(crate) use examine::{Examination, Examined, examine, examine_docs};
 pub(crate) use exchange::Piece;
 pub(crate) use models::Models;
 pub(crate) use prompt::{Caution, Data, Prompt};

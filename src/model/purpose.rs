@@ -57,6 +57,10 @@ pub(crate) const PROBE: Purpose<Json<Summary>> = Purpose::new(How {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Summary {
     #[schemars(length(max = 200))]
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "`doctor` only asks whether the answer fits")
+    )]
     pub sentence: String,
 }
 

@@ -1,9 +1,10 @@
 //! What `doctor` says about models.
 
 use super::{Health, Row};
-use crate::model::{Cloud, Examination, Examined, ModelError, Settings};
+use crate::model::{Cloud, Examination, Examined, ModelError, Settings, examine_docs};
 use crate::redact::Policy;
 use crate::telemetry::text::{count, percent};
+use crate::toolchain::data_dir;
 
 pub(super) fn rows(settings: &Settings, examined: &Result<Examination, ModelError>) -> Vec<Row> {
     let mut rows = match examined {
@@ -11,10 +12,10 @@ pub(super) fn rows(settings: &Settings, examined: &Result<Examination, ModelErro
         Err(ModelError::SwitchedOff) => return vec![absent(&ModelError::SwitchedOff.to_string())],
         Err(error) => vec![absent(&error.to_string())],
     };
-    rows.extend(settings.library_docs.as_ref().map(|docs| Row {
+    rows.extend(examine_docs(settings, &data_dir()).map(|found| Row {
         name: "library-docs",
-        status: Health::Ok,
-        detail: format!("{}, which was not contacted", docs.url),
+        status: if found.is_ok() { Health::Ok } else { Health::Absent },
+        detail: found.unwrap_or_else(|cause| cause),
     }));
     rows.extend([cloud(&settings.cloud), redaction(settings.redaction)]);
     rows

@@ -8,6 +8,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::support::command::{Ran, burnish, ensure_tools};
+use crate::support::mcp::{self, McpServer};
 use crate::support::model::{Model, ModelServer, Reply};
 use crate::support::model_servers::{self, CHAT_MODEL, EMBEDDING_MODEL};
 
@@ -93,7 +94,7 @@ fn spends_no_clouds_money() {
     probed(&server).has([Model { is_remote: true, ..Model::named("large") }]);
     let with_cloud = |cloud: &str| {
         let mut command = doctor(&server);
-        command.envs(["BURNISH_CLOUD_URL", "BURNISH_DOCS_URL"].map(|name| (name, others.url())));
+        command.env("BURNISH_CLOUD_URL", others.url());
         command.env("BURNISH_CLOUD_MODEL", "larger").args(["--model=large", "--json", "--cloud"]);
         Ran::of(command.arg(cloud)).json()
     };
@@ -102,8 +103,18 @@ fn spends_no_clouds_money() {
     let document = with_cloud("last-resort");
     assert!(details(&document, "model", "absent")[0].contains("cloud use is not switched on"));
     assert!(details(&document, "cloud", "ok")[0].contains("goes to larger at"));
-    assert!(details(&document, "library-docs", "ok")[0].contains(others.url()));
     assert!(server.chats().is_empty() && others.requests().is_empty());
+}
+
+#[test]
+fn asks_the_documentation_server_only_what_it_is() {
+    let (server, docs) = (ModelServer::ollama(), McpServer::context7());
+    probed(&server);
+    let mut command = doctor(&server);
+    command.env("BURNISH_DOCS_URL", &docs.url).env("BURNISH_DOCS_KEY", mcp::KEY);
+    let document = Ran::of(command.arg("--json")).json();
+    assert!(details(&document, "library-docs", "ok")[0].contains("Context7"));
+    assert!(docs.calls().is_empty());
 }
 
 #[test]
