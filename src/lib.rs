@@ -6,6 +6,7 @@ mod bot;
 mod changes;
 mod cli;
 mod config;
+mod coverage;
 mod eval;
 mod finding;
 mod fixers;

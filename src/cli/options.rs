@@ -53,6 +53,11 @@ impl Shared {
                  `burnish fix --stages format --diff` shows what that would change."
                     .to_owned(),
             ),
+            Some(Stage::Coverage) => Some(
+                "`coverage` runs the project's code, which only `run` does.\n\
+                 `burnish run --stages coverage --dry-run` shows what it would add."
+                    .to_owned(),
+            ),
             Some(Stage::Fixers) | None => Some(format!(
                 "`{name}` runs a command whose changes must be proven, which only `run` does.\n\
                  `burnish run --stages {name} --dry-run` shows them."

@@ -2,6 +2,7 @@
 
 mod api;
 mod build;
+mod coverage;
 mod fixer;
 mod format;
 mod model;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::finding::Stage;
 pub(crate) use api::Api;
 pub(crate) use build::{Build, Tests, Tool};
+pub(crate) use coverage::{Coverage, Gate};
 pub(crate) use fixer::Fixer;
 pub(crate) use format::{Format, FormatStyle, FormatTool};
 pub(crate) use model::Model;
@@ -41,6 +43,7 @@ pub(crate) struct Config {
     pub rules: Rules,
     pub build: Build,
     pub tests: Tests,
+    pub coverage: Coverage,
     pub api: Api,
     pub action: Action,
     pub format: Format,
@@ -128,7 +131,7 @@ impl Config {
         })?;
         config.check_stage_names(&text)?;
         let checked = config.build.check().and(config.tests.check()).and(config.format.check());
-        checked.map_err(|problem| error(None, problem))?;
+        checked.and(config.coverage.check()).map_err(|problem| error(None, problem))?;
         Ok(config)
     }
 
@@ -164,6 +167,7 @@ impl Default for Config {
             rules: Rules::default(),
             build: Build::default(),
             tests: Tests::default(),
+            coverage: Coverage::default(),
             api: Api::default(),
             action: Action::default(),
             format: Format::default(),

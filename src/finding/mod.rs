@@ -67,12 +67,14 @@ pub(crate) enum Effect {
     ChangesBehaviour,
 }
 
-/// How much is known about a patch.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// How much is known about a patch, from the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Proof {
     /// The compiler's output is the same, line numbers and local names aside.
     Identical,
+    /// `Tested`, and old and new code agreed on generated inputs that reach every changed line.
+    Compared,
     /// Passing tests run every changed line, and ran every deleted one.
     Tested,
     /// It compiles and the suite is green, but some change never ran or has no line that runs.
@@ -80,9 +82,14 @@ pub(crate) enum Proof {
 }
 
 impl Proof {
+    pub(crate) fn is_at_least(self, needed: Self) -> bool {
+        self <= needed
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Identical => "identical",
+            Self::Compared => "compared",
             Self::Tested => "tested",
             Self::Compiled => "compiled",
         }

@@ -1,10 +1,10 @@
 //! A project's Java sources in memory, and changes to them.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use similar::DiffOp;
+use similar::{DiffOp, DiffTag};
 
 use super::Site;
 
@@ -46,6 +46,36 @@ impl Snapshot {
             .collect()
     }
 
+    /// For each line of the file at `path` that `earlier` has too, its number there. From 1.
+    pub(crate) fn kept_lines(&self, earlier: &Self, path: &str) -> BTreeMap<usize, usize> {
+        let same = self
+            .compare(earlier, path)
+            .into_iter()
+            .flatten()
+            .filter(|op| op.tag() == DiffTag::Equal);
+        same.flat_map(|op| op.new_range().zip(op.old_range()))
+            .map(|(new, old)| (new + 1, old + 1))
+            .collect()
+    }
+
+    /// The lines of `earlier`'s file that this tree changes or puts something beside. From 1.
+    pub(crate) fn touched_lines(&self, earlier: &Self, path: &str) -> BTreeSet<usize> {
+        let lines =
+            self.compare(earlier, path).into_iter().flatten().map(|op| match op.as_tag_tuple() {
+                (DiffTag::Equal, ..) => 0..0,
+                (DiffTag::Insert, old, _) => old.start..old.start + 2,
+                (_, old, _) => old.start + 1..old.end + 1,
+            });
+        lines.flatten().collect()
+    }
+
+    fn compare(&self, earlier: &Self, path: &str) -> Option<Vec<DiffOp>> {
+        let [old, new] = [earlier.get(path)?, self.get(path)?].map(|bytes| {
+            bytes.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).collect::<Vec<_>>()
+        });
+        Some(similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new))
+    }
+
     pub(crate) fn lines_in<'a>(&'a self, earlier: &'a Self) -> EarlierLines<'a> {
         EarlierLines { later: self, earlier, last: RefCell::default() }
     }
@@ -68,20 +98,13 @@ impl EarlierLines<'_> {
     pub(crate) fn at(&self, path: &str, line: usize) -> usize {
         let mut last = self.last.borrow_mut();
         if last.0 != path {
-            *last = (path.to_owned(), self.compare(path).unwrap_or_default());
+            *last = (path.to_owned(), self.later.compare(self.earlier, path).unwrap_or_default());
         }
         let index = line.saturating_sub(1);
         last.1.iter().find(|op| op.new_range().contains(&index)).map_or(line, |op| {
             let within = (index - op.new_range().start).min(op.old_range().len().max(1) - 1);
             op.old_range().start + within + 1
         })
-    }
-
-    fn compare(&self, path: &str) -> Option<Vec<DiffOp>> {
-        let [old, new] = [self.earlier.get(path)?, self.later.get(path)?].map(|bytes| {
-            bytes.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).collect::<Vec<_>>()
-        });
-        Some(similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new))
     }
 }
 

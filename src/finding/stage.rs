@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Stage {
+    Coverage,
     /// Every configured command. Each is also a stage by its own name.
     Fixers,
     CleanImports,
@@ -40,6 +41,7 @@ impl Stage {
 
     pub(crate) fn name(self) -> &'static str {
         match self {
+            Self::Coverage => "coverage",
             Self::Fixers => "fixers",
             Self::CleanImports => "clean-imports",
             Self::Format => "format",

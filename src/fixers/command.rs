@@ -1,6 +1,6 @@
 //! Runs a fixer in the sandbox on a copy, and reads what it did there.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -72,7 +72,7 @@ pub(crate) fn run<'a>(config: &'a config::Fixer, launch: &Launch<'_>) -> Result<
     ));
     let left_out =
         left.into_iter().map(|(why, paths)| left_out(&config.name, why, &paths)).collect();
-    Ok(Fixer { config, rewrites, unproven: BTreeSet::new(), left_out })
+    Ok(Fixer { config, rewrites, left_out })
 }
 
 fn start(config: &config::Fixer, launch: &Launch<'_>, copy: &Scratch) -> Result<(), String> {

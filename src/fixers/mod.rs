@@ -6,31 +6,23 @@
 mod command;
 mod imports;
 mod places;
-mod proof;
-
-use std::collections::BTreeSet;
 
 pub(crate) use command::{Launch, run};
 use places::Rewrite;
 
 use crate::config;
-use crate::finding::{
-    Effect, Finding, Fingerprint, Patch, Proposal, Proposer, Site, Snapshot, Stage,
-};
+use crate::finding::{Effect, Finding, Patch, Proposal, Proposer, Site, Snapshot, Stage};
 
 /// What one command did.
 pub(crate) struct Fixer<'a> {
     config: &'a config::Fixer,
     rewrites: Vec<Rewrite>,
-    /// The places that lack the proof which this fixer needs.
-    unproven: BTreeSet<Fingerprint>,
     /// What it changed that can't be part of a finding, each in a line of plain text.
     pub left_out: Vec<String>,
 }
 
 impl Proposer for Fixer<'_> {
     fn propose(&self, tree: &Snapshot, wanted: &dyn Fn(&Site) -> bool) -> Option<Proposal> {
-        let wanted = |site: &Site| !self.unproven.contains(&site.fingerprint) && wanted(site);
         let (mut sites, mut patch) = (Vec::new(), Patch::new());
         for rewrite in &self.rewrites {
             let current = tree.get(&rewrite.path);

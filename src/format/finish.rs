@@ -37,8 +37,8 @@ impl Finish for Formatter<'_> {
 
 impl Formatter<'_> {
     fn finished(&self, path: &str, bytes: &Arc<[u8]>) -> Option<Arc<[u8]>> {
-        let (original, lines) = (self.start.get(path)?, Lines::of(bytes));
-        let pieces = self.pieces(path, bytes)?;
+        let (lines, pieces) = (Lines::of(bytes), self.pieces(path, bytes)?);
+        let Some(original) = self.start.get(path) else { return Some(lines.with(&pieces)) };
         // If it was formatted before, all that the formatter now does follows from the change.
         if self.tool.has_ratchet() || self.pieces(path, original)?.is_empty() {
             return Some(lines.with(&pieces));

@@ -29,6 +29,7 @@ const LAST_WORDS_LIMIT: Duration = Duration::from_secs(2);
 const LONGEST_REPLY: u64 = 1 << 30;
 const KEPT_OUTPUT: usize = 4096;
 
+#[derive(Clone)]
 pub(super) struct Launcher {
     pub door: Door,
     pub trust: Trust,

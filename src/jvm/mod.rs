@@ -1,7 +1,10 @@
 //! Warm JVMs that compile a patched tree and run chosen tests. `docs/worker.md` describes them.
 
+#![allow(dead_code)]
+
 mod child;
 mod compiler;
+pub(crate) mod explorer;
 pub(crate) mod facts;
 pub(crate) mod formatter;
 
@@ -9,6 +12,7 @@ mod layout;
 mod program;
 mod runner;
 mod sources;
+mod stand;
 #[cfg(test)]
 mod tests;
 mod units;
@@ -23,6 +27,7 @@ use compiler::Compiler;
 use facts::{Output, TestUnit, UnitRun};
 use layout::Layout;
 use runner::Runner;
+pub(crate) use stand::Stand;
 
 use crate::finding::Patch;
 use crate::toolchain::build::model::Model;
@@ -132,6 +137,16 @@ impl Workbench {
     ) -> Result<UnitRun, JvmError> {
         let order = runner::Order { unit, limit, stop_at_first_failure };
         self.runner.run(&self.launcher, &self.layout, &self.compiler.output(), &order)
+    }
+
+    /// Of the module's first test run.
+    pub(crate) fn stand(&self, module: usize) -> Result<Stand, JvmError> {
+        runner::stand(&self.launcher, &self.layout, module)
+    }
+
+    /// It sees the current tree, so nothing may be compiled while it explores.
+    pub(crate) fn explorer(&self, module: usize) -> Result<explorer::Explorer, JvmError> {
+        Ok(explorer::Explorer::new(self.launcher.clone(), self.stand(module)?))
     }
 
     /// From now on `unit` gets a JVM of its own each time, with its libraries beside its classes.

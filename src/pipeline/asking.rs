@@ -15,9 +15,9 @@ use crate::store::class_paths::ClassPaths;
 use crate::store::folder::Folder;
 
 /// A larger one is data, not configuration.
-const LARGEST_TEXT_FILE: u64 = 1 << 20;
+pub(super) const LARGEST_TEXT_FILE: u64 = 1 << 20;
 /// Only what the sources may use depends on it, and here nothing is rewritten by rule.
-const LEVEL_WHEN_UNKNOWN: u16 = 17;
+pub(super) const LEVEL_WHEN_UNKNOWN: u16 = 17;
 
 pub(crate) fn repository_of(
     folder: &Folder,
@@ -33,11 +33,15 @@ pub(crate) fn repository_of(
     let env_files = at_the_top
         .filter_map(|entry| entry.file_name().into_string().ok())
         .filter(|name| name == ".env" || name.starts_with(".env."));
-    let is_wanted = |path: &String| Repository::is_readable(path) || often_holds_secrets(path);
+    let is_wanted = |path: &String| is_text_of_interest(path);
     let others = folder.paths().flatten().filter(is_wanted).chain(env_files).filter(is_small);
     let read = |path: String| folder.read(&path).ok()?.map(|bytes| (path, Arc::from(bytes)));
     files.apply(&others.filter_map(read).collect());
     Repository::new(files, config.java.map_or(LEVEL_WHEN_UNKNOWN, |level| level.0), setting)
+}
+
+pub(super) fn is_text_of_interest(path: &str) -> bool {
+    Repository::is_readable(path) || often_holds_secrets(path)
 }
 
 /// No model reads these, but their secrets are hidden wherever else they stand.

@@ -19,12 +19,13 @@ pub(super) struct Candidates<'a> {
     committed: BTreeSet<&'a Fingerprint>,
     /// As they are before any patch.
     found: Vec<Finding>,
+    closed_gate: Option<String>,
 }
 
 impl<'a> Candidates<'a> {
     pub(super) fn new(run: &'a Run<'a>, plan: &'a Plan) -> Self {
         let committed = plan.kept.iter().flat_map(|finding| &finding.sites).collect();
-        Self { run, plan, committed, found: Vec::new() }
+        Self { run, plan, committed, found: Vec::new(), closed_gate: None }
     }
 
     pub(super) fn in_scope(&self, path: &str) -> bool {
@@ -89,18 +90,32 @@ impl<'a> Candidates<'a> {
         finding.sites.iter().chain(same).map(|site| site.fingerprint.clone()).collect()
     }
 
-    fn held_back(&self, site: &Site) -> Option<&str> {
+    pub(super) fn is_committed(&self, site: &Site) -> bool {
+        self.committed.contains(&site.fingerprint)
+    }
+
+    /// From now on nothing is wanted, for this reason.
+    pub(super) fn close_gate(&mut self, reason: Option<String>) {
+        self.closed_gate = reason;
+    }
+
+    pub(super) fn held_back(&self, site: &Site) -> Option<&str> {
+        self.decided(site)
+            .or_else(|| self.run.verifier.suite().why_unprovable(&site.path))
+            .or(self.plan.blocked.as_deref())
+            .or(self.closed_gate.as_deref())
+    }
+
+    /// By a maintainer, or by earlier runs.
+    pub(super) fn decided(&self, site: &Site) -> Option<&'static str> {
         let (state, print) = (&self.run.state, &site.fingerprint);
         if state.declined.contains(print) || self.plan.declined.contains(print) {
             Some("A maintainer declined it.")
-        } else if self.committed.contains(print) {
+        } else if self.is_committed(site) {
             Some("It was undone on the branch.")
-        } else if state.failures.get(print).is_some_and(|failures| *failures >= ATTEMPTS) {
-            Some("Its patch has failed in three runs.")
-        } else if let Some(why) = self.run.verifier.suite().why_unprovable(&site.path) {
-            Some(why)
         } else {
-            self.plan.blocked.as_deref()
+            let failures = state.failures.get(print).copied().unwrap_or_default();
+            (failures >= ATTEMPTS).then_some("Its patch has failed in three runs.")
         }
     }
 }

@@ -3,20 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::candidates::Candidates;
+use super::commits::Commits;
 use super::ground::CommitGround;
+use super::groundwork::{Groundwork, Layer};
 use super::outside::Others;
 use super::plan::{self, Plan};
 use super::publish::Publication;
-use super::{Report, Run, RunError};
+use super::{Report, Run, RunError, gate};
 use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Site, Status};
-use crate::git::CommitId;
-use crate::review::{Facts, Lane, Note};
+use crate::review::{Facts, Lane};
 use crate::rules::Engine;
 use crate::scan::{self, Scanner};
-use crate::store::state::{BranchRecord, FindingRecord, State};
+use crate::store::state::{BranchRecord, State};
 use crate::telemetry::text::count;
 use crate::telemetry::{Step, note};
-use crate::verify::{CheckError, Finish, Ground, Sifted, Trial, Validation};
+use crate::verify::{CheckError, Demands, Finish, Ground, Sifted, Trial};
 
 /// What proposes a lane's findings.
 pub(super) enum Stages<'a> {
@@ -57,6 +58,7 @@ pub(super) fn work(
         };
         note("branch", &format!("{} is red. {reason}", branch.name));
         report.outcomes.truncate(earlier_outcomes);
+        report.scores.clear();
         plan = Plan { declined: plan.declined, ..*instead };
     }
     if let Some(reason) = plan.blocked {
@@ -73,41 +75,86 @@ fn attempt(
     plan: &Plan,
     report: &mut Report,
 ) -> Result<Attempt, RunError> {
-    let (job, lane) = (run.job, stages.lane());
-    let ground = CommitGround::new(job.repo, plan.start)?;
-    let trial = if job.repo.differs_only_in_sources(job.base.commit, plan.start)? {
-        run.verifier.trial(&ground)
-    } else {
-        run.verifier.trial_by_build_tool(&ground)
-    };
+    let mut groundwork = Groundwork::default();
+    let done = build_up(run, stages, publication, plan, &mut groundwork, report);
+    if let Some(own) = &groundwork.verifier {
+        report.build_launches += own.suite().launches();
+        own.remarks().into_iter().for_each(|remark| report.warn(remark));
+    }
+    match done {
+        Err(RunError::Check(CheckError::FailsUnpatched(reason))) => Ok(Attempt::Red(reason)),
+        done => done.map(|()| Attempt::Done),
+    }
+}
+
+fn build_up(
+    run: &Run<'_>,
+    stages: &Stages<'_>,
+    publication: &Publication<'_>,
+    plan: &Plan,
+    groundwork: &mut Groundwork,
+    report: &mut Report,
+) -> Result<(), RunError> {
+    let (job, lane, first_outcome) = (run.job, stages.lane(), report.outcomes.len());
+    let mut ground = CommitGround::new(job.repo, plan.start)?;
+    let (mut candidates, mut commits) = (Candidates::new(run, plan), Commits::on(job, plan)?);
+    let mut fixers = Vec::new();
+    if let Stages::Rules(engine) = stages {
+        fixers = run.fixers(&ground, report)?;
+        let proposers: Vec<_> =
+            fixers.iter().map(|it| it as &dyn Proposer).chain(engine.safe_proposers()).collect();
+        let needs = &run.needs(&proposers, ground.sources(), &|site| candidates.wants(site));
+        let layer =
+            Layer { run, candidates: &candidates, needs, report, done: Groundwork::default() };
+        *groundwork = layer.lay(&mut commits)?;
+        if commits.tip != plan.start {
+            ground = CommitGround::new(job.repo, commits.tip)?;
+        }
+    }
+
+    let verifier = groundwork.verifier.as_ref().unwrap_or(run.verifier);
+    let is_known = groundwork.verifier.is_some()
+        || job.repo.differs_only_in_sources(job.base.commit, commits.tip)?;
+    let trial =
+        if is_known { verifier.trial(&ground) } else { verifier.trial_by_build_tool(&ground) };
     let formats_files = lane == Lane::Refactor && run.formats_whole_files();
-    let formatter = run.formatter(&ground, plan.start, formats_files)?;
-    let trial = trial.finishing_with(formatter.as_ref().map(|it| it as &dyn Finish));
-    let fixers = if lane == Lane::Refactor { run.fixers(&ground, report)? } else { Vec::new() };
+    let formatter = run.formatter(&ground, commits.tip, formats_files)?;
+    let least_proof = |finding: &Finding| gate::least_proof(run.config, finding);
+    let demands = Demands {
+        least_proof: Some(&least_proof as _)
+            .filter(|_| lane == Lane::Refactor && run.demands_tests()),
+        // On a shared branch a person's commit may be what lowered it.
+        keeps_coverage: lane == Lane::Refactor && !plan.shared,
+    };
+    let trial =
+        trial.finishing_with(formatter.as_ref().map(|it| it as &dyn Finish)).demanding(demands);
+    if lane == Lane::Refactor {
+        candidates.close_gate(run.closed_gate(|| trial.coverage(ground.sources()))?);
+    }
     let left_out: Vec<String> = fixers.iter().flat_map(|it| it.left_out.clone()).collect();
     let others = Others { fixers, formatter: formatter.as_ref().filter(|_| formats_files) };
-    let mut candidates = Candidates::new(run, plan);
-    let first_outcome = report.outcomes.len();
     let sifted = prove(run, stages, others, &ground, &trial, &mut candidates, report);
     formatter.iter().try_for_each(|it| run.account_for(it, ground.sources(), report))?;
-    let sifted = match sifted {
-        Err(RunError::Check(CheckError::FailsUnpatched(reason))) => {
-            return Ok(Attempt::Red(reason));
-        }
-        sifted => sifted?,
-    };
+    let sifted = sifted?;
     report.out_of_time |= sifted.out_of_time;
     left_out.iter().for_each(|line| report.warn(line.clone()));
 
     let holds_changes = !job.repo.same_files(plan.start, job.base.commit)?;
-    let is_due = !sifted.accepted.is_empty() || (holds_changes && publication.is_behind(plan));
-    let validation =
-        match (is_due || plan.overlaps).then(|| trial.validate(&sifted.tree)).transpose()? {
-            Some(Err(reason)) => return Ok(Attempt::Red(reason)),
-            passed => passed.and_then(Result::ok).filter(|_| is_due),
-        };
-    let record =
-        validation.as_ref().map(|it| commit(run, plan, &sifted, &candidates, it)).transpose()?;
+    let has_news = !sifted.accepted.is_empty() || groundwork.validation.is_some();
+    let is_due = has_news || (holds_changes && publication.is_behind(plan));
+    let validation = match groundwork.validation.clone().filter(|_| sifted.accepted.is_empty()) {
+        None if is_due || plan.overlaps => {
+            Some(trial.validate(&sifted.tree)?.map_err(CheckError::FailsUnpatched)?)
+                .filter(|_| is_due)
+        }
+        of_the_tests => of_the_tests,
+    };
+    for (verified, validation) in
+        sifted.accepted.iter().zip(std::iter::repeat(&validation).map_while(Option::as_ref))
+    {
+        commits.add(verified, validation, candidates.fingerprints(verified.finding()))?;
+    }
+    let record = validation.is_some().then(|| commits.record());
     if lane == Lane::Refactor && (holds_changes || is_due) {
         let measured = is_due.then(|| trial.coverage(&sifted.tree)).transpose()?;
         report.coverage_after = measured.and_then(|coverage| coverage.ok()?.ratio());
@@ -119,8 +166,10 @@ fn attempt(
         .extend(accepted.map(|it| Outcome::accepted(it.finding().clone(), Some(it.proof()))));
     report.outcomes.extend(sifted.dropped.iter().cloned());
     let rejected = sifted.dropped.iter().filter(|outcome| outcome.status == Status::Rejected);
-    let failed = rejected.flat_map(|outcome| candidates.fingerprints(&outcome.finding)).collect();
+    let failed = rejected.flat_map(|outcome| candidates.fingerprints(&outcome.finding));
+    let failed = failed.chain(groundwork.failed.iter().cloned()).collect();
     let change = |state: &mut State| {
+        state.searched.extend(groundwork.attempts.iter().cloned());
         remember(state, &publication.branch.name, plan, record.as_ref(), &failed)
     };
 
@@ -130,7 +179,7 @@ fn attempt(
         if !plan.redo.is_empty() && !sifted.out_of_time {
             report.warn(publication.give_up()?);
         }
-        return Ok(Attempt::Done);
+        return Ok(());
     };
     let facts = Facts {
         lane,
@@ -138,17 +187,18 @@ fn attempt(
         tip,
         validation: validation.as_ref(),
         coverage: (report.ratio_before(), report.coverage_after.filter(|_| lane == Lane::Refactor)),
-        caveats: &[run.verifier.caveats(), left_out].concat(),
+        aims: &run.config.coverage,
+        caveats: &[verifier.caveats(), left_out].concat(),
         left_out: &report.outcomes[first_outcome..],
     };
     report.branches.push(publication.publish(&facts, &change)?);
-    Ok(Attempt::Done)
+    Ok(())
 }
 
 fn prove(
     run: &Run<'_>,
     stages: &Stages<'_>,
-    mut others: Others<'_>,
+    others: Others<'_>,
     ground: &dyn Ground,
     trial: &Trial<'_>,
     candidates: &mut Candidates<'_>,
@@ -164,10 +214,6 @@ fn prove(
             let rules = count(engine.proposers().len(), "rule");
             note("rules", &format!("Ran {rules} on {}", count(files, "file")));
             let wanted = |site: &Site| candidates.wants(site);
-            let mut unproven = Vec::new();
-            for fixer in &mut others.fixers {
-                unproven.extend(fixer.hold_to_proof(trial, tree, &wanted, deadline)?);
-            }
             let mut singles = engine.behaviour_changes(tree, &wanted);
             let waiting =
                 singles.split_off(candidates.room_for_behaviour_changes()?.min(singles.len()));
@@ -177,10 +223,7 @@ fn prove(
             rules.extend(follow_ups.iter().map(|turn| turn as &dyn Proposer));
             // They come last, so that no safe change builds on one that may be discarded.
             rules.extend(singles.iter().map(|single| single as &dyn Proposer));
-            let mut sifted = trial.prove(&others.in_order_with(rules), &wanted, None, deadline)?;
-            sifted.out_of_time |= unproven.iter().any(|it| it.status == Status::Skipped);
-            sifted.dropped.extend(unproven);
-            Ok(sifted)
+            Ok(trial.prove(&others.in_order_with(rules), &wanted, None, deadline)?)
         }
         Stages::Scan(scanner) => {
             let step = Step::start("scan", "Running Semgrep");
@@ -222,25 +265,6 @@ fn over_the_limit(singles: impl Iterator<Item = Finding>) -> Vec<Outcome> {
         }
     }
     all
-}
-
-/// One commit for each verified patch, made from blobs and never from a build's files.
-fn commit(
-    run: &Run<'_>,
-    plan: &Plan,
-    sifted: &Sifted,
-    candidates: &Candidates<'_>,
-    validation: &Validation,
-) -> Result<BranchRecord, RunError> {
-    let mut findings = plan.kept.clone();
-    let mut tip: CommitId = plan.start;
-    for verified in &sifted.accepted {
-        let note = Note::of(verified, validation);
-        tip = run.job.repo.commit(Some(tip), verified.patch(), &note.commit_message())?;
-        let sites = candidates.fingerprints(verified.finding());
-        findings.push(FindingRecord { id: note.id, commit: tip, sites });
-    }
-    Ok(BranchRecord { pushed: tip, base: run.job.base.commit, shared: plan.shared, findings })
 }
 
 fn remember(

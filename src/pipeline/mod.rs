@@ -2,8 +2,11 @@
 
 pub(crate) mod asking;
 mod candidates;
+mod commits;
 mod folder_project;
+mod gate;
 mod ground;
+mod groundwork;
 mod job;
 mod lane;
 mod model;
@@ -65,6 +68,7 @@ struct Run<'a> {
     config: &'a Config,
     state: State,
     verifier: &'a Verifier,
+    models: &'a Connected,
 }
 
 pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
@@ -75,7 +79,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     prepare::remember_secrets(job, base.sources())?;
     let layout = prepare::build_roots(job, config, base.sources())?;
     prepare::check_access(job)?;
-    let models = Connected::to(job.operator.model.as_ref())?;
+    let models = &Connected::to(job.operator.model.as_ref())?.serving(job, base.sources())?;
     let state = settle::settled_state(job)?;
     let semgrep = config.stages.contains(&Stage::Scan).then(tools::ensure_semgrep);
     interrupt::check()?;
@@ -93,13 +97,16 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         unread: Vec::new(),
         coverage_after: suite.coverage().as_ref().ok().and_then(|coverage| coverage.ratio()),
         coverage_before: suite.coverage().clone(),
+        coverage_config: config.coverage.clone(),
+        scores: Vec::new(),
+        mutation_time: std::time::Duration::ZERO,
         build_launches: 0,
         model: ModelReport::default(),
         warnings: Vec::new(),
         out_of_time: false,
         incomplete: matches!(semgrep, Some(Err(_))),
     };
-    let run = Run { job, config, state, verifier };
+    let run = Run { job, config, state, verifier, models };
 
     // Fixes go first, so that the time limit falls on matters of style.
     match semgrep {

@@ -1,13 +1,20 @@
 //! Whether a run has a model, and what it spent on one.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::RunError;
-use crate::model::{Api, Models, Role, Settings, Tally};
+use super::{Family, Job, Run, RunError, asking, setting};
+use crate::coverage::Assistant;
+use crate::finding::Snapshot;
+use crate::git::CommitId;
+use crate::java::text_of;
+use crate::model::{Api, Briefing, Models, Repository, Role, Settings, Skills, Tally};
+use crate::redact::Known;
 use crate::telemetry::{interrupt, note};
 use crate::toolchain::data_dir;
+use crate::verify::Suite;
 
 #[derive(Debug, Clone)]
 pub(crate) struct ModelChoice {
@@ -47,6 +54,32 @@ impl Connected {
         }
     }
 
+    /// With the repository's skills and secrets. A pull request's own skills don't count.
+    pub(super) fn serving(self, job: &Job<'_>, sources: &Snapshot) -> Result<Self, RunError> {
+        let Ok(models) = self.0 else { return Ok(self) };
+        let name = |path: &str| {
+            Some(
+                path.strip_prefix(Skills::FOLDER)?
+                    .strip_prefix('/')?
+                    .strip_suffix("/SKILL.md")?
+                    .to_owned(),
+            )
+        };
+        let is_trusted = !matches!(job.family, Family::PullRequest(_));
+        let own = job.repo.files(job.base.commit, |path| is_trusted && name(path).is_some())?;
+        let skills = Skills::replaced_by(
+            own.into_iter().filter_map(|(path, bytes)| Some((name(&path)?, bytes))),
+        );
+        let files = with_text_files(job, job.base.commit, sources)?;
+        let secrets = Known::of(files.files().map(|(path, bytes)| (path, text_of(bytes))));
+        Ok(Self(Ok(models.serving(skills.map_err(RunError::Unable)?, Arc::new(secrets)))))
+    }
+
+    /// The model that writes tests.
+    pub(super) fn for_tests(&self) -> Option<String> {
+        self.0.as_ref().ok()?.model_of(Role::Clean)
+    }
+
     pub(super) fn report(&self) -> ModelReport {
         match &self.0 {
             Ok(models) => ModelReport {
@@ -72,4 +105,39 @@ impl Connected {
         note("model", &self.report().line);
         self
     }
+}
+
+impl Run<'_> {
+    /// `work` gets one if the run has a model for tests. It knows the project as at `commit`.
+    pub(super) fn with_assistant<T>(
+        &self,
+        commit: CommitId,
+        suite: &Suite,
+        work: impl FnOnce(Option<&Assistant<'_>>) -> T,
+    ) -> Result<T, RunError> {
+        let Some(models) =
+            self.models.0.as_ref().ok().filter(|_| self.models.for_tests().is_some())
+        else {
+            return Ok(work(None));
+        };
+        let (job, config, sources) = (self.job, self.config, self.job.repo.sources(commit)?);
+        let setting = setting::of_commit(job, config, suite, &sources)?;
+        let level = config.java.map_or(asking::LEVEL_WHEN_UNKNOWN, |level| level.0);
+        let repository = &Repository::new(with_text_files(job, commit, &sources)?, level, setting);
+        let identity = job.repo.workdir().unwrap_or(job.repo.git_dir()).to_string_lossy();
+        let briefing = Briefing::prepare(models, repository, &config.model, &data_dir(), &identity);
+        Ok(work(Some(&Assistant { models, repository, briefing })))
+    }
+}
+
+fn with_text_files(
+    job: &Job<'_>,
+    commit: CommitId,
+    sources: &Snapshot,
+) -> Result<Snapshot, RunError> {
+    let others = job.repo.files(commit, asking::is_text_of_interest)?.into_iter();
+    let others = others.filter(|(_, bytes)| bytes.len() as u64 <= asking::LARGEST_TEXT_FILE);
+    let mut files = sources.clone();
+    files.apply(&others.map(|(path, bytes)| (path, bytes.into())).collect());
+    Ok(files)
 }

@@ -110,7 +110,7 @@ impl<'a> Run<'a> {
 
 impl Report {
     /// Both branches, or two attempts on one, may meet the same trouble.
-    fn skip(&mut self, warning: String) {
+    pub(super) fn skip(&mut self, warning: String) {
         self.incomplete = true;
         if !self.warnings.contains(&warning) {
             self.warn(warning);

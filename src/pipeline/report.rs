@@ -1,6 +1,10 @@
 //! The record of a run, from which every figure that is shown comes.
 
+use std::time::Duration;
+
 use super::ModelReport;
+use crate::config;
+use crate::coverage::Score;
 use crate::finding::{Outcome, Status, Unread};
 use crate::git::CommitId;
 use crate::host::PullRequest;
@@ -15,6 +19,11 @@ pub(crate) struct Report {
     pub coverage_before: Measured,
     /// Of lines, with `refactor`'s findings applied.
     pub coverage_after: Option<f64>,
+    pub coverage_config: config::Coverage,
+    /// Of each test class that this run added.
+    pub scores: Vec<Score>,
+    /// Spent in PIT.
+    pub mutation_time: Duration,
     pub build_launches: usize,
     pub model: ModelReport,
     /// What the run could not do, each in a line of plain text.

@@ -2,7 +2,8 @@
 
 use super::markdown::{self, code, inline};
 use super::{Note, marker};
-use crate::finding::{Outcome, Status};
+use crate::config::{self, Gate};
+use crate::finding::{Outcome, Stage, Status};
 use crate::git::{CommitId, DiffLine, GitError, Repo, Version};
 use crate::host::{Anchor, ReviewComment, Side};
 use crate::telemetry::text::{count, percent};
@@ -36,6 +37,7 @@ pub(crate) struct Facts<'a> {
     pub validation: Option<&'a Validation>,
     /// Of lines, before and after, where known.
     pub coverage: (Option<f64>, Option<f64>),
+    pub aims: &'a config::Coverage,
     /// What the checks left out or could not rely on, in plain text.
     pub caveats: &'a [String],
     /// What this run did not put on the branch.
@@ -93,10 +95,14 @@ fn anchor(
 }
 
 fn title(lane: Lane, notes: &[(CommitId, Note)]) -> String {
+    let tests = notes.iter().filter(|(_, note)| note.is_of(Stage::Coverage)).count();
+    let findings = count(notes.len(), "finding");
     match (lane, notes) {
         (_, [(_, only)]) => only.title.clone(),
         (Lane::Fixes, _) => format!("Fix {}", count(notes.len(), "scanner finding")),
-        (Lane::Refactor, _) => format!("Tidy Java code: {}", count(notes.len(), "finding")),
+        (Lane::Refactor, _) if tests == 0 => format!("Tidy Java code: {findings}"),
+        (Lane::Refactor, _) if tests == notes.len() => format!("Add tests: {findings}"),
+        (Lane::Refactor, _) => format!("Add tests and tidy Java code: {findings}"),
     }
 }
 
@@ -144,8 +150,23 @@ fn checks(facts: &Facts<'_>, validation: &Validation) -> String {
         }
     };
     let (command, tip) = (code(&validation.command), facts.tip.short());
-    let passed =
-        [format!("{command} passes on {tip}, {tests}."), format!("Line coverage {coverage}.")];
+    let target = percent(facts.aims.target());
+    let against = match facts.coverage.1.or(facts.coverage.0) {
+        Some(ratio) if facts.aims.is_met_by(ratio) => format!("That meets the target of {target}."),
+        Some(_) => format!("That is below the target of {target}."),
+        None => format!("The target is {target}."),
+    };
+    let gate = match (facts.lane, facts.aims.gate) {
+        (Lane::Fixes, _) => "No gate applied: a fix never waits for coverage.",
+        (_, Gate::Change) => {
+            "The gate was per change: a refactoring that needs tests got them first, or was withheld."
+        }
+        (_, Gate::Project) => "The gate was the project's: no refactoring starts below the target.",
+    };
+    let passed = [
+        format!("{command} passes on {tip}, {tests}."),
+        format!("Line coverage {coverage}. {against} {gate}"),
+    ];
     let lines = passed.into_iter().chain(facts.caveats.iter().map(|caveat| inline(caveat)));
     format!("### Checks\n{}", markdown::list(lines, facts.caveats.len() + 2, LISTED_CHECKS))
 }

@@ -40,7 +40,8 @@ pub(crate) struct Evidence {
 }
 
 impl Note {
-    pub(crate) fn of(verified: &Verified, validation: &Validation) -> Self {
+    /// `needed` are the branch's findings that it builds on.
+    pub(crate) fn of(verified: &Verified, validation: &Validation, needed: &[&Self]) -> Self {
         let finding = verified.finding();
         let evidence = finding.sites.iter().take(LISTED_SITES).map(|site| Evidence {
             path: flat(&site.path),
@@ -57,8 +58,12 @@ impl Note {
             evidence: evidence.collect(),
             cautions: listed(&finding.cautions),
             why: finding.why.clone(),
-            proof_detail: proof_detail(verified, validation),
+            proof_detail: proof_detail(verified, validation) + &needs(needed),
         }
+    }
+
+    pub(crate) fn is_of(&self, stage: Stage) -> bool {
+        self.rule.split('/').next() == Some(stage.name())
     }
 
     pub(crate) fn commit_message(&self) -> String {
@@ -123,8 +128,7 @@ impl Note {
         });
         let warning = self.changes_behaviour.then(|| {
             let untested = if self.proof == Proof::Compiled.name() { ", and tests don't run all of it" } else { "" };
-            let is_foreign = self.rule.split('/').next() == Some(Stage::Fixers.name());
-            let changes = if is_foreign { "may change behaviour" } else { "changes behaviour on purpose" };
+            let changes = if self.is_of(Stage::Fixers) { "may change behaviour" } else { "changes behaviour on purpose" };
             format!("> [!WARNING]\n> This {changes}{untested}. Check that nothing relies on the old one.")
         });
         let cautions = self.cautions.iter().map(|caution| format!("\n> - {}", inline(caution)));
@@ -174,6 +178,9 @@ fn proof_detail(verified: &Verified, validation: &Validation) -> String {
     };
     let shown = match verified.grade() {
         Grade::Identical => "The compiler's output is the same with this change as without, line numbers and local names aside.".to_owned(),
+        Grade::Tested(_) if verified.finding().stage == Stage::Coverage => {
+            "It adds a test class and changes nothing else, and the tests pass.".to_owned()
+        }
         Grade::Tested(classes) => {
             let names = classes.iter().map(|class| format!("`{}`", class.rsplit('.').next().unwrap_or(class)));
             let more = classes.len().checked_sub(NAMED_TESTS).filter(|more| *more > 0);
@@ -183,6 +190,13 @@ fn proof_detail(verified: &Verified, validation: &Validation) -> String {
         Grade::Compiled(gap) => one_line(gap),
     };
     format!("{shown} {rescan}{build}")
+}
+
+fn needs(needed: &[&Note]) -> String {
+    let titles = needed.iter().take(NAMED_TESTS).map(|note| format!("\"{}\"", note.title));
+    let more = needed.len().checked_sub(NAMED_TESTS).filter(|more| *more > 0);
+    let titles: Vec<String> = titles.chain(more.map(|more| format!("and {more} more"))).collect();
+    if titles.is_empty() { String::new() } else { format!(" It builds on {}.", titles.join(", ")) }
 }
 
 fn wrapped(paragraph: &str) -> String {

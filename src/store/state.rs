@@ -24,6 +24,9 @@ pub(crate) struct State {
     pub declined: BTreeSet<Fingerprint>,
     /// In how many runs each site's patch failed verification.
     pub failures: BTreeMap<Fingerprint, u32>,
+    /// Versions of classes for which a search has nothing more to give.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub searched: BTreeSet<Fingerprint>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +45,9 @@ pub(crate) struct FindingRecord {
     pub id: String,
     pub commit: CommitId,
     pub sites: BTreeSet<Fingerprint>,
+    /// The ids of the tests that prove it, or of the build edit that it needs.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub builds_on: BTreeSet<String>,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -10,6 +10,7 @@ pub(crate) mod java_level;
 pub(crate) mod javac;
 pub(crate) mod jdk;
 pub(crate) mod maven;
+pub(crate) mod pit;
 pub(crate) mod process;
 pub(crate) mod project_code;
 mod redaction;

@@ -26,6 +26,11 @@ const CHECKOUT: &str = "project";
 pub(crate) trait Ground {
     fn sources(&self) -> &Snapshot;
 
+    /// Whether it has files other than sources as `patch` gives them.
+    fn has(&self, _patch: &Patch) -> bool {
+        false
+    }
+
     /// Writes every file, with `patch` applied, into the empty `folder`.
     fn lay_out(&self, patch: &Patch, folder: &Path) -> Result<(), String>;
 }

@@ -28,5 +28,5 @@ pub(crate) use grade::Grade;
 pub(crate) use health::Suite;
 pub(crate) use peer::{CoveredLines, api_change_in_text, is_identical};
 pub(crate) use sift::{Sifted, Verified, sift};
-pub(crate) use trial::{Trial, Validation};
+pub(crate) use trial::{Demands, Trial, Validation};
 pub(crate) use verifier::Verifier;

@@ -36,6 +36,10 @@ impl Verified {
         &self.grade
     }
 
+    pub(super) fn new(proposal: Proposal, grade: Grade) -> Self {
+        Self { proposal, grade }
+    }
+
     pub(super) fn set_grade(&mut self, grade: Grade) {
         self.grade = grade;
     }

@@ -14,6 +14,8 @@ use crate::toolchain::project_code::{Door, Trust};
 pub(crate) struct Verifier {
     suite: Suite,
     pub(super) api: Api,
+    /// The sources that `suite` was established on.
+    pub(super) base: Snapshot,
     worker: RefCell<Worker>,
     flaky: RefCell<BTreeSet<String>>,
 }
@@ -23,7 +25,6 @@ enum Worker {
     Unopened {
         door: Box<Door>,
         trust: Trust,
-        base: Snapshot,
     },
     Open(Box<Warm>),
     /// With the reason.
@@ -39,8 +40,13 @@ impl Verifier {
     ) -> Result<Self, CheckError> {
         let (door, api) = (builder.launcher.door.clone(), builder.config.api.clone());
         let suite = Suite::establish(builder, base, true)?;
-        let worker = Worker::Unopened { door: Box::new(door), trust, base: base.sources().clone() };
-        Ok(Self { suite, api, worker: worker.into(), flaky: RefCell::default() })
+        let worker = Worker::Unopened { door: Box::new(door), trust };
+        let base = base.sources().clone();
+        Ok(Self { suite, api, base, worker: worker.into(), flaky: RefCell::default() })
+    }
+
+    pub(crate) fn base(&self) -> &Snapshot {
+        &self.base
     }
 
     pub(crate) fn suite(&self) -> &Suite {
@@ -109,7 +115,7 @@ impl Verifier {
     }
 
     fn open(&self, worker: &mut Worker) -> Result<(), Trouble> {
-        if let Worker::Unopened { door, trust, base } = worker {
+        if let Worker::Unopened { door, trust } = worker {
             let model = self.suite.model().map_err(|why| {
                 Trouble::Worker(format!("It did not describe the project: {why}"))
             })?;
@@ -117,7 +123,7 @@ impl Verifier {
                 door,
                 *trust,
                 model,
-                base,
+                &self.base,
                 self.suite.quick.limit,
             )?));
         }

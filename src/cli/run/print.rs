@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use crate::cli::{Failure, output};
+use crate::config::Gate;
+use crate::coverage::Score;
 use crate::finding::{Outcome, Unread};
 use crate::host::Side;
 use crate::pipeline::{BranchReport, ModelReport, Report};
@@ -40,6 +42,10 @@ struct CoverageRow<'a> {
     before: Option<f64>,
     after: Option<f64>,
     unknown_because: Option<Cow<'a, str>>,
+    target: Option<f64>,
+    gate: Option<Gate>,
+    new_tests: &'a [Score],
+    mutation_seconds: f64,
     #[serde(flatten)]
     detail: Option<&'a Coverage>,
 }
@@ -53,6 +59,10 @@ pub(in crate::cli) fn print_json(report: Option<&Report>) -> Result<(), Failure>
             before: report.ratio_before(),
             after: report.coverage_after,
             unknown_because: report.coverage_before.as_ref().err().map(|why| for_log(why)),
+            target: Some(report.coverage_config.target()),
+            gate: Some(report.coverage_config.gate),
+            new_tests: &report.scores,
+            mutation_seconds: report.mutation_time.as_secs_f64(),
             detail: report.coverage_before.as_ref().ok(),
         },
         build_launches: report.build_launches,

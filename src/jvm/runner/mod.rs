@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 
 use self::setup::Setup;
-use super::JvmError;
 use super::child::{Jvm, Launcher, Silence};
 use super::facts::{Output, TestUnit, UnitRun};
 use super::layout::Layout;
+use super::{JvmError, Stand};
 use crate::telemetry::text::duration;
 
 /// Beside the compiler's. The one that was used longest ago makes room.
@@ -110,6 +110,15 @@ impl Runner {
             reach: finished.reach.resolve(&setup.slots, output),
         })
     }
+}
+
+pub(super) fn stand(
+    launcher: &Launcher,
+    layout: &Layout,
+    module: usize,
+) -> Result<Stand, JvmError> {
+    let any = TestUnit { module, run: 0, classes: Vec::new(), needs_spring: false };
+    Setup::new(layout, &any, false)?.stand(launcher, module)
 }
 
 /// Waits for the unit's end, or else says which test lost the JVM, if one had started.

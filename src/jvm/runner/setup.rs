@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::Order;
-use crate::jvm::JvmError;
 use crate::jvm::child::{Launch, Launcher};
 use crate::jvm::facts::TestUnit;
 use crate::jvm::layout::{Layout, Slot};
+use crate::jvm::{JvmError, Stand};
 use crate::toolchain::build::model::TestRun;
 use crate::toolchain::project_code::{Access, Trust};
 
@@ -74,6 +74,25 @@ impl<'a> Setup<'a> {
                 writable: vec![layout.model.top.clone(), layout.shared.clone()],
                 readable: outside.chain([&layout.pristine]).cloned().collect(),
             },
+        })
+    }
+
+    pub(super) fn stand(&self, launcher: &Launcher, module: usize) -> Result<Stand, JvmError> {
+        let Launch { jdk, arguments, environment, access, .. } = self.launch(launcher)?;
+        let mut slots = self.slots.clone();
+        slots.sort_by_key(|slot| slot.module != module);
+        let folders = |is_test| {
+            let chosen = slots.iter().filter(|slot| slot.compilation.is_test == is_test);
+            chosen.map(|slot| slot.tested.clone()).collect()
+        };
+        Ok(Stand {
+            jdk,
+            jvm_arguments: arguments,
+            environment,
+            class_path: self.class_path.clone(),
+            production: folders(false),
+            tests: folders(true),
+            access,
         })
     }
 

@@ -13,7 +13,7 @@ use std::process::Command;
 use std::time::Duration;
 
 pub(crate) use filter::package_of;
-pub(crate) use report::Coverage;
+pub(crate) use report::{Coverage, FileCoverage};
 
 use super::build::Made;
 use super::process::{self, ProcessError};

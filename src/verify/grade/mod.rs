@@ -40,6 +40,23 @@ impl Grade {
         }
     }
 
+    /// Why it is no stronger, as a sentence.
+    pub(crate) fn gap(&self) -> Option<&str> {
+        match self {
+            Self::Compiled(gap) => Some(gap),
+            _ => None,
+        }
+    }
+
+    /// The test classes that it rests on.
+    pub(crate) fn tests(&self) -> impl Iterator<Item = &String> {
+        let classes = match self {
+            Self::Tested(classes) => Some(classes),
+            _ => None,
+        };
+        classes.into_iter().flatten()
+    }
+
     pub(super) fn if_identical(old: &Version<'_>, new: &Version<'_>) -> Option<Self> {
         identical::holds(old, new).then_some(Self::Identical)
     }

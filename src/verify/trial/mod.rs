@@ -1,5 +1,6 @@
 //! Proves patches on one ground: quickly in the warm worker, then by the project's full build.
 
+mod demands;
 mod grading;
 
 use std::cell::RefCell;
@@ -11,12 +12,15 @@ use super::builder::Ground;
 use super::cold::{Cold, Depth};
 use super::grade::Grade;
 use super::warm::{Runs, Trouble, Warm};
-use super::{Both, Check, CheckError, Finish, Sifted, Verdict, Verifier, api_guard, sift};
-use crate::finding::{Finding, Proposer, Site, Snapshot};
+use super::{
+    Both, Check, CheckError, Finish, Sifted, Verdict, Verified, Verifier, api_guard, sift,
+};
+use crate::finding::{Finding, Outcome, Proof, Proposal, Proposer, Site, Snapshot, Status};
 use crate::jvm::facts::Output;
 use crate::telemetry::Step;
 use crate::telemetry::text::count;
 use crate::toolchain::jacoco::Measured;
+pub(crate) use demands::Demands;
 use grading::BY_BUILD_TOOL;
 
 pub(crate) struct Trial<'a> {
@@ -25,6 +29,7 @@ pub(crate) struct Trial<'a> {
     cold: Cold<'a>,
     uses_worker: bool,
     finish: Option<&'a dyn Finish>,
+    demands: Demands<'a>,
     /// Of the ground's own tree.
     start_output: RefCell<Option<Arc<Output>>>,
     /// The last tree that passed in the worker, and what tests ran of it.
@@ -47,6 +52,7 @@ impl<'a> Trial<'a> {
             cold,
             uses_worker,
             finish: None,
+            demands: Demands::default(),
             start_output: RefCell::default(),
             passed: RefCell::default(),
         }
@@ -57,9 +63,58 @@ impl<'a> Trial<'a> {
         Self { finish, ..self }
     }
 
+    /// From now on, `prove` also withholds what doesn't meet `demands`.
+    pub(crate) fn demanding(self, demands: Demands<'a>) -> Self {
+        Self { demands, ..self }
+    }
+
     /// Keeps the patches that pass `also` and the tests, and with which the full build passes.
     /// After `deadline` no patch is tried, but those already proven are still validated.
     pub(crate) fn prove(
+        &self,
+        proposers: &[&dyn Proposer],
+        wanted: &dyn Fn(&Site) -> bool,
+        mut also: Option<&mut dyn Check>,
+        deadline: Option<Instant>,
+    ) -> Result<Sifted, CheckError> {
+        let mut withheld: Vec<Outcome> = Vec::new();
+        for proposer in proposers {
+            withheld.extend(self.short_sites(*proposer, wanted, deadline)?);
+        }
+        loop {
+            let sites = withheld.iter().flat_map(|outcome| &outcome.finding.sites);
+            let sites: BTreeSet<_> = sites.map(|site| &site.fingerprint).collect();
+            let is_open = |site: &Site| wanted(site) && !sites.contains(&site.fingerprint);
+            let also = also.as_mut().map(|check| &mut **check as &mut dyn Check);
+            let mut sifted = self.prove_once(proposers, &is_open, also, deadline)?;
+            let short = self.short_findings(&sifted)?;
+            if short.is_empty() {
+                sifted.out_of_time |= withheld.iter().any(|it| it.status == Status::Skipped);
+                sifted.dropped.extend(withheld);
+                return Ok(sifted);
+            }
+            withheld.extend(short);
+        }
+    }
+
+    /// Puts `edit` of a build file before the accepted patches, if the ground has it and the full
+    /// build passes with them. Without such patches it has no use.
+    pub(crate) fn accept_edit_of_ground(
+        &self,
+        edit: &Proposal,
+        sifted: &mut Sifted,
+    ) -> Result<(), CheckError> {
+        if !sifted.accepted.is_empty()
+            && self.ground.has(&edit.patch)
+            && self.validate(&sifted.tree)?.is_ok()
+        {
+            let grade = Grade::Compiled("A build file has no line that a test runs.".to_owned());
+            sifted.accepted.insert(0, Verified::new(edit.clone(), grade));
+        }
+        Ok(())
+    }
+
+    fn prove_once(
         &self,
         proposers: &[&dyn Proposer],
         wanted: &dyn Fn(&Site) -> bool,
@@ -111,9 +166,10 @@ impl<'a> Trial<'a> {
     }
 
     /// As `verdict`, but `None` where only the build tool could say.
-    pub(crate) fn verdict_of_worker(
+    fn verdict_of_worker(
         &self,
         tree: &Snapshot,
+        _least: Proof,
         deadline: Option<Instant>,
     ) -> Result<Option<Result<Grade, String>>, CheckError> {
         CheckError::unless_before(deadline)?;

@@ -1,0 +1,145 @@
+//! All that is known of one target, and which of its tests have earned their place.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::conventions::Conventions;
+use super::draft::{Draft, Place};
+use super::lab::{Examined, Ran};
+use super::mutation::{Fate, Fates};
+use super::target::Target;
+use crate::toolchain::pit::Mutant;
+
+pub(super) struct Work<'a> {
+    pub target: Target,
+    pub conventions: &'a Conventions,
+    pub place: Place,
+    /// The admitted tests.
+    pub draft: Option<Draft>,
+    ran: BTreeMap<String, Ran>,
+    /// By the existing tests, or why that is unknown.
+    pub killed_before: Result<BTreeSet<Mutant>, String>,
+    /// Under the new tests alone.
+    pub fates: Result<Fates, String>,
+    pub cautions: Vec<String>,
+    /// Why there are no more tests, each in a line of plain text.
+    pub obstacles: Vec<String>,
+    /// Whether time ran out before its turn.
+    pub is_untried: bool,
+}
+
+pub(super) struct Checkpoint {
+    draft: Option<Draft>,
+    ran: BTreeMap<String, Ran>,
+    fates: Result<Fates, String>,
+}
+
+impl<'a> Work<'a> {
+    pub(super) fn new(target: Target, conventions: &'a Conventions, place: Place) -> Self {
+        let unmeasured = || "`coverage.mutation_minutes` is 0".to_owned();
+        Self {
+            killed_before: if target.before.covered.is_empty() {
+                Ok(BTreeSet::new())
+            } else {
+                Err(unmeasured())
+            },
+            fates: Err(unmeasured()),
+            target,
+            conventions,
+            place,
+            draft: None,
+            ran: BTreeMap::new(),
+            cautions: Vec::new(),
+            obstacles: Vec::new(),
+            is_untried: false,
+        }
+    }
+
+    /// Whether that changed its tests. Earlier ones stay if the new lot as a whole runs less.
+    pub(super) fn admit(&mut self, examined: Examined) -> bool {
+        let Examined { draft, ran, rejected } = examined;
+        for rejection in &rejected {
+            tracing::debug!(class = self.place.class, ?rejection, "a test was not admitted");
+        }
+        if draft.is_none() {
+            let why = |first: &super::lab::Rejection| format!("No test held: {}", first.message);
+            self.obstacles.extend(rejected.first().map(why));
+        }
+        let loses = together(self.ran.values()).adds_to(&together(ran.values()), &self.target.path);
+        let is_news = draft.is_some() && draft != self.draft && !loses;
+        if is_news {
+            (self.draft, self.ran) = (draft, ran);
+        }
+        is_news
+    }
+
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { draft: self.draft.clone(), ran: self.ran.clone(), fates: self.fates.clone() }
+    }
+
+    /// If the tests since then could not be measured, so that its figures are those of its tests.
+    pub(super) fn fall_back_to(&mut self, checkpoint: Checkpoint) {
+        if self.fates.is_err() {
+            Checkpoint { draft: self.draft, ran: self.ran, fates: self.fates } = checkpoint;
+        }
+    }
+
+    /// With the existing tests.
+    pub(super) fn ran(&self, existing: &Ran) -> Ran {
+        together(std::iter::once(existing).chain(self.ran.values()))
+    }
+
+    /// By existing or new tests, as far as that is known.
+    pub(super) fn killed(&self) -> BTreeSet<Mutant> {
+        let fates = self.fates.iter().flatten().filter(|(_, fate)| matches!(fate, Fate::Killed(_)));
+        fates
+            .map(|(mutant, _)| mutant)
+            .chain(self.killed_before.iter().flatten())
+            .cloned()
+            .collect()
+    }
+
+    pub(super) fn survivors(&self) -> usize {
+        let killed = self.killed();
+        let fates = self.fates.iter().flatten();
+        fates.filter(|(mutant, fate)| **fate == Fate::Survived && !killed.contains(mutant)).count()
+    }
+
+    /// Drops each test that neither adds coverage nor kills a new mutant. Where PIT has not measured,
+    /// the explorer's word counts for the latter.
+    pub(super) fn prune(&mut self, existing: &Ran) {
+        let (Some(draft), killers) = (&self.draft, self.killers()) else { return };
+        let (mut so_far, mut kept) = (existing.clone(), BTreeSet::new());
+        let mut tests: Vec<_> = draft.tests.iter().collect();
+        tests.sort_by_key(|test| test.author);
+        for test in tests {
+            let Some(ran) = self.ran.get(&test.name) else { continue };
+            let kills = killers.as_ref().map_or(test.kills_a_mutant, |it| it.contains(&test.name));
+            if kills || ran.adds_to(&so_far, &self.target.path) {
+                so_far.add(ran);
+                kept.insert(test.name.clone());
+            }
+        }
+        self.draft = draft.keeping(|test| kept.contains(&test.name));
+        self.ran.retain(|name, _| kept.contains(name));
+    }
+
+    /// The tests that PIT names for a mutant which no existing test kills.
+    fn killers(&self) -> Option<BTreeSet<String>> {
+        let fates = self.fates.as_ref().ok()?;
+        let is_new = |mutant| !self.killed_before.as_ref().is_ok_and(|it| it.contains(mutant));
+        let names = fates.iter().filter_map(|(mutant, fate)| match fate {
+            Fate::Killed(Some((class, test))) if *class == self.place.class && is_new(mutant) => {
+                Some(test.clone())
+            }
+            _ => None,
+        });
+        Some(names.collect())
+    }
+}
+
+fn together<'r>(all: impl Iterator<Item = &'r Ran>) -> Ran {
+    all.fold(Ran::default(), |mut sum, ran| {
+        sum.add(ran);
+        sum
+    })
+}

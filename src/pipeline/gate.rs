@@ -1,0 +1,71 @@
+//! Which refactorings wait for tests.
+
+use super::Run;
+use super::groundwork::Needs;
+use crate::config::{Config, Gate};
+use crate::finding::{Effect, Finding, Proof, Proposer, Site, Snapshot, Stage};
+use crate::telemetry::text::percent;
+use crate::toolchain::jacoco::Measured;
+
+/// Code that Burnish didn't write gets no warning if it is said to keep behaviour, so a test must
+/// show that it does.
+pub(super) fn least_proof(config: &Config, finding: &Finding) -> Proof {
+    match (finding.effect, finding.stage) {
+        (Effect::ChangesBehaviour, _) | (_, Stage::Coverage) => Proof::Compiled,
+        (_, Stage::Fixers) => config.coverage.proof.min(Proof::Tested),
+        _ => config.coverage.proof,
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn demands_tests(&self) -> bool {
+        let config = self.config;
+        config.coverage.proof != Proof::Compiled
+            || config.fixers.iter().any(|it| !it.changes_behaviour)
+    }
+
+    /// The lines of `tree` that such refactorings would change, and those around an insertion.
+    pub(super) fn needs(
+        &self,
+        proposers: &[&dyn Proposer],
+        tree: &Snapshot,
+        wanted: &dyn Fn(&Site) -> bool,
+    ) -> Needs {
+        let mut needs = Needs::new();
+        let proposals = proposers
+            .iter()
+            .filter(|_| self.demands_tests())
+            .filter_map(|it| it.propose(tree, wanted));
+        for proposal in
+            proposals.filter(|it| least_proof(self.config, &it.finding) != Proof::Compiled)
+        {
+            let mut patched = tree.clone();
+            patched.apply(&proposal.patch);
+            for path in proposal.patch.into_keys() {
+                let touched = patched.touched_lines(tree, &path);
+                needs.entry(path).or_default().extend(touched);
+            }
+        }
+        needs
+    }
+
+    /// Why no refactoring may start. `measure` gives the coverage with the branch's tests.
+    pub(super) fn closed_gate<E>(
+        &self,
+        measure: impl FnOnce() -> Result<Measured, E>,
+    ) -> Result<Option<String>, E> {
+        let coverage = &self.config.coverage;
+        if coverage.gate != Gate::Project {
+            return Ok(None);
+        }
+        let now = match measure()?.ok().and_then(|it| it.ratio()) {
+            Some(ratio) if coverage.is_met_by(ratio) => return Ok(None),
+            Some(ratio) => percent(ratio),
+            None => "unknown".to_owned(),
+        };
+        Ok(Some(format!(
+            "Line coverage is {now}, and with `coverage.gate = \"project\"` no refactoring starts below {}.",
+            percent(coverage.target())
+        )))
+    }
+}
