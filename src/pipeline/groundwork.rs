@@ -45,7 +45,7 @@ impl Layer<'_> {
     /// Fails with `FailsUnpatched` if the branch is red without new tests.
     pub(super) fn lay(mut self, commits: &mut Commits<'_>) -> Result<Groundwork, RunError> {
         let (run, job) = (self.run, self.run.job);
-        if !run.config.stages.contains(&Stage::Coverage) {
+        if !run.config.enables(Stage::Coverage, target::RULE) {
             return Ok(self.done);
         }
         let open = self.open_targets();
@@ -161,7 +161,10 @@ impl Layer<'_> {
         targets: &[Target],
         ground: &CommitGround<'_>,
     ) -> Result<Option<Proposal>, RunError> {
-        let Ok(model) = self.verifier().suite().model() else { return Ok(None) };
+        let may_edit = self.run.config.enables(Stage::Coverage, dependencies::RULE);
+        let Some(model) = self.verifier().suite().model().ok().filter(|_| may_edit) else {
+            return Ok(None);
+        };
         let is_build_file =
             |path: &str| java_level::is_build_file(path) || path.ends_with(".versions.toml");
         let files: Snapshot =

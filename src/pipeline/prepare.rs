@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Job, RunError, Scope};
 use crate::config::{self, Config, ConfigError, Overrides};
+use crate::coverage::{dependencies, target};
 use crate::finding::Snapshot;
 use crate::git::branch_ref;
 use crate::review::Lane;
@@ -13,7 +14,11 @@ use crate::toolchain::java_level;
 
 /// Reads a `burnish.toml`, which may name any rule.
 pub(crate) fn configure(file: Option<&[u8]>, overrides: &Overrides) -> Result<Config, ConfigError> {
-    let others = crate::scan::names().into_iter().chain([crate::format::RULE]);
+    let others = crate::scan::names().into_iter().chain([
+        crate::format::RULE,
+        target::RULE,
+        dependencies::RULE,
+    ]);
     let rules = crate::rules::known().chain(others.map(crate::config::KnownRule::plain));
     Config::load(file, overrides, &rules.collect::<Vec<_>>())
 }

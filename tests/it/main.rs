@@ -4,6 +4,7 @@ mod action;
 mod ask;
 mod check;
 mod class_path;
+mod coverage;
 mod docs;
 mod doctor;
 mod eval;

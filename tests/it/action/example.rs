@@ -42,6 +42,9 @@ fn a_push_and_a_command_each_end_in_pull_requests_with_one_comment_per_finding()
     ensure_tools();
     let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/orders");
     let github = StandIn::from_folder(&example, Options::default());
+    let no_tests = "rules.disable = ['missing-tests']";
+    github
+        .push_with("main", |checkout| fs::write(checkout.join("burnish.toml"), no_tests).unwrap());
     let main = github.head("main");
 
     let step = act(&github, &github.push_event("main")).gives("published");
