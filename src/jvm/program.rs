@@ -25,6 +25,7 @@ const SOURCES: &[(&str, &str)] = sources! {
     "shared": "Channel", "Json", "Reflect", "Request";
     "compile": "Api", "BuiltClasses", "ClassFile", "ClassReport", "Compilation", "CompileServer", "DeadCode", "Digests", "Impact", "Javac", "MethodParts", "Pass", "PersistentFields", "Refusal", "SerialForm", "SourceFile", "TestTraits";
     "format": "FormatServer";
+    "probe": "Abort", "ClassFacts", "Constants", "Focus", "Goal", "MethodFacts", "Mutant", "Program", "Trace";
     "test": "Coverage", "JUnit4", "Platform", "PlatformRequests", "Results", "Selection", "SpringContexts", "Subclass", "Surroundings", "TestNg", "TestServer", "UnitLoader";
 };
 /// Only tests insist, so that a later JDK's new warning stops nobody.

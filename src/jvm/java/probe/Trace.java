@@ -1,0 +1,105 @@
+package burnish.probe;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** What the current run has done. One run goes on at a time in a JVM. */
+public final class Trace {
+  public static final int NO_MUTANT = -1;
+  /** The distance to a goal whose condition the run never came to. */
+  public static final double FAR = Double.POSITIVE_INFINITY;
+
+  private static final int MOST_OPERANDS = 64;
+
+  private final double[] distances;
+  private final int[] touched;
+  private final boolean[] loading;
+  private final boolean[] reached;
+  private final int[] reachedInOrder;
+  private final List<Object> operands = new ArrayList<>();
+  private int touchedCount;
+  private int reachedCount;
+  private boolean wanted;
+  private int mutant = NO_MUTANT;
+  private int initialisers;
+
+  Trace(int goals, int mutants) {
+    distances = new double[goals];
+    Arrays.fill(distances, FAR);
+    touched = new int[goals];
+    loading = new boolean[goals];
+    reached = new boolean[mutants];
+    reachedInOrder = new int[mutants];
+  }
+
+  /**
+   * Forgets the last run and starts one, with a mutant's id or {@link #NO_MUTANT}. Variant 0 has
+   * the real clock, and each other one a clock that is some days and hours off.
+   */
+  public void begin(int mutant, int variant) {}
+
+  /** While it is off, guards and the mutant still work, but nothing counts as reached. */
+  public void record(boolean on) {}
+
+  /** How many turns of loops and calls each later run may take. */
+  public void budget(long steps) {}
+
+  /** Gives the run its whole budget again, and lifts a stop. */
+  public void resume() {}
+
+  /** How many it has taken since it began or resumed. */
+  public long steps() {
+    return 0;
+  }
+
+  /** Why a guard ended the run, or null. */
+  public Abort stop() {
+    return null;
+  }
+
+  /** What the run read that may differ next time, such as {@code Instant.now}, or null. */
+  public String varying() {
+    return null;
+  }
+
+  /** How many goals have a distance other than {@link #FAR}. */
+  public int touchedCount() {
+    return touchedCount;
+  }
+
+  /** The id of one of them. */
+  public int touched(int index) {
+    return touched[index];
+  }
+
+  /** 0 if the run reached the goal. Else above 0 and up to 1 the further it was off, or FAR. */
+  public double distance(int goal) {
+    return distances[goal];
+  }
+
+  /** Whether a static initialiser ever reached it. That counts for no run. */
+  public boolean isHitOnLoading(int goal) {
+    return loading[goal];
+  }
+
+  public int reachedMutantCount() {
+    return reachedCount;
+  }
+
+  /** The id of a mutant whose instruction the run came to, and which would have changed it. */
+  public int reachedMutant(int index) {
+    return reachedInOrder[index];
+  }
+
+  /** Whether later runs note their {@link #operands}, which costs time. At first they do. */
+  public void collectOperands(boolean on) {}
+
+  /**
+   * Values that the run compared: numbers, strings, enum constants, keys and elements, classes
+   * from instanceof, and a {@link java.util.regex.Pattern} for each regular expression.
+   */
+  public List<Object> operands() {
+    return operands;
+  }
+}
