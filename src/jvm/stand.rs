@@ -14,6 +14,8 @@ pub(crate) struct Stand {
     pub environment: BTreeMap<String, String>,
     /// Of the module's tests, in order.
     pub class_path: Vec<PathBuf>,
+    /// `class_path` with only the resources of the project's own entries.
+    pub libraries: Vec<PathBuf>,
     /// The entries that hold the project's production classes. The module's own come first.
     pub production: Vec<PathBuf>,
     /// Those that hold its test classes.

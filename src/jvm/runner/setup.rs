@@ -78,7 +78,8 @@ impl<'a> Setup<'a> {
     }
 
     pub(super) fn stand(&self, launcher: &Launcher, module: usize) -> Result<Stand, JvmError> {
-        let Launch { jdk, arguments, environment, access, .. } = self.launch(launcher)?;
+        let Launch { jdk, arguments, class_path, environment, access, .. } =
+            self.launch(launcher)?;
         let mut slots = self.slots.clone();
         slots.sort_by_key(|slot| slot.module != module);
         let folders = |is_test| {
@@ -90,6 +91,7 @@ impl<'a> Setup<'a> {
             jvm_arguments: arguments,
             environment,
             class_path: self.class_path.clone(),
+            libraries: class_path,
             production: folders(false),
             tests: folders(true),
             access,
