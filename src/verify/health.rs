@@ -10,10 +10,12 @@ use super::first_build::{self, FirstBuild};
 use super::recipe::Recipe;
 use super::standing::Standing;
 use crate::config::Tool;
+use crate::finding::Snapshot;
 use crate::telemetry::text::count;
 use crate::telemetry::{Step, interrupt, note, warn};
 use crate::toolchain::build::TestResults;
 use crate::toolchain::build::model::Model;
+use crate::toolchain::build::plain::imports_a_framework;
 use crate::toolchain::jacoco::{self, Jacoco, Measured};
 use crate::toolchain::process::ProcessError;
 
@@ -30,6 +32,8 @@ pub(crate) struct Suite {
     model: Result<Model, String>,
     compiled: BTreeSet<String>,
     coverage: Measured,
+    /// Whether there is no test at all, rather than tests that don't run.
+    is_untested: bool,
 }
 
 impl Suite {
@@ -61,8 +65,19 @@ impl Suite {
         tracing::debug!(?model, "the build is described");
         let compiled = built.modules.iter().flat_map(|it| it.compiled.iter().cloned()).collect();
         let (tests, coverage) = (built.tests.clone(), Err(String::new()));
-        let mut suite =
-            Self { builder, quick, full, tests, jacoco, standing, model, compiled, coverage };
+        let is_untested = !holds_tests(ground.sources(), &standing, model.as_ref().ok());
+        let mut suite = Self {
+            builder,
+            quick,
+            full,
+            tests,
+            jacoco,
+            standing,
+            model,
+            compiled,
+            coverage,
+            is_untested,
+        };
 
         suite.coverage = suite.measure(&built)?;
         match &suite.coverage {
@@ -116,7 +131,8 @@ impl Suite {
 
     /// Of the build that has just ended.
     pub(super) fn measure(&self, built: &Built) -> Result<Measured, CheckError> {
-        if let Some(root) = built.roots.first().filter(|_| self.quick.is_plain()) {
+        let is_untested = self.is_untested && built.tests.passed() == 0;
+        if let Some(root) = built.roots.first().filter(|_| self.quick.is_plain() && !is_untested) {
             let coverage = root.coverage.clone().filter(|_| built.tests.passed() > 0);
             return Ok(coverage.ok_or_else(|| "no test ran".to_owned()));
         }
@@ -127,11 +143,29 @@ impl Suite {
             Some(_) => vec![Built::execution_data(&built.folder)],
             None => built.modules.iter().flat_map(|it| it.execution_data.clone()).collect(),
         };
-        match jacoco.measure(&data, &built.modules) {
+        let measured = if is_untested {
+            jacoco.measure_untested(&built.modules)
+        } else {
+            jacoco.measure(&data, &built.modules)
+        };
+        match measured {
             Err(interrupted @ ProcessError::Interrupted(_)) => Err(interrupted.into()),
             measured => Ok(measured.unwrap_or_else(|cause| Err(cause.to_string()))),
         }
     }
+}
+
+/// Whether a green module has the source of a test, compiled or not.
+fn holds_tests(sources: &Snapshot, standing: &Standing, model: Option<&Model>) -> bool {
+    let compilations = model.iter().flat_map(|it| &it.modules).flat_map(|it| &it.compilations);
+    let (tests, production): (Vec<_>, Vec<_>) = compilations.partition(|it| it.is_test);
+    let production: BTreeSet<_> = production.iter().flat_map(|it| &it.sources).collect();
+    tests.iter().any(|it| !it.sources.is_empty())
+        || sources.files().any(|(path, bytes)| {
+            standing.why_skipped(path).is_none()
+                && !model.is_some_and(|it| production.contains(&it.top.join(path)))
+                && imports_a_framework(&String::from_utf8_lossy(bytes))
+        })
 }
 
 fn ensure_jacoco(builder: &Builder, ground: &dyn Ground) -> Result<Option<Jacoco>, CheckError> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::model::{Compilation, Model, Module, TestRun};
 use super::record::{RecordedCompilation, RecordedTests};
-use super::{RecordedModule, TestResults};
+use super::{RecordedModule, TestResults, untested};
 use crate::toolchain::jdk::Jdk;
 
 /// Options of `java` that take a value and mean nothing on a class path.
@@ -33,7 +33,10 @@ pub(crate) fn describe(model: &mut Model, green: &[&RecordedModule]) -> Result<(
         let own = recorded.own_run.iter().map(|(_, run)| run.clone());
         let test_runs =
             test_runs.into_iter().chain(own).filter(|run| !run.passed.is_empty()).collect();
-        model.modules.push(Module { folder: recorded.folder.clone(), compilations, test_runs });
+        let (folder, declared) = (recorded.folder.clone(), recorded.declared.clone());
+        let mut module = Module { folder, compilations, test_runs, declared };
+        untested::prepare(&mut module, recorded, &model.top.join(&recorded.folder));
+        model.modules.push(module);
     }
     Ok(())
 }
@@ -51,7 +54,7 @@ impl RecordedModule {
     }
 }
 
-fn compilation(recorded: &RecordedCompilation, folder: &Path) -> Compilation {
+pub(super) fn compilation(recorded: &RecordedCompilation, folder: &Path) -> Compilation {
     let mut it = Compilation {
         is_test: recorded.is_test,
         jdk: home(&recorded.jdk),
@@ -91,7 +94,7 @@ fn compilation(recorded: &RecordedCompilation, folder: &Path) -> Compilation {
     it
 }
 
-fn test_run(recorded: &RecordedTests) -> Result<TestRun, String> {
+pub(super) fn test_run(recorded: &RecordedTests) -> Result<TestRun, String> {
     let mut results = TestResults::default();
     for file in
         recorded.reports.iter().filter(|file| TestResults::is_report(file) && file.is_file())

@@ -10,6 +10,7 @@ mod plan;
 mod products;
 mod record;
 mod reports;
+mod untested;
 
 pub(crate) use describe::describe;
 pub(crate) use launcher::{Ended, Launch, Launcher};

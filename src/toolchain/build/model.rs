@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use serde::Deserialize;
+
 /// Of one build, whose checkout and output stay in place. Every `PathBuf` is absolute.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Model {
@@ -17,9 +19,30 @@ pub(crate) struct Module {
     /// Its folder from the top, with forward slashes. Empty for the top itself.
     pub folder: String,
     /// In the order of compilation: production code, then tests and whatever else there is.
+    /// A module that could have tests and has none has a test compilation without sources, whose
+    /// folders may not exist.
     pub compilations: Vec<Compilation>,
-    /// One for each way in which the build runs tests. Empty if it runs none.
+    /// One for each way in which the build runs tests. Empty if it skips them.
+    /// A test compilation without sources comes with one in which nothing has passed.
     pub test_runs: Vec<TestRun>,
+    /// `None` in a plain folder.
+    pub declared: Option<Declared>,
+}
+
+/// What the build files come to, with their parents and plugins, where tests are concerned.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Declared {
+    /// The module's pom or Gradle script. A script may not exist.
+    pub file: PathBuf,
+    /// The versions that test libraries get where none is stated, by `group:artifact`.
+    pub managed: BTreeMap<String, String>,
+    /// Surefire's, or Gradle's.
+    pub runner_version: String,
+    /// Whether a pom chooses Surefire's version, and not Maven.
+    pub is_runner_pinned: bool,
+    /// Under Gradle, the options of the task `test`: `JUnit`, `JUnitPlatform` or `TestNG`.
+    pub framework: String,
 }
 
 /// One run of javac.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::TestResults;
-use super::model::TestRun;
+use super::model::{Declared, TestRun};
 use crate::toolchain::project_code::Door;
 
 const LONGEST: u64 = 256 << 20;
@@ -32,6 +32,10 @@ pub(crate) struct RecordedModule {
     pub own_run: Option<(TestResults, TestRun)>,
     pub(super) compilations: Vec<RecordedCompilation>,
     pub(super) tests: Vec<RecordedTests>,
+    /// How tests would be compiled and run, if there were any.
+    pub(super) awaited: Option<RecordedCompilation>,
+    pub(super) idle: Option<RecordedTests>,
+    pub(super) declared: Option<Declared>,
     /// A folder of classes, and a jar of it.
     pub(super) jars: Vec<(PathBuf, PathBuf)>,
 }
@@ -54,6 +58,8 @@ pub(super) struct RecordedCompilation {
     pub resources: Vec<PathBuf>,
     /// Javac's command line.
     pub arguments: Vec<String>,
+    /// Whether that leaves out what the production code's says too.
+    pub extends_production: bool,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -87,6 +93,9 @@ enum Entry {
     Failed { text: String },
     Compilation(RecordedCompilation),
     Tests(RecordedTests),
+    Awaited(RecordedCompilation),
+    Idle(RecordedTests),
+    Declared(Declared),
     Jar { output: PathBuf, jar: PathBuf },
     Problem { text: String },
 }
@@ -138,6 +147,9 @@ impl Record {
             (Entry::Compilation(it), Some(module)) if module.compilations.contains(&it) => {}
             (Entry::Compilation(it), Some(module)) => module.compilations.push(it),
             (Entry::Tests(it), Some(module)) => module.tests.push(it),
+            (Entry::Awaited(it), Some(module)) => _ = module.awaited.get_or_insert(it),
+            (Entry::Idle(it), Some(module)) => _ = module.idle.get_or_insert(it),
+            (Entry::Declared(it), Some(module)) => _ = module.declared.get_or_insert(it),
             (Entry::Jar { output, jar }, Some(module)) => module.jars.push((output, jar)),
         }
         Ok(())

@@ -70,7 +70,20 @@ impl Jacoco {
         if recorded.is_empty() {
             return Ok(Err("the tests ran without JaCoCo's agent".to_owned()));
         }
-        let recorded = String::from_utf8_lossy(&recorded);
+        self.join(data, &String::from_utf8_lossy(&recorded), modules)
+    }
+
+    /// The lines of `modules`, none of them covered.
+    pub(crate) fn measure_untested(&self, modules: &[Made]) -> Result<Measured, ProcessError> {
+        self.join(&[], "", modules)
+    }
+
+    fn join(
+        &self,
+        data: &[PathBuf],
+        recorded: &str,
+        modules: &[Made],
+    ) -> Result<Measured, ProcessError> {
         // Outside the build's reach, since it could have left a link in the report's place.
         let Ok(spare) = tempfile::NamedTempFile::new() else {
             return Ok(Err("there is no room for the report".to_owned()));

@@ -15,7 +15,7 @@ macro_rules! embed {
     ($($path:literal),* $(,)?) => { [$(($path, include_str!($path))),*] };
 }
 
-const SOURCES: [(&str, &str); 10] = embed![
+const SOURCES: [(&str, &str); 11] = embed![
     "extension/burnish/Channel.java",
     "extension/burnish/CompilerSpy.java",
     "extension/burnish/Exclusions.java",
@@ -23,6 +23,7 @@ const SOURCES: [(&str, &str); 10] = embed![
     "extension/burnish/ReactorSpy.java",
     "extension/burnish/Reflect.java",
     "extension/burnish/Surefire.java",
+    "extension/burnish/Untested.java",
     "stubs/org/apache/maven/eventspy/EventSpy.java",
     "stubs/org/apache/maven/execution/MojoExecutionEvent.java",
     "stubs/org/apache/maven/execution/MojoExecutionListener.java",

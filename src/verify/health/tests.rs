@@ -7,6 +7,7 @@ use super::{Builder, Ground, NOT_COMPILED, Suite};
 use crate::config::{Config, Overrides};
 use crate::finding::{Patch, Snapshot};
 use crate::toolchain::build::Layout;
+use crate::toolchain::build::model::Module;
 use crate::toolchain::project_code::Door;
 
 /// Folders of `tests/cases/builds`, laid over one another.
@@ -58,6 +59,22 @@ fn names(paths: &[PathBuf]) -> Vec<&str> {
     paths.iter().map(|path| path.file_name().unwrap().to_str().unwrap()).collect()
 }
 
+fn assert_awaits_tests(top: &Path, module: &Module, root: &str) {
+    let ([main, test], [run]) = (&module.compilations[..], &module.test_runs[..]) else {
+        panic!("{module:#?}")
+    };
+    assert!(test.is_test && test.sources.is_empty() && run.passed.is_empty());
+    assert_eq!(test.source_roots, [top.join(root)]);
+    assert_eq!([&test.jdk, &run.jdk], [&main.jdk; 2]);
+    assert!(run.class_path.contains(&test.output), "{module:#?}");
+    for path in [&test.class_path, &run.class_path] {
+        assert!(path.contains(&main.output), "{module:#?}");
+        assert!(names(path).iter().any(|name| name.starts_with("junit")), "{module:#?}");
+    }
+    assert_eq!(run.working_folder, top.join(&module.folder));
+    assert!(run.jvm_arguments.contains(&"-ea".to_owned()));
+}
+
 fn assert_described(suite: &Suite) {
     assert_eq!(suite.launches(), 1);
     let why = |path| suite.why_unprovable(path).unwrap_or_default();
@@ -78,6 +95,10 @@ fn assert_described(suite: &Suite) {
         ["core", "app", "legacy"].map(|it| &model.modules[place(it).unwrap()]);
     assert!(legacy.test_runs.is_empty());
     assert_eq!(names(&core.compilations[0].sources), ["module-info.java", "Tax.java"]);
+    assert_awaits_tests(&model.top, core, "core/src/test/java");
+    assert!(core.compilations[1].options.join(" ").contains("--release 17"), "{core:#?}");
+    assert_eq!(core.test_runs[0].excluded_tags, ["docker"]);
+    assert!(core.declared.as_ref().unwrap().file.starts_with(model.top.join("core")));
 
     let [main, test] = &app.compilations[..] else { panic!("{app:#?}") };
     assert_eq!([main.is_test, test.is_test], [false, true]);
@@ -112,4 +133,20 @@ fn maven_is_asked_once() {
 #[test]
 fn gradle_is_asked_once() {
     assert_described(&Case::of(&["sources", "gradle"]).suite());
+}
+
+#[test]
+fn a_plain_folder_awaits_tests_if_its_jars_hold_a_framework() {
+    let source = ("src/shop/Tax.java".to_owned(), b"package shop; class Tax {}".to_vec());
+    let mut jar = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    jar.start_file("org/junit/NOTICE", zip::write::SimpleFileOptions::default()).unwrap();
+    let jar = ("lib/junit.jar".to_owned(), jar.finish().unwrap().into_inner());
+    let sources: Snapshot = [source.clone()].into_iter().collect();
+
+    let bare = Case { files: sources.clone(), sources: sources.clone() }.suite();
+    let equipped = Case { files: [source, jar].into_iter().collect(), sources }.suite();
+
+    assert!(bare.model().unwrap().modules[0].test_runs.is_empty());
+    let model = equipped.model().unwrap();
+    assert_awaits_tests(&model.top, &model.modules[0], "test");
 }

@@ -118,7 +118,7 @@ fn only_what_a_module_compiles_is_changed() {
 
     assert_eq!(project.refactored_files(), [module_file]);
     assert!(only_reason(&document, "skipped").contains("doesn't compile this file"));
-    assert_eq!(document["coverage"]["unknown_because"], "no test ran");
+    assert_eq!(document["coverage"]["before"], 0.0);
     assert!(
         project
             .git(&["log", "-1", "--format=%b", "burnish/refactor"])

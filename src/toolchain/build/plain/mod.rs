@@ -5,11 +5,12 @@ mod survey;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+pub(crate) use survey::imports_a_framework;
 use survey::{Sources, Survey};
 
 use super::launcher::Ended;
 use super::model::TestRun;
-use super::record::RecordedCompilation;
+use super::record::{RecordedCompilation, RecordedTests};
 use super::{Ending, Launch, Launcher, RecordedModule};
 use crate::config::{Config, JavaLevel};
 use crate::toolchain::jdk::Jdk;
@@ -53,8 +54,8 @@ pub(crate) fn compile(
             is_test: *output == test_classes,
             jdk: jdk.home.clone(),
             source_roots: sources.roots.iter().cloned().collect(),
-            resources: Vec::new(),
             arguments,
+            ..RecordedCompilation::default()
         });
     }
     module.ending = if ended.passed { Ending::Passed } else { Ending::Failed(ended.log.clone()) };
@@ -62,10 +63,8 @@ pub(crate) fn compile(
     // Such projects keep their resources among the sources.
     let resources = survey.tests.roots.union(&survey.production.roots).chain(&survey.resources);
     let class_path = [&test_classes, &classes].into_iter().chain(resources).chain(&survey.jars);
-    let is_tested = ended.passed
-        && !survey.tests.files.is_empty()
-        && !config.tests.module_folders().any(str::is_empty);
-    let tests = is_tested.then(|| TestRun {
+    let may_test = ended.passed && !config.tests.module_folders().any(str::is_empty);
+    let run = TestRun {
         jdk: jdk.home.clone(),
         working_folder: launch.top.to_owned(),
         class_path: class_path.cloned().collect(),
@@ -73,7 +72,30 @@ pub(crate) fn compile(
         excluded_tags: config.tests.exclude_tags.clone(),
         excluded_tests: config.tests.qualified_patterns(),
         ..TestRun::default()
-    });
+    };
+    if let Some(root) = survey.first_test_root.as_ref().filter(|_| may_test) {
+        let mut arguments =
+            command_line(&survey.tests, &test_classes, &test_path, &survey.encoding, config.java);
+        arguments.extend_from_slice(&launch.arguments);
+        module.awaited = Some(RecordedCompilation {
+            is_test: true,
+            jdk: jdk.home.clone(),
+            source_roots: vec![root.clone()],
+            arguments,
+            ..RecordedCompilation::default()
+        });
+        let TestRun { jdk, working_folder, class_path, jvm_arguments, .. } = run.clone();
+        module.idle = Some(RecordedTests {
+            jdk,
+            working_folder,
+            class_path,
+            jvm_arguments,
+            excluded_tags: run.excluded_tags.clone(),
+            excluded_tests: run.excluded_tests.clone(),
+            ..RecordedTests::default()
+        });
+    }
+    let tests = (may_test && !survey.tests.files.is_empty()).then_some(run);
     Ok(Compiled { ended, module, tests })
 }
 

@@ -20,6 +20,8 @@ pub(super) struct Survey {
     pub production: Sources,
     /// Empty unless the jars hold a framework to compile them against.
     pub tests: Sources,
+    /// Where a first test would go, if there is a framework and no test.
+    pub first_test_root: Option<PathBuf>,
     pub jars: Vec<PathBuf>,
     /// Folders named `resources`, beside a source root.
     pub resources: BTreeSet<PathBuf>,
@@ -62,6 +64,13 @@ impl Survey {
         let jars = chosen("jar", &build.jars);
         if !jars.iter().any(|jar| holds_a_framework(&read(jar))) {
             survey.tests = Sources::default();
+        } else if survey.tests.files.is_empty() {
+            let first = survey.production.roots.first().and_then(|it| it.strip_prefix(top).ok());
+            let is_chosen = |root: &PathBuf| {
+                build.sources.is_empty()
+                    || build.sources.matches(&root.join("a/ATest.java").to_string_lossy())
+            };
+            survey.first_test_root = first.map(test_root).filter(is_chosen).map(|it| top.join(it));
         }
         survey.jars = jars.into_iter().map(|jar| top.join(jar)).collect();
 
@@ -82,13 +91,22 @@ fn root_of<'a>(file: &'a Path, text: &str) -> &'a Path {
     above.filter(|_| folder.ends_with(&package)).unwrap_or(folder)
 }
 
+/// `src/test/java` for `src/main/java`, and else `test` beside the production code.
+fn test_root(production: &Path) -> PathBuf {
+    if production.iter().any(|part| part == "main") {
+        production.iter().map(|part| if part == "main" { "test".as_ref() } else { part }).collect()
+    } else {
+        production.with_file_name("test")
+    }
+}
+
 fn names_tests(root: &Path) -> bool {
     let root = root.to_string_lossy().to_lowercase();
     let mut words = root.split(|c: char| !c.is_alphanumeric());
     words.any(|word| ["test", "tests", "testsrc", "srctest", "unittest", "junit"].contains(&word))
 }
 
-fn imports_a_framework(text: &str) -> bool {
+pub(crate) fn imports_a_framework(text: &str) -> bool {
     let imports = text.split(['\n', '\r']).filter(|line| line.trim_start().starts_with("import "));
     imports
         .flat_map(str::split_whitespace)

@@ -24,6 +24,7 @@ public final class MojoSpy implements MojoExecutionListener {
                     break;
                 case "maven-compiler-plugin:testCompile":
                     CompilerSpy.attach(mojo, project, true);
+                    ifPossible(() -> Untested.recordCompilation(mojo, project));
                     break;
                 case "maven-surefire-plugin:test":
                 case "maven-failsafe-plugin:integration-test":
@@ -47,7 +48,10 @@ public final class MojoSpy implements MojoExecutionListener {
             Object mojo = call(event, "getMojo");
             Surefire tests = running.remove(mojo);
             if (tests != null) {
-                tests.record();
+                boolean hasRun = tests.record();
+                if (goal(event).startsWith("maven-surefire-plugin:")) {
+                    prepareForNewTests(event, tests, hasRun);
+                }
             } else if (goal(event).startsWith("maven-jar-plugin:")) {
                 recordJar(mojo, call(event, "getProject"));
             }
@@ -58,6 +62,32 @@ public final class MojoSpy implements MojoExecutionListener {
 
     @Override
     public void afterExecutionFailure(MojoExecutionEvent event) {}
+
+    private static void prepareForNewTests(MojoExecutionEvent event, Surefire tests, boolean hasRun)
+            throws ReflectiveOperationException {
+        Object project = call(event, "getProject");
+        ifPossible(() -> Untested.recordDeclarations(call(event, "getExecution"), project));
+        if (!hasRun) {
+            ifPossible(() -> {
+                if (tests.recordIdle()) {
+                    Untested.fetchImplied(call(event, "getSession"), project);
+                }
+            });
+        }
+    }
+
+    private interface Reading {
+        void read() throws ReflectiveOperationException, IOException;
+    }
+
+    private static void ifPossible(Reading reading) {
+        try {
+            reading.read();
+        } catch (ReflectiveOperationException | IOException | RuntimeException cause) {
+            // Only new tests need it, and the rest of the record is whole without.
+            System.out.println("Burnish can't tell how new tests would be built here: " + cause);
+        }
+    }
 
     private static void recordJar(Object mojo, Object project) throws ReflectiveOperationException {
         Object classifier = call(mojo, "getClassifier");

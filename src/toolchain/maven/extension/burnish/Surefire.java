@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Records how one execution of Surefire or Failsafe ran its tests. */
@@ -26,15 +27,29 @@ final class Surefire {
         this.earlierReports = reports();
     }
 
-    void record() throws ReflectiveOperationException, IOException {
+    /** False if no test ran. */
+    boolean record() throws ReflectiveOperationException, IOException {
         Map<File, Long> reports = reports();
         reports.entrySet().removeAll(earlierReports.entrySet());
-        if (reports.isEmpty()) {
-            return;
+        if (!reports.isEmpty()) {
+            record("tests", reports.keySet());
         }
+        return !reports.isEmpty();
+    }
+
+    /** How tests would have run. False if they are skipped. */
+    boolean recordIdle() throws ReflectiveOperationException, IOException {
+        if ((Boolean) call(mojo, "isSkipExecution")) {
+            return false;
+        }
+        record("idle", Collections.emptySet());
+        return true;
+    }
+
+    private void record(String kind, Set<File> reports) throws ReflectiveOperationException, IOException {
         Object folder = call(mojo, "getWorkingDirectory");
         Channel.record(
-                "tests",
+                kind,
                 "module", Reflect.id(project),
                 "jdk", jdk(),
                 "working_folder", folder == null ? call(project, "getBasedir") : inFirstFork(folder),
@@ -42,7 +57,7 @@ final class Surefire {
                 "jvm_arguments", jvmArguments(),
                 "properties", inFirstFork((Map<?, ?>) call(mojo, "setupProperties")),
                 "environment", inFirstFork((Map<?, ?>) call(mojo, "getEnvironmentVariables")),
-                "reports", reports.keySet(),
+                "reports", reports,
                 "included_tags", commaSeparated(call(mojo, "getGroups")),
                 "excluded_tags", commaSeparated(call(mojo, "getExcludedGroups")),
                 "excluded_tests", Channel.planned("exclude-test"));
