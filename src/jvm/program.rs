@@ -23,6 +23,7 @@ macro_rules! sources {
 const SOURCES: &[(&str, &str)] = sources! {
     "boot": "Boot", "Probes";
     "shared": "Channel", "Json", "Reflect", "Request";
+    "values": "ArrayOf", "Assertion", "Assignment", "BlankArray", "Call", "Cast", "Check", "Chooser", "ClassLiteral", "Extension", "FieldRead", "Generics", "Lambda", "Literal", "NullValue", "Overloads", "Plan", "Prepared", "ReadyCase", "Realm", "Run", "Scope", "Script", "Signature", "Thrown", "Ty", "Value";
     "compile": "Api", "BuiltClasses", "ClassFile", "ClassReport", "Compilation", "CompileServer", "DeadCode", "Digests", "Impact", "Javac", "MethodParts", "Pass", "PersistentFields", "Refusal", "SerialForm", "SourceFile", "TestTraits";
     "format": "FormatServer";
     "probe": "Abort", "ClassFacts", "Constants", "Focus", "Goal", "MethodFacts", "Mutant", "Program", "Trace";
