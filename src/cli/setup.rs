@@ -12,6 +12,7 @@ use crate::telemetry::text::printable;
 use crate::telemetry::{Step, interrupt, note};
 use crate::toolchain::data_dir;
 use crate::toolchain::jacoco::{self, Jacoco};
+use crate::toolchain::pit;
 use crate::toolchain::project_code::Door;
 
 #[derive(Debug, Args)]
@@ -37,7 +38,7 @@ pub(super) fn run(args: &SetupArgs) -> Result<Exit, Failure> {
     interrupt::listen().map_err(Failure::could_not_run)?;
 
     // One failure shouldn't cost the rest.
-    let mut results = vec![install_jacoco(door), install_semgrep().map(drop)];
+    let mut results = vec![install_jacoco(&door), install_pit(&door), install_semgrep().map(drop)];
     match (agreed, &server) {
         (Ok(names), Some(Ok(models))) => results.extend(names.iter().map(|it| pull(models, it))),
         (agreed, _) => results.push(agreed.map(drop)),
@@ -108,11 +109,20 @@ fn pull(models: &Models, name: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn install_jacoco(door: Door) -> Result<(), String> {
+fn install_jacoco(door: &Door) -> Result<(), String> {
     if Jacoco::find(&data_dir()).is_none() {
         let step = Step::start("setup", &format!("Fetching JaCoCo {}", jacoco::VERSION));
-        Jacoco::install(&data_dir(), &door, None).map_err(|cause| cause.to_string())?;
+        Jacoco::install(&data_dir(), door, None).map_err(|cause| cause.to_string())?;
         step.finish("JaCoCo is installed");
+    }
+    Ok(())
+}
+
+fn install_pit(door: &Door) -> Result<(), String> {
+    if !pit::is_installed(&data_dir()) {
+        let step = Step::start("setup", &format!("Fetching PIT {}", pit::VERSION));
+        pit::install(&data_dir(), door, None).map_err(|cause| cause.to_string())?;
+        step.finish("PIT is installed");
     }
     Ok(())
 }

@@ -102,7 +102,7 @@ pub(crate) fn write_tests(
 impl Stage<'_> {
     fn run(&mut self, assistant: Option<&Assistant<'_>>) -> Result<(), JvmError> {
         if !self.request.config.mutation_time().is_zero() {
-            let mutator = Mutator::ensure(self.request.door);
+            let mutator = Mutator::ensure(self.request.door, self.request.model);
             if let Err(cause) = &mutator {
                 self.written.warnings.push(format!("No mutants were measured. {cause}"));
                 self.works

@@ -12,9 +12,8 @@ mod layout;
 mod program;
 mod runner;
 mod sources;
-mod stand;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod units;
 
 use std::io;
@@ -27,12 +26,12 @@ use compiler::Compiler;
 use facts::{Output, TestUnit, UnitRun};
 use layout::Layout;
 use runner::Runner;
-pub(crate) use stand::Stand;
 
 use crate::finding::Patch;
 use crate::toolchain::build::model::Model;
 use crate::toolchain::process::ProcessError;
 use crate::toolchain::project_code::{Door, Trust};
+pub(crate) use crate::toolchain::stand::Stand;
 
 /// None of these says anything about a patch.
 #[derive(Debug, thiserror::Error)]

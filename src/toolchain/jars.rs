@@ -1,5 +1,6 @@
 //! Fetches pinned jars through Maven or Gradle, so that the user's mirror and proxy settings apply.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -14,18 +15,22 @@ use crate::config::Tool;
 
 const COPY_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy";
 
+/// In place of a checksum, for a jar in the project's own version, which only runs in the sandbox.
+pub(crate) const UNPINNED: &str = "";
+
 /// One version of a tool.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Release {
+pub(crate) struct Release<V = &'static str> {
     pub name: &'static str,
     pub group: &'static str,
-    pub version: &'static str,
+    pub version: V,
     pub jars: &'static [Jar],
 }
 
 #[derive(Debug)]
 pub(crate) struct Jar {
     pub artifact: &'static str,
+    /// Empty for the main jar.
     pub classifier: &'static str,
     /// Checked, since the project's own wrapper may be what fetches it.
     pub sha256: &'static str,
@@ -46,7 +51,7 @@ pub(crate) enum InstallError {
     Process(#[from] ProcessError),
 }
 
-impl Release {
+impl<V: Display> Release<V> {
     pub(crate) fn is_in(&self, data_dir: &Path) -> bool {
         self.jars.iter().all(|jar| jar.is(&self.path(data_dir, jar)))
     }
@@ -103,7 +108,8 @@ impl Release {
     }
 
     fn file_name(&self, jar: &Jar) -> String {
-        format!("{}-{}-{}.jar", jar.artifact, self.version, jar.classifier)
+        let dash = if jar.classifier.is_empty() { "" } else { "-" };
+        format!("{}-{}{dash}{}.jar", jar.artifact, self.version, jar.classifier)
     }
 
     /// A project in `folder` that copies the jars into `jars`, and the arguments that build it.
@@ -122,7 +128,8 @@ impl Release {
     fn gradle_text(&self) -> String {
         let Self { group, version, .. } = self;
         let items = self.jars.iter().map(|Jar { artifact, classifier, .. }| {
-            format!("'{group}:{artifact}:{version}:{classifier}@jar'")
+            let colon = if classifier.is_empty() { "" } else { ":" };
+            format!("'{group}:{artifact}:{version}{colon}{classifier}@jar'")
         });
         format!(
             "repositories {{ mavenCentral() }}\nconfigurations {{ tools }}\ndependencies {{ tools {} }}\n\
@@ -152,6 +159,7 @@ impl Release {
 
 impl Jar {
     fn is(&self, file: &Path) -> bool {
-        fs::read(file).is_ok_and(|bytes| hex::encode(Sha256::digest(bytes)) == self.sha256)
+        let matches = |bytes| hex::encode(Sha256::digest(bytes)) == self.sha256;
+        fs::read(file).is_ok_and(|bytes| self.sha256 == UNPINNED || matches(bytes))
     }
 }

@@ -17,6 +17,7 @@ mod redaction;
 pub(crate) mod sandbox;
 pub(crate) mod scratch;
 pub(crate) mod semgrep;
+pub(crate) mod stand;
 mod xml;
 
 use std::path::PathBuf;

@@ -23,7 +23,7 @@ use crate::toolchain::build::Layout;
 use crate::toolchain::jacoco::{self, Jacoco};
 use crate::toolchain::sandbox::Mechanism;
 use crate::toolchain::semgrep::{self, Semgrep};
-use crate::toolchain::{data_dir, process};
+use crate::toolchain::{data_dir, pit, process};
 
 /// The first with `GIT_CONFIG_COUNT`, which keeps a token out of arguments and files.
 const OLDEST_GIT: (u32, u32) = (2, 31);
@@ -88,6 +88,7 @@ pub(super) fn run(args: &DoctorArgs) -> Result<Exit, Failure> {
         row("sandbox", sandbox(), Health::Absent),
         row("data-folder", data_folder(), Health::Missing),
         row("jacoco", jacoco(), Health::Missing),
+        row("pit", pit(), Health::Absent),
         row("semgrep", semgrep(), Health::Missing),
         row(
             "config",
@@ -199,6 +200,11 @@ fn data_folder() -> Found {
 fn jacoco() -> Found {
     let found = Jacoco::find(&data_dir()).map(|_| jacoco::VERSION.to_owned());
     found.ok_or_else(|| "Run `burnish setup`. Without it, coverage is unknown.".to_owned())
+}
+
+fn pit() -> Found {
+    let found = pit::is_installed(&data_dir()).then(|| pit::VERSION.to_owned());
+    found.ok_or_else(|| "Run `burnish setup`. Without it, no mutants are measured.".to_owned())
 }
 
 fn semgrep() -> Found {

@@ -5,6 +5,6 @@ mod digests;
 mod jdks;
 mod misbehaving;
 mod processors;
-mod project;
+pub(crate) mod project;
 mod running;
 mod spring;

@@ -15,7 +15,7 @@ use crate::toolchain::build::model::{Compilation, Model, Module, TestRun};
 use crate::toolchain::jacoco::Jacoco;
 use crate::toolchain::project_code::{Door, Trust};
 
-pub(super) struct Project {
+pub(crate) struct Project {
     pub model: Model,
     jdk: PathBuf,
     jars: Vec<PathBuf>,
@@ -23,7 +23,7 @@ pub(super) struct Project {
 }
 
 impl Project {
-    pub(super) fn new(jdk: &Path, libraries: &[&str], files: &[(&str, &str)]) -> Self {
+    pub(crate) fn new(jdk: &Path, libraries: &[&str], files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let top = folder.path().canonicalize().unwrap();
         for (path, text) in files {
@@ -35,7 +35,7 @@ impl Project {
     }
 
     /// Builds `folder/main` and `folder/test`, against all modules so far.
-    pub(super) fn module(mut self, folder: &str, adjust: impl Fn(&mut Compilation)) -> Self {
+    pub(crate) fn module(mut self, folder: &str, adjust: impl Fn(&mut Compilation)) -> Self {
         let root = self.model.top.join(folder);
         let earlier = self.model.modules.iter().map(|it| it.compilations[0].output.clone());
         let mut class_path: Vec<PathBuf> = earlier.chain(self.jars.clone()).collect();
@@ -70,11 +70,9 @@ impl Project {
         self
     }
 
-    pub(super) fn open(&self) -> Result<Workbench, JvmError> {
+    pub(crate) fn open(&self) -> Result<Workbench, JvmError> {
         let door = Door::for_tests();
-        if Jacoco::find(&data_dir()).is_none() {
-            Jacoco::install(&data_dir(), &door, None).unwrap();
-        }
+        ensure_jacoco(&door);
         Workbench::open_with(&data_dir(), &door, &self.model, Trust::Project)
     }
 
@@ -93,6 +91,12 @@ impl Project {
     }
 }
 
+pub(crate) fn ensure_jacoco(door: &Door) {
+    if Jacoco::find(&data_dir()).is_none() {
+        Jacoco::install(&data_dir(), door, None).unwrap();
+    }
+}
+
 pub(super) fn unit(bench: &Workbench, class: &str) -> TestUnit {
     let found = bench.units().into_iter().find(|unit| unit.classes.iter().any(|it| it == class));
     found.unwrap_or_else(|| panic!("{class} isn't among {:?}", bench.units()))
@@ -103,7 +107,7 @@ pub(super) fn run(bench: &mut Workbench, class: &str) -> UnitRun {
 }
 
 /// The one on the `PATH`.
-pub(super) fn default_jdk() -> PathBuf {
+pub(crate) fn default_jdk() -> PathBuf {
     let javac = which::which("javac").unwrap().canonicalize().unwrap();
     javac.ancestors().nth(2).unwrap().to_owned()
 }

@@ -1,6 +1,16 @@
-//! Mutation testing with PIT.
-#![allow(dead_code)]
+//! Mutation testing with PIT, and a plugin of ours that lets many classes share one launch.
 
+mod frameworks;
+mod install;
+mod launch;
+mod plugin;
+mod report;
+pub(crate) mod schedule;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(crate) use install::{VERSION, install, is_installed, prepare};
+pub(crate) use launch::Pit;
 use serde::{Deserialize, Serialize};
 
 /// One small fault in a method.
@@ -15,4 +25,28 @@ pub(crate) struct Mutant {
     pub mutator: String,
     /// From 0, among those that are equal in all of the above, in the order of instructions.
     pub ordinal: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Fate {
+    /// By a test's class and method. `None` for a time-out or a crash, which names no test.
+    Killed(Option<(String, String)>),
+    Survived,
+    NotCovered,
+}
+
+/// Every mutant of one job.
+pub(crate) type Fates = BTreeMap<Mutant, Fate>;
+
+/// Classes to mutate, and the only tests that may judge them.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Job {
+    /// Binary names.
+    pub classes: Vec<String>,
+    /// Top-level classes.
+    pub tests: Vec<String>,
+    /// Left out, since their fate is known.
+    pub settled: BTreeSet<Mutant>,
+    /// In lines, as a guess at the work.
+    pub size: usize,
 }
