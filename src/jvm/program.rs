@@ -26,7 +26,7 @@ const SOURCES: &[(&str, &str)] = sources! {
     "values": "ArrayOf", "Assertion", "Assignment", "BlankArray", "Call", "Cast", "Check", "Chooser", "ClassLiteral", "Extension", "FieldRead", "Generics", "Lambda", "Literal", "NullValue", "Overloads", "Plan", "Prepared", "ReadyCase", "Realm", "Run", "Scope", "Script", "Signature", "Thrown", "Ty", "Value";
     "compile": "Api", "BuiltClasses", "ClassFile", "ClassReport", "Compilation", "CompileServer", "DeadCode", "Digests", "Impact", "Javac", "MethodParts", "Pass", "PersistentFields", "Refusal", "SerialForm", "SourceFile", "TestTraits";
     "format": "FormatServer";
-    "probe": "Abort", "ClassFacts", "Constants", "Focus", "Goal", "MethodFacts", "Mutant", "Program", "Trace";
+    "probe": "Abort", "Bridges", "Callers", "ClassFacts", "Code", "Comparisons", "Constants", "Detour", "FactReader", "Faults", "Focus", "Folders", "Gaps", "Goal", "Guard", "Guarding", "Hazards", "Hierarchy", "Jumps", "Lines", "MethodFacts", "Mutant", "Mutators", "Program", "ProgramLoader", "Schemata", "Site", "Trace", "Tracing", "Varying", "Weaver", "Witnesses", "Written";
     "test": "Coverage", "JUnit4", "Platform", "PlatformRequests", "Results", "Selection", "SpringContexts", "Subclass", "Surroundings", "TestNg", "TestServer", "UnitLoader";
 };
 /// Only tests insist, so that a later JDK's new warning stops nobody.

@@ -20,9 +20,9 @@ public final class Trace {
   private final List<Object> operands = new ArrayList<>();
   private int touchedCount;
   private int reachedCount;
-  private boolean wanted;
+  private boolean recording;
+  private boolean collecting = true;
   private int mutant = NO_MUTANT;
-  private int initialisers;
 
   Trace(int goals, int mutants) {
     distances = new double[goals];
@@ -35,32 +35,50 @@ public final class Trace {
 
   /**
    * Forgets the last run and starts one, with a mutant's id or {@link #NO_MUTANT}. Variant 0 has
-   * the real clock, and each other one a clock that is some days and hours off.
+   * the real clock, locale and time zone. Each other one has others, and a clock that is days off.
    */
-  public void begin(int mutant, int variant) {}
+  public void begin(int mutant, int variant) {
+    while (touchedCount > 0) {
+      distances[touched[--touchedCount]] = FAR;
+    }
+    while (reachedCount > 0) {
+      reached[reachedInOrder[--reachedCount]] = false;
+    }
+    operands.clear();
+    this.mutant = mutant;
+    recording = true;
+    Guard.resume();
+    Varying.begin(variant);
+  }
 
   /** While it is off, guards and the mutant still work, but nothing counts as reached. */
-  public void record(boolean on) {}
+  public void record(boolean on) {
+    recording = on;
+  }
 
   /** How many turns of loops and calls each later run may take. */
-  public void budget(long steps) {}
+  public void budget(long steps) {
+    Guard.budget = steps;
+  }
 
   /** Gives the run its whole budget again, and lifts a stop. */
-  public void resume() {}
+  public void resume() {
+    Guard.resume();
+  }
 
   /** How many it has taken since it began or resumed. */
   public long steps() {
-    return 0;
+    return Guard.steps;
   }
 
   /** Why a guard ended the run, or null. */
   public Abort stop() {
-    return null;
+    return Guard.stop;
   }
 
   /** What the run read that may differ next time, such as {@code Instant.now}, or null. */
   public String varying() {
-    return null;
+    return Varying.source;
   }
 
   /** How many goals have a distance other than {@link #FAR}. */
@@ -75,7 +93,13 @@ public final class Trace {
 
   /** 0 if the run reached the goal. Else above 0 and up to 1 the further it was off, or FAR. */
   public double distance(int goal) {
-    return distances[goal];
+    double gap = distances[goal];
+    if (gap == 0 || gap == FAR) {
+      return gap;
+    }
+    // By its logarithm, so that even gaps between longs stay apart.
+    double size = Math.log1p(gap);
+    return size / (size + 1);
   }
 
   /** Whether a static initialiser ever reached it. That counts for no run. */
@@ -93,7 +117,9 @@ public final class Trace {
   }
 
   /** Whether later runs note their {@link #operands}, which costs time. At first they do. */
-  public void collectOperands(boolean on) {}
+  public void collectOperands(boolean on) {
+    collecting = on;
+  }
 
   /**
    * Values that the run compared: numbers, strings, enum constants, keys and elements, classes
@@ -101,5 +127,54 @@ public final class Trace {
    */
   public List<Object> operands() {
     return operands;
+  }
+
+  /** Takes -1 for no goal. */
+  void approach(int goal, double gap) {
+    if (goal < 0) {
+      return;
+    }
+    if (Guard.initialisers > 0) {
+      loading[goal] |= gap == 0;
+    } else if (recording && gap < distances[goal]) {
+      // A parallel stream may race here, which must not throw.
+      int count = touchedCount;
+      if (distances[goal] == FAR && count < touched.length) {
+        touched[count] = goal;
+        touchedCount = count + 1;
+      }
+      distances[goal] = gap;
+    }
+  }
+
+  void hit(int[] goals) {
+    for (int goal : goals) {
+      approach(goal, 0);
+    }
+  }
+
+  /** Notes that a mutant, or -1, would make a difference here, and tells whether it is on. */
+  boolean infects(int candidate) {
+    if (candidate < 0 || Guard.initialisers > 0) {
+      return false;
+    }
+    int count = reachedCount;
+    if (recording && !reached[candidate] && count < reached.length) {
+      reached[candidate] = true;
+      reachedInOrder[count] = candidate;
+      reachedCount = count + 1;
+    }
+    return candidate == mutant;
+  }
+
+  boolean wantsOperands() {
+    return collecting && recording && operands.size() < MOST_OPERANDS && Guard.isRunner();
+  }
+
+  /** Only for values whose {@code equals} is the JDK's. */
+  void operand(Object value) {
+    if (wantsOperands() && !operands.contains(value)) {
+      operands.add(value);
+    }
   }
 }
