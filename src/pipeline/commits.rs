@@ -57,6 +57,10 @@ impl<'a> Commits<'a> {
         Ok(())
     }
 
+    pub(super) fn holds_build_edit(&self) -> bool {
+        self.groundwork.iter().any(|note| note.rule.ends_with(dependencies::RULE))
+    }
+
     pub(super) fn record(self) -> BranchRecord {
         let (base, shared) = (self.job.base.commit, self.plan.shared);
         BranchRecord { pushed: self.tip, base, shared, findings: self.findings }

@@ -9,36 +9,19 @@ use super::groundwork::{Groundwork, Layer};
 use super::outside::Others;
 use super::plan::{self, Plan};
 use super::publish::Publication;
+use super::stages::{Stages, prove};
 use super::{Report, Run, RunError, gate};
-use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Site, Status};
+use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Status};
 use crate::review::{Facts, Lane};
-use crate::rules::Engine;
-use crate::scan::{self, Scanner};
 use crate::store::state::{BranchRecord, State};
-use crate::telemetry::text::count;
-use crate::telemetry::{Step, note};
-use crate::verify::{CheckError, Demands, Finish, Ground, Sifted, Trial};
-
-/// What proposes a lane's findings.
-pub(super) enum Stages<'a> {
-    Rules(&'a Engine),
-    Scan(&'a Scanner),
-}
+use crate::telemetry::note;
+use crate::verify::{CheckError, Demands, Finish, Ground};
 
 /// How an attempt on one plan ended.
 enum Attempt {
     Done,
     /// The branch fails without any new patch, for this reason.
     Red(String),
-}
-
-impl Stages<'_> {
-    fn lane(&self) -> Lane {
-        match self {
-            Self::Rules(_) => Lane::Refactor,
-            Self::Scan(_) => Lane::Fixes,
-        }
-    }
 }
 
 pub(super) fn work(
@@ -103,10 +86,13 @@ fn build_up(
         fixers = run.fixers(&ground, report)?;
         let proposers: Vec<_> =
             fixers.iter().map(|it| it as &dyn Proposer).chain(engine.safe_proposers()).collect();
-        let needs = &run.needs(&proposers, ground.sources(), &|site| candidates.wants(site));
+        let wanted = |site: &_| candidates.wants(site);
+        let needs = &run.needs(&proposers, ground.sources(), &wanted);
+        let has_work =
+            || proposers.iter().any(|it| it.propose(ground.sources(), &wanted).is_some());
         let layer =
             Layer { run, candidates: &candidates, needs, report, done: Groundwork::default() };
-        *groundwork = layer.lay(&mut commits)?;
+        *groundwork = layer.lay(&mut commits, has_work)?;
         if commits.tip != plan.start {
             ground = CommitGround::new(job.repo, commits.tip)?;
         }
@@ -149,10 +135,10 @@ fn build_up(
         }
         of_the_tests => of_the_tests,
     };
-    for (verified, validation) in
-        sifted.accepted.iter().zip(std::iter::repeat(&validation).map_while(Option::as_ref))
-    {
-        commits.add(verified, validation, candidates.fingerprints(verified.finding()))?;
+    if let Some(validation) = &validation {
+        for verified in &sifted.accepted {
+            commits.add(verified, validation, candidates.fingerprints(verified.finding()))?;
+        }
     }
     let record = validation.is_some().then(|| commits.record());
     if lane == Lane::Refactor && (holds_changes || is_due) {
@@ -193,78 +179,6 @@ fn build_up(
     };
     report.branches.push(publication.publish(&facts, &change)?);
     Ok(())
-}
-
-fn prove(
-    run: &Run<'_>,
-    stages: &Stages<'_>,
-    others: Others<'_>,
-    ground: &dyn Ground,
-    trial: &Trial<'_>,
-    candidates: &mut Candidates<'_>,
-    report: &mut Report,
-) -> Result<Sifted, RunError> {
-    let (tree, deadline) = (ground.sources(), run.job.operator.deadline);
-    match stages {
-        Stages::Rules(engine) => {
-            let unread = engine.unread(tree).into_iter();
-            report.unread.extend(unread.filter(|file| candidates.in_scope(&file.path)));
-            let files = tree.paths().filter(|path| candidates.in_scope(path)).count();
-            candidates.survey(&others.in_order_with(engine.proposers()), tree, report);
-            let rules = count(engine.proposers().len(), "rule");
-            note("rules", &format!("Ran {rules} on {}", count(files, "file")));
-            let wanted = |site: &Site| candidates.wants(site);
-            let mut singles = engine.behaviour_changes(tree, &wanted);
-            let waiting =
-                singles.split_off(candidates.room_for_behaviour_changes()?.min(singles.len()));
-            report.outcomes.extend(over_the_limit(waiting.into_iter().map(|it| it.finding)));
-            let follow_ups = engine.follow_ups(tree, &candidates.unwanted());
-            let mut rules = engine.safe_proposers();
-            rules.extend(follow_ups.iter().map(|turn| turn as &dyn Proposer));
-            // They come last, so that no safe change builds on one that may be discarded.
-            rules.extend(singles.iter().map(|single| single as &dyn Proposer));
-            Ok(trial.prove(&others.in_order_with(rules), &wanted, None, deadline)?)
-        }
-        Stages::Scan(scanner) => {
-            let step = Step::start("scan", "Running Semgrep");
-            let scanned = scanner.scan(tree, &|path| candidates.in_scope(path))?;
-            step.finish(&count(scanned.findings.len(), "finding"));
-            report.unread.extend(scanned.unread);
-            let mut fixers = Vec::new();
-            for finding in scanned.findings {
-                match scan::fixer(tree, &finding) {
-                    Some(fixer) => fixers.push(fixer),
-                    None => {
-                        let reason = scan::why_unfixed(tree, &finding);
-                        report.outcomes.push(Outcome::not_applied(
-                            finding,
-                            Status::Reported,
-                            reason,
-                        ));
-                    }
-                }
-            }
-            let proposers: Vec<&dyn Proposer> = fixers.iter().map(AsRef::as_ref).collect();
-            candidates.survey(&proposers, tree, report);
-            let mut rescan = scanner.rescan(tree);
-            let wanted = |site: &Site| candidates.wants(site);
-            Ok(trial.prove(&proposers, &wanted, Some(&mut rescan), deadline)?)
-        }
-    }
-}
-
-/// One outcome for each rule.
-fn over_the_limit(singles: impl Iterator<Item = Finding>) -> Vec<Outcome> {
-    let reason =
-        "The branch has as many behaviour changes as `rules.behaviour_change_limit` allows.";
-    let mut all: Vec<Outcome> = Vec::new();
-    for single in singles {
-        match all.iter_mut().find(|it| it.finding.rule == single.rule) {
-            Some(same) => same.finding.sites.extend(single.sites),
-            None => all.push(Outcome::not_applied(single, Status::Skipped, reason)),
-        }
-    }
-    all
 }
 
 fn remember(

@@ -17,6 +17,7 @@ mod publish;
 mod report;
 pub(crate) mod setting;
 mod settle;
+mod stages;
 pub(crate) mod tools;
 
 pub(crate) use folder_project::FolderProject;
@@ -38,8 +39,8 @@ use crate::toolchain::project_code::Trust;
 use crate::toolchain::semgrep::SemgrepError;
 use crate::verify::{Builder, CheckError, Ground, Verifier};
 use ground::CommitGround;
-use lane::Stages;
 use model::Connected;
+use stages::Stages;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RunError {

@@ -1,20 +1,22 @@
 //! The `coverage` stage's share of a branch: tests go on first, so that refactorings stand on them.
 
+mod build;
+mod targets;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use super::candidates::Candidates;
 use super::commits::Commits;
 use super::ground::CommitGround;
-use super::{Report, Run, RunError, prepare};
+use super::{Report, Run, RunError};
 use crate::coverage::target::{self, Target};
-use crate::coverage::{self, Request, TestClass, Written, dependencies, without_tests};
+use crate::coverage::{self, Request, TestClass, Written, without_tests};
 use crate::finding::{Fingerprint, Outcome, Proposal, Proposer, Snapshot, Stage, Status};
 use crate::jvm::JvmError;
 use crate::telemetry::note;
-use crate::toolchain::java_level;
-use crate::toolchain::project_code::Trust;
-use crate::verify::{Builder, CheckError, Finish, Ground, Validation, Verifier};
+use crate::telemetry::text::count;
+use crate::verify::{CheckError, Finish, Ground, Validation, Verifier};
 
 /// A style check that refuses every test class would otherwise cost a build for each.
 const TIME_TO_BLAME: Duration = Duration::from_mins(5);
@@ -42,20 +44,26 @@ pub(super) struct Layer<'a> {
 }
 
 impl Layer<'_> {
-    /// Fails with `FailsUnpatched` if the branch is red without new tests.
-    pub(super) fn lay(mut self, commits: &mut Commits<'_>) -> Result<Groundwork, RunError> {
-        let (run, job) = (self.run, self.run.job);
-        if !run.config.enables(Stage::Coverage, target::RULE) {
-            return Ok(self.done);
-        }
-        let open = self.open_targets();
-        if open.is_empty() {
+    /// Fails with `FailsUnpatched` if the branch is red without new tests. `has_work` tells
+    /// whether any refactoring is to follow.
+    pub(super) fn lay(
+        mut self,
+        commits: &mut Commits<'_>,
+        has_work: impl FnOnce() -> bool,
+    ) -> Result<Groundwork, RunError> {
+        let job = self.run.job;
+        let is_on = self.run.config.enables(Stage::Coverage, target::RULE);
+        let open = if is_on { self.open_targets() } else { Vec::new() };
+        if open.is_empty() && !(commits.holds_build_edit() && has_work()) {
             return Ok(self.done);
         }
         let mut ground = CommitGround::new(job.repo, commits.tip)?;
         if !job.repo.same_files(commits.tip, job.base.commit)? {
             self.done.verifier =
                 Some(self.establish(&ground)?.map_err(CheckError::FailsUnpatched)?);
+        }
+        if open.is_empty() {
+            return Ok(self.done);
         }
         let mut edit = self.dependencies_for(&open, &ground)?;
         if let Some(proposal) = edit.take() {
@@ -76,114 +84,6 @@ impl Layer<'_> {
             self.retire(None);
         }
         Ok(self.done)
-    }
-
-    fn verifier(&self) -> &Verifier {
-        self.done.verifier.as_ref().unwrap_or(self.run.verifier)
-    }
-
-    fn retire(&mut self, successor: Option<Verifier>) {
-        let retired = std::mem::replace(&mut self.done.verifier, successor);
-        self.report.build_launches += retired.map_or(0, |it| it.suite().launches());
-    }
-
-    fn targets(&self, verifier: &Verifier) -> Result<Vec<Target>, String> {
-        let suite = verifier.suite();
-        let coverage =
-            suite.coverage().as_ref().map_err(|why| format!("coverage is unknown: {why}"))?;
-        let model = suite.model().map_err(|why| format!("the build was not described: {why}"))?;
-        let is_needed = |file: &&crate::toolchain::jacoco::FileCoverage| {
-            self.needs
-                .get(&file.path)
-                .is_some_and(|lines| file.missed.iter().any(|it| lines.contains(it)))
-        };
-        let needed =
-            coverage.files.iter().filter(is_needed).map(|file| file.path.clone()).collect();
-        Ok(target::choose(coverage, model, verifier.base(), &needed, &self.run.config.coverage))
-    }
-
-    /// By the base's figures, so that a run with nothing new to do launches no build for them.
-    fn open_targets(&mut self) -> Vec<Target> {
-        let mut targets = self.targets(self.run.verifier).unwrap_or_else(|why| {
-            self.report
-                .skip(format!("No tests were written, because {}.", why.trim_end_matches('.')));
-            Vec::new()
-        });
-        targets.retain(|target| {
-            let site = target.site();
-            if !self.candidates.in_scope(&site.path) || self.candidates.is_committed(&site) {
-                return false;
-            }
-            let was_tried = self
-                .run
-                .state
-                .searched
-                .contains(&self.attempt(target, target.before.covered.len()));
-            let in_vain = was_tried.then_some("An earlier run found no further test of this code.");
-            let why_not = self.candidates.held_back(&site).or(in_vain);
-            self.report
-                .outcomes
-                .extend(why_not.map(|why| without_tests(target, Status::Skipped, why)));
-            why_not.is_none()
-        });
-        targets
-    }
-
-    fn attempt(&self, target: &Target, covered: usize) -> Fingerprint {
-        target.attempt(self.run.verifier.base(), covered, self.run.models.for_tests().as_deref())
-    }
-
-    /// The inner error says why `ground` is red.
-    fn establish(
-        &mut self,
-        ground: &CommitGround<'_>,
-    ) -> Result<Result<Verifier, String>, RunError> {
-        let Run { job, config, verifier: of_base, .. } = self.run;
-        let layout = prepare::build_roots(job, config, ground.sources())?;
-        let builder = Builder::new(job.operator.door.clone(), layout, config)?;
-        let reason = match Verifier::establish(builder, ground, Trust::Project) {
-            Ok(verifier) => {
-                let known = of_base.suite().caveats();
-                match verifier.suite().caveats().into_iter().find(|it| !known.contains(it)) {
-                    None => return Ok(Ok(verifier)),
-                    Some(newly_red) => newly_red,
-                }
-            }
-            Err(CheckError::Broken(reason) | CheckError::FailsUnpatched(reason)) => reason,
-            Err(other) => return Err(other.into()),
-        };
-        self.report.build_launches += 1;
-        Ok(Err(crate::telemetry::text::excerpt(&reason.replace('\n', " "), 400)))
-    }
-
-    fn dependencies_for(
-        &mut self,
-        targets: &[Target],
-        ground: &CommitGround<'_>,
-    ) -> Result<Option<Proposal>, RunError> {
-        let may_edit = self.run.config.enables(Stage::Coverage, dependencies::RULE);
-        let Some(model) = self.verifier().suite().model().ok().filter(|_| may_edit) else {
-            return Ok(None);
-        };
-        let is_build_file =
-            |path: &str| java_level::is_build_file(path) || path.ends_with(".versions.toml");
-        let files: Snapshot =
-            self.run.job.repo.files(ground.commit(), is_build_file)?.into_iter().collect();
-        let mocking =
-            targets.iter().filter(|it| dependencies::wants_mocks(&it.path, ground.sources()));
-        let (modules, mocking) =
-            (targets.iter().map(|it| it.module).collect(), mocking.map(|it| it.module).collect());
-        let edit = dependencies::edit(model, &files, &modules, &mocking).unwrap_or_else(|why| {
-            self.report.skip(format!("No test dependencies were added. {why}"));
-            None
-        });
-        let Some(edit) = edit else { return Ok(None) };
-        let Some(why) = edit.finding.sites.iter().find_map(|site| self.candidates.decided(site))
-        else {
-            return Ok(Some(edit));
-        };
-        self.report.outcomes.push(Outcome::not_applied(edit.finding, Status::Skipped, why));
-        Ok(None)
     }
 
     fn write(
@@ -296,7 +196,7 @@ impl Layer<'_> {
             "coverage",
             &format!(
                 "The full build passes with {}",
-                crate::telemetry::text::count(self.report.scores.len(), "new test class")
+                count(self.report.scores.len(), "new test class")
             ),
         );
         self.done.validation = Some(validation);

@@ -1,0 +1,114 @@
+//! Gets tests from the explorer and the model, and has the lab judge them.
+
+use std::time::Duration;
+
+use super::{SEED, Stage};
+use crate::coverage::ask::{Assistant, Wish};
+use crate::coverage::draft::Draft;
+use crate::coverage::render;
+use crate::coverage::search::{self, Errand};
+use crate::coverage::work::Work;
+use crate::jvm::JvmError;
+use crate::jvm::explorer::Quest;
+use crate::telemetry::Step;
+use crate::telemetry::text::count;
+
+impl Stage<'_> {
+    /// Gives those of `chosen` that got new tests.
+    pub(super) fn explore(
+        &mut self,
+        chosen: &[usize],
+        share: f64,
+        seed: u64,
+    ) -> Result<Vec<usize>, JvmError> {
+        let mut errands = Vec::new();
+        for work in chosen.iter().map(|at| &self.works[*at]) {
+            let Work { target, conventions, .. } = work;
+            let now = self.lab.exercised(&work.ran(&self.existing.ran), &target.path)?;
+            let now = now.also_covering(&target.before.covered);
+            let quest = Quest {
+                class: target.class.clone(),
+                time: Duration::ZERO,
+                seed,
+                covered_lines: &now.covered - &now.partly,
+                killed: work.killed().into_iter().collect(),
+                may_mock: conventions.has_mockito,
+                level: conventions.level,
+            };
+            let goals = now.missed.len()
+                + now.branches.saturating_sub(now.branches_covered)
+                + work.survivors();
+            errands.push(Errand {
+                module: target.module,
+                quest,
+                goals,
+                goes_first: target.is_needed,
+            });
+        }
+        self.lab.lay_out(&[])?;
+        let classes = count(chosen.len(), "class");
+        let doing = if seed == SEED {
+            format!("Exploring {classes}")
+        } else {
+            format!("Hunting the surviving mutants of {classes}")
+        };
+        let step = Step::start("coverage", &doing);
+        let progress = |done| step.update(&format!("{doing}: {done} done"));
+        let results = search::run(&self.lab, &errands, self.clock.after(share), &progress)?;
+        step.finish(&format!(
+            "Found {}",
+            count(results.iter().flatten().map(|it| it.cases.len()).sum(), "case")
+        ));
+
+        let mut drafts = Vec::new();
+        for (at, found) in chosen.iter().zip(results) {
+            let work = &mut self.works[*at];
+            work.is_untried |= found.is_none() && seed == SEED;
+            let Some(found) = found else { continue };
+            let new = render::draft(&found, &work.place, work.conventions, self.request.sources);
+            drafts.extend(
+                new.map(|new| {
+                    (*at, work.draft.as_ref().map_or(new.clone(), |old| old.joined(&new)))
+                }),
+            );
+            work.obstacles.extend(found.obstacles);
+        }
+        self.examine(drafts)
+    }
+
+    pub(super) fn ask(&mut self, assistant: &Assistant<'_>) -> Result<(), JvmError> {
+        let (mut chosen, mut wishes) = (Vec::new(), Vec::new());
+        for (at, work) in self.works.iter().enumerate().filter(|(_, work)| !work.is_untried) {
+            let Work { target, place, conventions, draft, .. } = work;
+            let exercised = self.lab.exercised(&work.ran(&self.existing.ran), &target.path)?;
+            let exercised = exercised.also_covering(&target.before.covered);
+            if !exercised.missed.is_empty() || !exercised.partly.is_empty() {
+                chosen.push(at);
+                wishes.push(Wish { target, place, conventions, draft: draft.as_ref(), exercised });
+            }
+        }
+        let offers = assistant.write_tests(&mut self.lab, &wishes, self.clock.after(0.8))?;
+        let mut drafts = Vec::new();
+        for (at, offered) in chosen.into_iter().zip(offers) {
+            self.works[at].cautions.extend(offered.cautions);
+            self.works[at].obstacles.extend(offered.problem);
+            drafts.extend(offered.draft.map(|draft| (at, draft)));
+        }
+        self.examine(drafts).map(drop)
+    }
+
+    /// Gives the works whose tests changed.
+    fn examine(&mut self, drafts: Vec<(usize, Draft)>) -> Result<Vec<usize>, JvmError> {
+        let (owners, drafts): (Vec<usize>, Vec<Draft>) = drafts.into_iter().unzip();
+        if drafts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let tests = count(drafts.iter().map(|draft| draft.tests.len()).sum(), "test");
+        let step = Step::start("coverage", &format!("Running {tests} five times"));
+        let examined = self.lab.examine(&drafts, self.clock.for_judging())?;
+        let rejected: usize = examined.iter().map(|it| it.rejected.len()).sum();
+        step.finish(&format!("{rejected} did not hold"));
+        let admit = |(at, examined): (usize, _)| self.works[at].admit(examined).then_some(at);
+        Ok(owners.into_iter().zip(examined).filter_map(admit).collect())
+    }
+}

@@ -1,0 +1,73 @@
+//! Tries mutants on the existing tests and on the new ones.
+
+use std::time::Instant;
+
+use super::Stage;
+use crate::coverage::mutation::{Fate, Trial};
+use crate::coverage::target::Target;
+use crate::jvm::JvmError;
+use crate::telemetry::text::count;
+use crate::telemetry::{Step, interrupt};
+use crate::toolchain::process::ProcessError;
+
+impl Stage<'_> {
+    pub(super) fn measure_existing_tests(&mut self) -> Result<(), JvmError> {
+        let Some(mutator) = &self.mutator else { return Ok(()) };
+        let works: Vec<_> =
+            self.works.iter_mut().filter(|it| !it.target.before.covered.is_empty()).collect();
+        if works.is_empty() {
+            return Ok(());
+        }
+        let tests_of = |target: &Target| {
+            let classes = self.existing.classes.iter();
+            let own =
+                classes.filter(|it| it.module == target.module && it.paths.contains(&target.path));
+            own.map(|class| class.name.clone()).collect()
+        };
+        let trials: Vec<_> = works
+            .iter()
+            .map(|it| Trial { target: &it.target, tests: tests_of(&it.target) })
+            .collect();
+        let step = Step::start("coverage", "Trying mutants on the existing tests");
+        let started = Instant::now();
+        let results =
+            self.clock.paused(0.5, |deadline| mutator.measure(&self.lab, &trials, deadline));
+        self.written.measuring += started.elapsed();
+        for (work, fates) in works.into_iter().zip(results) {
+            let killed = |(mutant, fate)| matches!(fate, Fate::Killed(_)).then_some(mutant);
+            work.killed_before = fates.map(|fates| fates.into_iter().filter_map(killed).collect());
+        }
+        let killed = self.works.iter().map(|work| work.killed().len()).sum();
+        step.finish(&format!("They kill {}", count(killed, "mutant")));
+        Ok(interrupt::check().map_err(ProcessError::from)?)
+    }
+
+    pub(super) fn measure(&mut self, chosen: &[usize]) -> Result<(), JvmError> {
+        let Some(mutator) = &self.mutator else { return Ok(()) };
+        let chosen: Vec<usize> =
+            chosen.iter().copied().filter(|at| self.works[*at].draft.is_some()).collect();
+        if chosen.is_empty() {
+            return Ok(());
+        }
+        let works = || chosen.iter().map(|at| &self.works[*at]);
+        self.lab.lay_out(&works().filter_map(|work| work.draft.as_ref()).collect::<Vec<_>>())?;
+        let trials: Vec<_> = works()
+            .map(|it| Trial { target: &it.target, tests: vec![it.place.class.clone()] })
+            .collect();
+        let step = Step::start("coverage", "Trying mutants on the new tests");
+        let started = Instant::now();
+        let results =
+            self.clock.paused(1.0, |deadline| mutator.measure(&self.lab, &trials, deadline));
+        self.written.measuring += started.elapsed();
+        chosen.iter().zip(results).for_each(|(at, fates)| self.works[*at].fates = fates);
+        let measured = || {
+            self.works
+                .iter()
+                .filter_map(|work| Some((work.killed().len(), work.fates.as_ref().ok()?.len())))
+        };
+        let (killed, all): (usize, usize) =
+            (measured().map(|it| it.0).sum(), measured().map(|it| it.1).sum());
+        step.finish(&format!("{killed} of {} are killed", count(all, "mutant")));
+        Ok(interrupt::check().map_err(ProcessError::from)?)
+    }
+}

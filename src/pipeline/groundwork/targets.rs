@@ -1,0 +1,56 @@
+//! Which classes this run writes tests for.
+
+use super::Layer;
+use crate::coverage::target::{self, Target};
+use crate::coverage::without_tests;
+use crate::finding::{Fingerprint, Status};
+use crate::toolchain::jacoco::FileCoverage;
+use crate::verify::Verifier;
+
+impl Layer<'_> {
+    pub(super) fn targets(&self, verifier: &Verifier) -> Result<Vec<Target>, String> {
+        let suite = verifier.suite();
+        let coverage =
+            suite.coverage().as_ref().map_err(|why| format!("coverage is unknown: {why}"))?;
+        let model = suite.model().map_err(|why| format!("the build was not described: {why}"))?;
+        let is_needed = |file: &&FileCoverage| {
+            self.needs
+                .get(&file.path)
+                .is_some_and(|lines| file.missed.iter().any(|it| lines.contains(it)))
+        };
+        let needed =
+            coverage.files.iter().filter(is_needed).map(|file| file.path.clone()).collect();
+        Ok(target::choose(coverage, model, verifier.base(), &needed, &self.run.config.coverage))
+    }
+
+    /// By the base's figures, so that a run with nothing new to do launches no build for them.
+    pub(super) fn open_targets(&mut self) -> Vec<Target> {
+        let mut targets = self.targets(self.run.verifier).unwrap_or_else(|why| {
+            self.report
+                .skip(format!("No tests were written, because {}.", why.trim_end_matches('.')));
+            Vec::new()
+        });
+        targets.retain(|target| {
+            let site = target.site();
+            if !self.candidates.in_scope(&site.path) || self.candidates.is_committed(&site) {
+                return false;
+            }
+            let was_tried = self
+                .run
+                .state
+                .searched
+                .contains(&self.attempt(target, target.before.covered.len()));
+            let in_vain = was_tried.then_some("An earlier run found no further test of this code.");
+            let why_not = self.candidates.held_back(&site).or(in_vain);
+            self.report
+                .outcomes
+                .extend(why_not.map(|why| without_tests(target, Status::Skipped, why)));
+            why_not.is_none()
+        });
+        targets
+    }
+
+    pub(super) fn attempt(&self, target: &Target, covered: usize) -> Fingerprint {
+        target.attempt(self.run.verifier.base(), covered, self.run.models.for_tests().as_deref())
+    }
+}
