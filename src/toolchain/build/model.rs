@@ -45,6 +45,12 @@ pub(crate) struct Declared {
     pub framework: String,
 }
 
+impl Declared {
+    pub(crate) fn is_of_gradle(&self) -> bool {
+        !self.framework.is_empty()
+    }
+}
+
 /// One run of javac.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Compilation {

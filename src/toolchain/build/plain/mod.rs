@@ -26,6 +26,11 @@ pub(crate) struct Compiled {
     pub tests: Option<TestRun>,
 }
 
+/// Whether these are the classes of a plain folder.
+pub(crate) fn is_output(folder: &Path) -> bool {
+    folder.parent().is_some_and(|it| it.ends_with(OUTPUT))
+}
+
 /// The arguments of `launch` are further options for javac.
 pub(crate) fn compile(
     launcher: &Launcher,
