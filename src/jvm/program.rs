@@ -23,7 +23,7 @@ macro_rules! sources {
 const SOURCES: &[(&str, &str)] = sources! {
     "boot": "Boot", "Probes";
     "shared": "Channel", "Json", "Reflect", "Request";
-    "values": "ArrayOf", "Assertion", "Assignment", "BlankArray", "Call", "Cast", "Check", "Chooser", "ClassLiteral", "Extension", "FieldRead", "Generics", "Lambda", "Literal", "NullValue", "Overloads", "Plan", "Prepared", "ReadyCase", "Realm", "Run", "Scope", "Script", "Signature", "Thrown", "Ty", "Value";
+    "values": "ArrayOf", "ArrayPart", "Assertion", "Assignment", "BlankArray", "Call", "Cast", "Changers", "Check", "Chooser", "ClassLiteral", "Containers", "Copies", "Dice", "Expected", "Extension", "FieldRead", "Generator", "Generics", "Instances", "Jdk", "JdkValues", "Lambda", "Literal", "NullValue", "Numbers", "Overloads", "Plan", "Pool", "Prepared", "Producers", "ReadyCase", "Realm", "RegexSample", "Run", "Scope", "Script", "Signature", "Texts", "Thrown", "Ty", "Value", "Words";
     "compile": "Api", "BuiltClasses", "ClassFile", "ClassReport", "Compilation", "CompileServer", "DeadCode", "Digests", "Impact", "Javac", "MethodParts", "Pass", "PersistentFields", "Refusal", "SerialForm", "SourceFile", "TestTraits";
     "format": "FormatServer";
     "probe": "Abort", "Bridges", "Callers", "ClassFacts", "Code", "Comparisons", "Constants", "Detour", "FactReader", "Faults", "Focus", "Folders", "Gaps", "Goal", "Guard", "Guarding", "Hazards", "Hierarchy", "Jumps", "Lines", "MethodFacts", "Mutant", "Mutators", "Program", "ProgramLoader", "Schemata", "Site", "Trace", "Tracing", "Varying", "Weaver", "Witnesses", "Written";
