@@ -22,6 +22,8 @@ macro_rules! sources {
 
 const SOURCES: &[(&str, &str)] = sources! {
     "boot": "Boot", "Probes";
+    "holders": "Bean", "Builders", "Holders", "Identity", "Recipe", "Samples";
+    "mocks": "Caller", "Captured", "Filler", "Improviser", "Interactions", "Library", "Matchers", "MockValue", "Mocks", "Puppet", "Question", "Roles", "Settling", "SpringObjects", "Stub", "Subject", "Verification", "Visit", "Wiring";
     "shared": "Channel", "Json", "Reflect", "Request";
     "values": "ArrayOf", "ArrayPart", "Assertion", "Assignment", "BlankArray", "Call", "Cast", "Changers", "Check", "Chooser", "ClassLiteral", "Containers", "Copies", "Dice", "Expected", "Extension", "FieldRead", "Generator", "Generics", "Instances", "Jdk", "JdkValues", "Lambda", "Literal", "NullValue", "Numbers", "Overloads", "Plan", "Pool", "Prepared", "Producers", "ReadyCase", "Realm", "RegexSample", "Run", "Scope", "Script", "Signature", "Texts", "Thrown", "Ty", "Value", "Words";
     "compile": "Api", "BuiltClasses", "ClassFile", "ClassReport", "Compilation", "CompileServer", "DeadCode", "Digests", "Impact", "Javac", "MethodParts", "Pass", "PersistentFields", "Refusal", "SerialForm", "SourceFile", "TestTraits";

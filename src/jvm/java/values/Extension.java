@@ -15,6 +15,14 @@ public interface Extension {
     return null;
   }
 
+  /** Told of each run of the search as it ends, so that it may revise the plan. */
+  default void ran(Run run) {}
+
+  /** Plans that may be better to write than this replay's, the best first. */
+  default List<Plan> settled(Run run, Observer observer) {
+    return Collections.emptyList();
+  }
+
   /** Checks that hold in this finished replay. `observer` gives those on any one value. */
   default List<Check> observe(Run run, Observer observer) {
     return Collections.emptyList();
