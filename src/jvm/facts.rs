@@ -93,7 +93,11 @@ pub(crate) struct UnitRun {
     /// One line each, as "`a.b.Test.method`: message". A hang, exit or crash is one too.
     pub failures: Vec<String>,
     pub reach: Reach,
+    pub probes: Probes,
 }
+
+/// The JaCoCo probes that were hit, by production class.
+pub(crate) type Probes = BTreeMap<ClassId, BTreeSet<usize>>;
 
 /// What of the project's own classes, tests included, a unit used.
 #[derive(Debug, Clone, Default)]

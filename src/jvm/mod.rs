@@ -26,8 +26,9 @@ use compiler::Compiler;
 use facts::{Output, TestUnit, UnitRun};
 use layout::Layout;
 use runner::Runner;
+pub(crate) use runner::{probes, rehearsal};
 
-use crate::finding::Patch;
+use crate::finding::{Patch, Snapshot};
 use crate::toolchain::build::model::Model;
 use crate::toolchain::process::ProcessError;
 use crate::toolchain::project_code::{Door, Trust};
@@ -121,6 +122,17 @@ impl Workbench {
         patch: &Patch,
     ) -> Result<Result<Arc<Output>, Vec<String>>, JvmError> {
         self.compiler.compile(&self.launcher, &self.layout, patch, extent)
+    }
+
+    /// The text in `base` of the sources that the build rewrote, as a formatter plugin does.
+    pub(crate) fn rewritten(&self, base: &Snapshot) -> Patch {
+        let (output, top) = (self.output(), &self.layout.model.top);
+        let differs = |(path, bytes): &(&str, &Arc<[u8]>)| {
+            output.sources.contains_key(*path)
+                && std::fs::read(top.join(path)).is_ok_and(|built| built[..] != bytes[..])
+        };
+        let files = base.files().filter(differs);
+        files.map(|(path, bytes)| (path.to_owned(), Arc::clone(bytes))).collect()
     }
 
     pub(crate) fn units(&self) -> Vec<TestUnit> {

@@ -29,7 +29,7 @@ const SOURCES: &[(&str, &str)] = sources! {
     "compile": "Api", "BuiltClasses", "ClassFile", "ClassReport", "Compilation", "CompileServer", "DeadCode", "Digests", "Impact", "Javac", "MethodParts", "Pass", "PersistentFields", "Refusal", "SerialForm", "SourceFile", "TestTraits";
     "format": "FormatServer";
     "probe": "Abort", "Bridges", "Callers", "ClassFacts", "Code", "Comparisons", "Constants", "Detour", "FactReader", "Faults", "Focus", "Folders", "Gaps", "Goal", "Guard", "Guarding", "Hazards", "Hierarchy", "Jumps", "Lines", "MethodFacts", "Mutant", "Mutators", "Program", "ProgramLoader", "Schemata", "Site", "Trace", "Tracing", "Varying", "Weaver", "Witnesses", "Written";
-    "test": "Coverage", "JUnit4", "Platform", "PlatformRequests", "Results", "Selection", "SpringContexts", "Subclass", "Surroundings", "TestNg", "TestServer", "UnitLoader";
+    "test": "Coverage", "Globals", "JUnit4", "Litter", "Platform", "PlatformRequests", "ProbeReader", "Rehearsal", "Results", "Selection", "SpringContexts", "Statics", "Subclass", "Surroundings", "Takes", "TestNg", "TestServer", "Tracer", "UnitLoader";
 };
 /// Only tests insist, so that a later JDK's new warning stops nobody.
 const LINT: &[&str] = if cfg!(test) { &["-Xlint:all", "-Werror"] } else { &["-nowarn"] };

@@ -1,6 +1,8 @@
 //! Runs units of tests, in a few JVMs that last until a test spoils them.
 
+pub(crate) mod probes;
 mod reach;
+pub(crate) mod rehearsal;
 mod setup;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,6 +25,8 @@ pub(super) struct Runner {
     /// By module and test run, the last used last.
     warm: Vec<((usize, usize), Jvm)>,
     isolated: BTreeSet<TestUnit>,
+    /// With its module.
+    rehearsing: Option<(usize, Jvm)>,
 }
 
 pub(super) struct Order<'a> {
@@ -81,7 +85,7 @@ impl Runner {
                 launcher.start(setup.launch(launcher)?)?
             }
         };
-        jvm.send(&setup.request(order));
+        jvm.send(&setup.request(&unit.classes, order.stop_at_first_failure));
         let line = |Failure { test, message }| {
             format!("`{}`: {}", launcher.line(&test, 200), launcher.line(&message, 200))
         };
@@ -107,6 +111,7 @@ impl Runner {
         Ok(UnitRun {
             passed: finished.passed,
             failures: finished.failures.into_iter().map(line).collect(),
+            probes: finished.reach.probes(&setup.slots),
             reach: finished.reach.resolve(&setup.slots, output),
         })
     }
@@ -117,8 +122,7 @@ pub(super) fn stand(
     layout: &Layout,
     module: usize,
 ) -> Result<Stand, JvmError> {
-    let any = TestUnit { module, run: 0, classes: Vec::new(), needs_spring: false };
-    Setup::new(layout, &any, false)?.stand(launcher, module)
+    Setup::of_module(layout, module)?.stand(launcher, module)
 }
 
 /// Waits for the unit's end, or else says which test lost the JVM, if one had started.

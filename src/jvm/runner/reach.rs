@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::jvm::facts::{ClassId, Output, Reach};
+use crate::jvm::facts::{ClassId, Output, Probes, Reach};
 use crate::jvm::layout::Slot;
 
 #[derive(Deserialize)]
@@ -21,11 +21,22 @@ struct Loaded {
     name: String,
     /// `None` if the class was too large for probes.
     entered: Option<BTreeSet<String>>,
+    probes: BTreeSet<usize>,
     lines: Vec<usize>,
     partly: Vec<usize>,
 }
 
 impl Recorded {
+    pub(super) fn probes(&self, slots: &[&Slot]) -> Probes {
+        let of = |loaded: &Loaded| {
+            let slot = slots.iter().find(|it| it.tested == loaded.folder)?;
+            let id = ClassId { module: slot.module, name: loaded.name.clone() };
+            (!slot.compilation.is_test && !loaded.probes.is_empty())
+                .then(|| (id, loaded.probes.clone()))
+        };
+        self.loaded.iter().filter_map(of).collect()
+    }
+
     /// `slots` are those on the unit's class path.
     pub(super) fn resolve(self, slots: &[&Slot], output: &Output) -> Reach {
         let mut reach = Reach::default();

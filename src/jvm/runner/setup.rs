@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Order;
 use crate::jvm::child::{Launch, Launcher};
 use crate::jvm::facts::TestUnit;
 use crate::jvm::layout::{Layout, Slot};
@@ -15,7 +14,7 @@ use crate::toolchain::project_code::{Access, Trust};
 
 pub(super) struct Setup<'a> {
     layout: &'a Layout,
-    run: &'a TestRun,
+    pub run: &'a TestRun,
     isolated: bool,
     /// The compilations on the class path, in its order.
     pub slots: Vec<&'a Slot>,
@@ -37,6 +36,12 @@ impl<'a> Setup<'a> {
             entries.flat_map(|it| layout.for_tests(it).unwrap_or_else(|| vec![it.clone()]));
         let class_path = mapped.chain(implied_engine(&run.class_path)).collect();
         Ok(Self { layout, run, isolated, slots, class_path })
+    }
+
+    /// For its first test run.
+    pub(super) fn of_module(layout: &'a Layout, module: usize) -> Result<Self, JvmError> {
+        let any = TestUnit { module, run: 0, classes: Vec::new(), needs_spring: false };
+        Self::new(layout, &any, false)
     }
 
     pub(super) fn launch(&self, launcher: &Launcher) -> Result<Launch, JvmError> {
@@ -98,12 +103,12 @@ impl<'a> Setup<'a> {
         })
     }
 
-    pub(super) fn request(&self, order: &Order<'_>) -> Value {
+    pub(super) fn request(&self, classes: &[String], stop_at_first_failure: bool) -> Value {
         let text = |path: &PathBuf| path.to_string_lossy().into_owned();
         let fresh = self.class_path.iter().filter(|entry| self.isolated || entry.is_dir());
         json!({
-            "classes": order.unit.classes,
-            "stop_at_first_failure": order.stop_at_first_failure,
+            "classes": classes,
+            "stop_at_first_failure": stop_at_first_failure,
             "isolated": self.isolated,
             "class_path": self.class_path.iter().map(text).collect::<Vec<_>>(),
             "fresh_path": fresh.map(text).collect::<Vec<_>>(),

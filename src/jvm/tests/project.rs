@@ -71,9 +71,13 @@ impl Project {
     }
 
     pub(crate) fn open(&self) -> Result<Workbench, JvmError> {
+        self.open_as(Trust::Project)
+    }
+
+    pub(crate) fn open_as(&self, trust: Trust) -> Result<Workbench, JvmError> {
         let door = Door::for_tests();
         ensure_jacoco(&door);
-        Workbench::open_with(&data_dir(), &door, &self.model, Trust::Project)
+        Workbench::open_with(&data_dir(), &door, &self.model, trust)
     }
 
     /// Replaces text in files, each given by its path, the old text and the new.

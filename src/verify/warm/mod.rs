@@ -65,15 +65,7 @@ impl Warm {
     ) -> Result<Self, Trouble> {
         let step = Step::start("verify", "Compiling the project in a warm JVM");
         let mut workbench = Workbench::open(door, model, trust)?;
-        let differs = |(path, bytes): &(&str, &Arc<[u8]>)| {
-            workbench.output().sources.contains_key(*path)
-                && std::fs::read(model.top.join(path)).is_ok_and(|built| built[..] != bytes[..])
-        };
-        let rewritten: Patch = base
-            .files()
-            .filter(differs)
-            .map(|(path, bytes)| (path.to_owned(), Arc::clone(bytes)))
-            .collect();
+        let rewritten = workbench.rewritten(base);
         let base_output = workbench.compile(&rewritten)?.map_err(Trouble::Worker)?;
         step.finish(&format!("{} match the build's", count(base_output.classes.len(), "class")));
         Ok(Self {

@@ -2,6 +2,7 @@ package burnish.boot;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** Where instrumented classes record what ran. */
 public final class Probes {
@@ -11,7 +12,14 @@ public final class Probes {
   /** JaCoCo's probes of the current unit, by class id. */
   public static final Map<Long, boolean[]> LINES = new ConcurrentHashMap<>();
 
+  /** Hears of static initialisers and static fields, where classes were made to tell. */
+  public static volatile Consumer<String> listener = event -> {};
+
   private Probes() {}
+
+  public static void tell(String event) {
+    listener.accept(event);
+  }
 
   public static void enter(int method) {
     ENTERED[method / PAGE][method % PAGE] = true;

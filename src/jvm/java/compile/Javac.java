@@ -171,6 +171,8 @@ final class Javac {
       chosen.removeIf(it -> it.equals("-g") || it.startsWith("-g:"));
       chosen.add("-g");
     }
+    // A hundred new test classes may each have an error.
+    chosen.addAll(Arrays.asList("-Xmaxerrs", "10000", "-Xmaxwarns", "10000"));
     // For the JDK's own level this means the same, and saves opening ct.sym each time.
     String own = SourceVersion.latest().name().substring("RELEASE_".length());
     int release = Collections.indexOfSubList(chosen, Arrays.asList("--release", own));

@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jacoco.cli.internal.asm.ClassReader;
 import org.jacoco.cli.internal.asm.ClassVisitor;
 import org.jacoco.cli.internal.asm.ClassWriter;
@@ -31,7 +33,14 @@ final class Coverage {
   /** By JaCoCo's class id. */
   private final Map<Long, String> names = new HashMap<>();
 
+  /** Whether classes tell {@link Tracer} when they are initialised, and whose statics they use. */
+  private final boolean tells;
+
   private int methodCount;
+
+  Coverage(boolean tells) {
+    this.tells = tells;
+  }
 
   /** One version of a class. */
   static final class Probed {
@@ -81,7 +90,8 @@ final class Coverage {
         new ClassVisitor(Opcodes.ASM9, writer) {
           @Override
           public MethodVisitor visitMethod(int access, String name, String type, String generic, String[] thrown) {
-            return new MethodVisitor(api, super.visitMethod(access, name, type, generic, thrown)) {
+            MethodVisitor next = super.visitMethod(access, name, type, generic, thrown);
+            return new MethodVisitor(api, tells ? Tracer.telling(next, reader.getClassName(), name) : next) {
               @Override
               public void visitCode() {
                 super.visitCode();
@@ -149,10 +159,15 @@ final class Coverage {
               "folder", probed.folder,
               "name", entry.getKey(),
               "entered", probed.bytes == probed.original ? null : entered,
+              "probes", hits(Probes.LINES.getOrDefault(probed.id, new boolean[0])),
               "lines", lines,
               "partly", partly));
     }
     return Json.object("loaded", classes, "read", new ArrayList<>(loader.read));
+  }
+
+  private static List<Integer> hits(boolean[] probes) {
+    return IntStream.range(0, probes.length).filter(i -> probes[i]).boxed().collect(Collectors.toList());
   }
 
   private static void analyse(String name, Probed probed, List<Integer> lines, List<Integer> partly)

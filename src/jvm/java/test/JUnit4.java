@@ -7,12 +7,15 @@ import java.lang.annotation.Annotation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Runs JUnit 4, and JUnit 3 with or without it. */
 final class JUnit4 {
+  private static final String SORTABLE = "org.junit.runner.manipulation.Sortable";
+
   private final ClassLoader loader;
   private final Selection selection;
   private final Results results;
@@ -46,9 +49,14 @@ final class JUnit4 {
     if (!selects(call(runner, "getDescription"))) {
       return;
     }
-    if (find("org.junit.runner.manipulation.Filterable").isInstance(runner)) {
+    Object inner = selection.isScripted() ? sortable(runner) : runner;
+    if (find("org.junit.runner.manipulation.Filterable").isInstance(inner)) {
       Reflect.Answer filter = (method, arguments) -> arguments == null ? "the build's" : (Object) selects(arguments[0]);
-      call(runner, "filter", Subclass.of(find("org.junit.runner.manipulation.Filter"), filter, "shouldRun", "describe"));
+      call(inner, "filter", Subclass.of(find("org.junit.runner.manipulation.Filter"), filter, "shouldRun", "describe"));
+    }
+    if (selection.isScripted() && find(SORTABLE).isInstance(inner)) {
+      Comparator<Object> byTurn = Comparator.comparing(test -> selection.turnOf(parts(test)[parts(test).length - 1]));
+      call(inner, "sort", find("org.junit.runner.manipulation.Sorter").getConstructor(Comparator.class).newInstance(byTurn));
     }
     Object notifier = find("org.junit.runner.notification.RunNotifier").getConstructor().newInstance();
     Object listener =
@@ -61,6 +69,23 @@ final class JUnit4 {
             "testFinished");
     call(notifier, "addListener", listener);
     call(runner, "run", notifier);
+  }
+
+  /** Mockito's runner can't sort, and stops looking for unused stubs once it is given a filter. */
+  private Object sortable(Object runner) {
+    Object inner = runner;
+    try {
+      while (!find(SORTABLE).isInstance(inner)) {
+        Class<?> type = inner.getClass();
+        while (type != Object.class && Arrays.stream(type.getDeclaredFields()).noneMatch(it -> it.getName().equals("runner"))) {
+          type = type.getSuperclass();
+        }
+        inner = Reflect.field(type, inner, "runner");
+      }
+      return inner;
+    } catch (ReflectiveOperationException | RuntimeException wrapsNone) {
+      return runner;
+    }
   }
 
   private Object hear(String event, Object subject, Object notifier) throws Exception {

@@ -6,8 +6,10 @@ import burnish.shared.Reflect;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 
 /** Runs JUnit 5 and 6 through their engines, since most projects have no launcher. */
@@ -32,11 +34,18 @@ final class Platform {
     PlatformRequests requests = new PlatformRequests(type);
     boolean found = false;
     for (Object engine : ServiceLoader.load(engines, type.getClassLoader())) {
+      if (selection.isScripted() && call(engine, "getId").equals("junit-vintage")) {
+        // Only JUnit 4 itself can put its tests in another order.
+        continue;
+      }
       Object id = call(requests.api("UniqueId"), "forEngine", call(engine, "getId"));
       Object root = call(engine, "discover", requests.discovery(), id);
       found |= !children(root).isEmpty();
       select(root);
       prune(root);
+      if (selection.isScripted()) {
+        arrange(root);
+      }
       if (!children(root).isEmpty()) {
         Reflect.Answer listener = (method, arguments) -> hear(method.getName(), arguments);
         requests.execute(engine, root, Reflect.implement(listener, requests.api("EngineExecutionListener")));
@@ -78,6 +87,22 @@ final class Platform {
         call(child, "removeFromHierarchy");
       }
     }
+  }
+
+  /** Puts the children in the script's order, and gives the earliest turn among them. */
+  private int arrange(Object parent) throws Exception {
+    Map<Integer, List<Object>> byTurn = new TreeMap<>();
+    for (Object child : children(parent)) {
+      byTurn.computeIfAbsent(arrange(child), turn -> new ArrayList<>()).add(child);
+      call(parent, "removeChild", child);
+    }
+    for (List<Object> children : byTurn.values()) {
+      for (Object child : children) {
+        call(parent, "addChild", child);
+      }
+    }
+    String[] method = method(parent);
+    return method != null ? selection.turnOf(method[1]) : byTurn.keySet().stream().findFirst().orElse(-1);
   }
 
   private static void prune(Object descriptor) throws Exception {

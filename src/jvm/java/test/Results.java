@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** The verdicts of one unit. Frameworks may report from several threads. */
-final class Results {
+class Results {
   private static final int MOST_FAILURES = 100;
   private static final int LONGEST_MESSAGE = 4000;
 
@@ -56,7 +56,7 @@ final class Results {
     }
   }
 
-  private static String message(Throwable thrown) {
+  static String message(Throwable thrown) {
     if (thrown == null) {
       return "failed";
     }

@@ -15,11 +15,22 @@ final class Selection {
   final List<String> includedTags;
   final List<String> excludedTags;
   private final List<String> excludedTests;
+  /** The only methods to run, in their order. Empty for all, in the framework's order. */
+  private final List<String> script;
 
-  Selection(Request request) {
+  Selection(Request request, List<String> script) {
+    this.script = script;
     includedTags = request.texts("included_tags");
     excludedTags = request.texts("excluded_tags");
     excludedTests = request.texts("excluded_tests");
+  }
+
+  boolean isScripted() {
+    return !script.isEmpty();
+  }
+
+  int turnOf(String method) {
+    return script.indexOf(method);
   }
 
   boolean allowsTags(Collection<String> tags) {
@@ -28,6 +39,9 @@ final class Selection {
   }
 
   boolean allowsTest(String type, String method) {
+    if (isScripted() && turnOf(method) < 0) {
+      return false;
+    }
     String simple = type.substring(type.lastIndexOf('.') + 1);
     for (String excluded : excludedTests) {
       String glob = excluded.contains("#") ? excluded : excluded + "#*";

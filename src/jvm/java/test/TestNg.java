@@ -9,6 +9,8 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Runs TestNG. A class always runs to its end. */
 final class TestNg {
@@ -61,13 +63,15 @@ final class TestNg {
       throws Exception {
     switch (event.getName()) {
       case "intercept":
-        List<Object> selected = new ArrayList<>();
+        Map<Integer, List<Object>> byTurn = new TreeMap<>();
         for (Object test : (List<?>) arguments[0]) {
           String[] name = name(test);
           if (selection.allowsTest(name[0], name[1])) {
-            selected.add(test);
+            byTurn.computeIfAbsent(selection.turnOf(name[1]), turn -> new ArrayList<>()).add(test);
           }
         }
+        List<Object> selected = new ArrayList<>();
+        byTurn.values().forEach(selected::addAll);
         return selected;
       case "onTestStart":
         results.started(String.join(".", name(arguments[0])));

@@ -5,6 +5,7 @@ import burnish.shared.Json;
 import burnish.shared.Request;
 import java.io.File;
 import java.io.IOException;
+import java.util.Collections;
 
 /** The JVM that runs the tests of one module. Its class path holds the module's libraries. */
 public final class TestServer {
@@ -12,7 +13,7 @@ public final class TestServer {
 
   public static void serve() throws IOException {
     Channel channel = new Channel();
-    Coverage coverage = new Coverage();
+    Coverage coverage = new Coverage(false);
     while (true) {
       channel.send(Json.object("finished", run(channel.next(), channel, coverage)));
     }
@@ -25,20 +26,12 @@ public final class TestServer {
     coverage.begin();
     try (UnitLoader loader = new UnitLoader(request, coverage)) {
       Thread.currentThread().setContextClassLoader(loader);
-      Selection selection = new Selection(request);
+      Selection selection = new Selection(request, Collections.emptyList());
       for (String name : request.texts("classes")) {
         if (results.shouldStop()) {
           break;
         }
-        results.beginClass(name);
-        try {
-          Class<?> type = Class.forName(name, false, loader);
-          if (!Platform.run(type, selection, results) && !TestNg.run(type, selection, results)) {
-            JUnit4.run(type, selection, results);
-          }
-        } catch (Exception | Error thrown) {
-          results.failed(name, thrown);
-        }
+        runClass(name, loader, selection, results);
       }
       Object reach = coverage.reach(loader);
       String stale = coverage.staleClass();
@@ -49,6 +42,18 @@ public final class TestServer {
           "reach", reach,
           "stale", stale,
           "left", results.outOfMemory ? "a full heap" : left);
+    }
+  }
+
+  static void runClass(String name, ClassLoader loader, Selection selection, Results results) {
+    results.beginClass(name);
+    try {
+      Class<?> type = Class.forName(name, false, loader);
+      if (!Platform.run(type, selection, results) && !TestNg.run(type, selection, results)) {
+        JUnit4.run(type, selection, results);
+      }
+    } catch (Exception | Error thrown) {
+      results.failed(name, thrown);
     }
   }
 }

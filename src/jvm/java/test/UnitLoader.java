@@ -71,6 +71,11 @@ final class UnitLoader extends URLClassLoader {
     }
   }
 
+  /** Null while it is still being defined. */
+  Class<?> defined(String name) {
+    return findLoadedClass(name);
+  }
+
   private Class<?> defineProjectClass(String name) throws ClassNotFoundException {
     for (File folder : projectFolders) {
       File file = new File(folder, name.replace('.', '/') + ".class");
