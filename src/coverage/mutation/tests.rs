@@ -17,7 +17,7 @@ const PRICE: &str = "package a;
       int total(int net, int tax, int tip) { return net + tax + tip; }
       static class Rounding { int half(int cents) { return cents / 2; } }
     }
-    class Unused { int twice(int cents) { return cents * 2; } }";
+    class Unused { int paid(int cents) { return cents == 0 ? 1 : cents; } }";
 const CART: &str = "package a;
     public class Cart { int half() { return new Price.Rounding().half(8); } }";
 
@@ -118,8 +118,8 @@ fn each_target_is_judged_by_its_own_tests_that_pass() {
             "a.Price.total(III)I:3 PrimitiveReturnsMutator/0 by a.PriceTest#adds",
             "a.Price$Rounding.half(I)I:4 MathMutator/0 NotCovered",
             "a.Price$Rounding.half(I)I:4 PrimitiveReturnsMutator/0 NotCovered",
-            "a.Unused.twice(I)I:6 MathMutator/0 NotCovered",
-            "a.Unused.twice(I)I:6 PrimitiveReturnsMutator/0 NotCovered",
+            "a.Unused.paid(I)I:6 NegateConditionalsMutator/0 NotCovered",
+            "a.Unused.paid(I)I:6 PrimitiveReturnsMutator/0 NotCovered",
         ]
     );
     let cart = "a.Cart.half()I:2 PrimitiveReturnsMutator/0 by a.CartTest#halves";

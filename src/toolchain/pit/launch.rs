@@ -169,7 +169,7 @@ impl Pit {
             format!("--reportDir={folder}"),
             format!("--threads={}", thread::available_parallelism().map_or(1, NonZero::get)),
             format!("--mutationUnitSize={UNIT_SIZE}"),
-            "--mutators=DEFAULTS".into(),
+            // No `--mutators`: the group named `DEFAULTS` is not the one that PIT uses by default.
             "--outputFormats=BURNISH".into(),
             "--includeLaunchClasspath=false".into(),
             "--failWhenNoMutations=false".into(),
