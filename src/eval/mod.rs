@@ -2,6 +2,7 @@
 
 pub(crate) mod context;
 pub(crate) mod corpus;
+pub(crate) mod coverage;
 mod jdk_module;
 mod mutation;
 #[cfg(test)]

@@ -121,7 +121,9 @@ fn every_command_and_flag_is_documented() {
     for command in commands {
         assert!(page.contains(&format!("| `burnish {command}")), "{command}");
         let help = match command {
-            "eval" => ["verifier", "corpus", "speed"].map(|it| help(&[command, it])).concat(),
+            "eval" => {
+                ["verifier", "corpus", "coverage", "speed"].map(|it| help(&[command, it])).concat()
+            }
             _ => help(&[command]),
         };
         for flag in help.split(" --").skip(1).map(first_word).filter(|it| *it != "help") {

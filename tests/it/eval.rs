@@ -206,3 +206,39 @@ fn context_has_a_library_s_members_and_loses_none() {
     );
     assert!(eval(&[]).exits(0).stdout.contains("with 0 lost"));
 }
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn coverage_counts_lines_branches_mutants_and_flakes() {
+    // The worker's runs share a checkout, and the build's run comes first.
+    let every_other_time = r#"new java.io.File("mark").delete() || new java.io.File("mark").mkdir() && new java.io.File("once").mkdir()"#;
+    let project = Project::with(&[
+        ("src/main/java/shop/Prices.java", PRICES),
+        (
+            "src/test/java/shop/PricesTest.java",
+            &test_class("PricesTest", &assertion("Prices.of(2, true) == 6")),
+        ),
+        (
+            "src/test/java/shop/MoodyTest.java",
+            &test_class("MoodyTest", &assertion(every_other_time)),
+        ),
+    ]);
+    let eval = |flags: &[&str]| {
+        Ran::of(burnish().args(["eval", "coverage"]).arg(project.path()).args(flags))
+    };
+
+    let document = eval(&["--repeats=3", "--json"]).exits(1).json();
+
+    let classes = document["classes"].as_array().expect("classes are a list");
+    let prices = classes.iter().find(|it| it["name"] == "shop.Prices").expect("it is listed");
+    assert_eq!(document["lines"], json!({ "hit": 6, "of": 12 }));
+    assert_eq!(prices["lines"], json!({ "hit": 4, "of": 9 }));
+    assert_eq!(prices["branches"], json!({ "hit": 1, "of": 6 }));
+    assert_eq!(prices["mutants"], json!({ "hit": 3, "of": 9 }));
+    let flaky = document["repeats"]["flaky"].as_array().expect("flaky tests are a list");
+    assert_eq!(flaky.len(), 1);
+    assert!(flaky[0]["test"].to_string().contains("MoodyTest") && flaky[0]["failures"] == 2);
+    assert!(
+        eval(&["--module=../other"]).exits(2).stderr.contains("is not a folder of the project")
+    );
+}

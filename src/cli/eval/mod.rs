@@ -2,6 +2,7 @@
 
 mod context;
 mod corpus;
+mod coverage;
 mod speed;
 mod table;
 mod verifier;
@@ -36,6 +37,8 @@ enum Benchmark {
     Context(context::ContextArgs),
     /// Apply every rule with no verifier, and check that the code still compiles and passes
     Corpus(corpus::CorpusArgs),
+    /// Measure the lines, branches and mutants that the tests cover, and count the flaky ones
+    Coverage(coverage::CoverageArgs),
     /// Time `check` and `fix` against parsing alone, and against other tools
     Speed(speed::SpeedArgs),
     /// Time the warm worker against the build tool, and check that the two agree on seeded faults
@@ -73,6 +76,7 @@ pub(super) fn run(EvalArgs { benchmark, json }: &EvalArgs) -> Result<Exit, Failu
     match benchmark {
         Benchmark::Context(args) => context::run(args, *json),
         Benchmark::Corpus(args) => listen().and_then(|()| corpus::run(args, *json)),
+        Benchmark::Coverage(args) => listen().and_then(|()| coverage::run(args, *json)),
         Benchmark::Speed(args) => listen().and_then(|()| speed::run(args, *json)),
         Benchmark::Verifier(args) => listen().and_then(|()| verifier::run(args, *json)),
         Benchmark::Parse { list } => {

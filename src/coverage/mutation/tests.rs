@@ -187,3 +187,14 @@ fn spring_tests_meet_only_what_the_others_left() {
         ["a.PriceTest#adds", "a.ContextTest#tips", "a.PriceTest#adds"]
     );
 }
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn a_mutant_that_hangs_a_test_is_killed_by_nobody() {
+    let waits = "@Test void waits() { while (new Cart().half() == 0) {} }";
+    let bench = Bench::new(&default_jdk(), &[JUNIT_5], JUPITER, &[["CartTest", "", waits]]);
+
+    let fates = bench.measure(&[("Cart", &["CartTest"])], LONG).remove(0);
+
+    assert_eq!(fates.unwrap(), ["a.Cart.half()I:2 PrimitiveReturnsMutator/0 Killed(None)"]);
+}

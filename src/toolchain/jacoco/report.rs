@@ -14,12 +14,17 @@ pub(crate) struct Coverage {
     pub files: Vec<FileCoverage>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct ClassCoverage {
     pub name: String,
     pub path: String,
     pub lines_covered: usize,
     pub lines_missed: usize,
+    /// Both are 0 where there is no build tool.
+    #[serde(skip)]
+    pub branches_covered: usize,
+    #[serde(skip)]
+    pub branches_missed: usize,
 }
 
 /// Line numbers. A line is covered when any of it ran.
@@ -43,7 +48,7 @@ impl Coverage {
                 let path = source_of(&package, &element.text("sourcefilename"), sources);
                 ours = path.is_some();
                 let name = element.text("name").replace('/', ".");
-                let class = |path| ClassCoverage { name, path, lines_covered: 0, lines_missed: 0 };
+                let class = |path| ClassCoverage { name, path, ..ClassCoverage::default() };
                 coverage.classes.extend(path.map(class));
             }
             ("package", "sourcefile") => {
@@ -56,6 +61,12 @@ impl Coverage {
                 if let Some(class) = coverage.classes.last_mut() {
                     class.lines_covered = element.number("covered");
                     class.lines_missed = element.number("missed");
+                }
+            }
+            ("class", "counter") if ours && element.text("type") == "BRANCH" => {
+                if let Some(class) = coverage.classes.last_mut() {
+                    class.branches_covered = element.number("covered");
+                    class.branches_missed = element.number("missed");
                 }
             }
             ("sourcefile", "line") if ours => {
@@ -85,7 +96,13 @@ impl Coverage {
             let (covered, missed) = split(&path, &lines);
             files.entry(path.clone()).or_default().extend(lines);
             let (lines_covered, lines_missed) = (covered.len(), missed.len());
-            coverage.classes.push(ClassCoverage { name, path, lines_covered, lines_missed });
+            coverage.classes.push(ClassCoverage {
+                name,
+                path,
+                lines_covered,
+                lines_missed,
+                ..ClassCoverage::default()
+            });
         }
         for (path, lines) in files {
             let (covered, missed) = split(&path, &lines);
