@@ -84,7 +84,8 @@ impl Workbench {
         model: &Model,
         trust: Trust,
     ) -> Result<Self, JvmError> {
-        Self::start(Launcher::new(data_dir, door, trust)?, model, true)
+        let model = runner::with_engines(data_dir, door, model)?;
+        Self::start(Launcher::new(data_dir, door, trust)?, &model, true)
     }
 
     /// For comparing its own classes with each other. It doesn't stand in for a build.
@@ -137,6 +138,11 @@ impl Workbench {
 
     pub(crate) fn units(&self) -> Vec<TestUnit> {
         units::of(&self.layout.model, &self.output())
+    }
+
+    /// Of the current tree's test classes that `base` lacks.
+    pub(crate) fn units_added_since(&self, base: &Output) -> Vec<TestUnit> {
+        units::added(&self.layout.model, base, &self.output())
     }
 
     /// Runs `unit` on the current tree. `limit` doesn't count the start of a JVM.

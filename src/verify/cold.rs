@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::builder::Ground;
 use super::flaky::{self, Blame, Side};
-use super::{CheckError, Verdict, Verifier};
+use super::{CheckError, Verdict, Verifier, new_classes};
 use crate::finding::Snapshot;
 use crate::telemetry::Step;
 use crate::toolchain::jacoco::Measured;
@@ -102,8 +102,22 @@ impl<'a> Cold<'a> {
         // The full build's goals are the repository's choice, and may run other tests.
         let vanished =
             built.tests.class_with_fewer_than(&suite.tests).filter(|_| depth == Depth::Tests);
-        let reason =
+        let mut reason =
             built.reason().or(vanished.map(|it| format!("Tests of `{it}` no longer ran.")));
+        let ran = built.tests.by_top_level_class();
+        let mut added = new_classes::with_tests(self.ground.sources(), tree).into_iter();
+        if let Some(idle) = added.find(|it| !ran.contains_key(it)).filter(|_| reason.is_none()) {
+            let has_own_goals = suite.builder.config.build.validate.is_some();
+            reason = if depth == Depth::FullBuild && has_own_goals && ran.is_empty() {
+                let judged =
+                    self.judge(tree, Depth::Tests, "Running the new tests with the build tool")?;
+                judged.verdict.reason().map(str::to_owned)
+            } else {
+                Some(format!(
+                    "The build runs no test of `{idle}`. Its test plugin's filters may leave it out."
+                ))
+            };
+        }
         let measured = reason.is_none() && depth == Depth::Tests && suite.coverage().is_ok();
         let coverage = measured.then(|| suite.measure(&built)).transpose()?;
         step.finish(reason.as_deref().unwrap_or("Passed"));

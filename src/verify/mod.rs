@@ -10,6 +10,7 @@ mod first_build;
 mod flaky;
 mod grade;
 mod health;
+mod new_classes;
 mod peer;
 mod plain_tests;
 mod recipe;

@@ -314,3 +314,54 @@ fn the_build_tool_judges_where_the_worker_cannot() {
     assert!(verdict("ArrayList<Integer>", "ArrayList<>").starts_with("compiled: The build tool"));
     assert!(verdict("public IntSupplier later", "IntSupplier later").contains("changes the API"));
 }
+
+/// With a test class whose one test has this body.
+fn with_test(tree: &Snapshot, class: &str, body: &str) -> Snapshot {
+    let text = format!(
+        "package shop;\nimport static org.junit.jupiter.api.Assertions.*;\n\
+         class {class} {{ @org.junit.jupiter.api.Test void works() {{ {body} }} }}"
+    );
+    let mut tree = tree.clone();
+    tree.apply(&[(format!("src/test/java/shop/{class}.java"), text.as_bytes().into())].into());
+    tree
+}
+
+const IDLE: &str = "assertEquals(6, new Cart().idle(3));";
+
+#[test]
+fn added_tests_count_on_their_own_ground_and_no_other() {
+    let shop = Shop::new();
+    let verifier = verifier(&shop, "");
+    let tested = Shop { sources: with_test(&shop.sources, "IdleTest", IDLE) };
+    let (bare, covered) = (verifier.trial(&shop), verifier.trial(&tested));
+    let verdict = |trial: &super::Trial<'_>, tree: Snapshot| said(trial.verdict(&tree).unwrap());
+
+    assert_eq!(verdict(&bare, tested.sources.clone()), "tested by shop.IdleTest");
+    let failing = with_test(&shop.sources, "IdleTest", "assertEquals(7, new Cart().idle(3));");
+    assert!(verdict(&bare, failing).starts_with("rejected: A test failed: `shop.IdleTest.works`"));
+    let skipped = with_test(&shop.sources, "OffTest", "org.junit.jupiter.api.Assumptions.abort();");
+    assert_eq!(verdict(&bare, skipped), "rejected: The build would run no test of `shop.OffTest`.");
+    let mapped = verifier.with_warm(|warm| Ok(warm.base_runs().count())).unwrap();
+    assert_eq!(mapped, Some(0), "no other test has run");
+
+    let (same, other) = ([("days * 2", "days + days")], [("days * 2", "days * 3")]);
+    assert_eq!(verdict(&covered, tested.edited(&same)), "tested by shop.IdleTest");
+    assert!(verdict(&covered, tested.edited(&other)).contains("`shop.IdleTest.works`"));
+    assert_eq!(verdict(&covered, tested.edited(&[("+ 0;", "* 1;")])), "tested by shop.CartTest");
+    assert!(verdict(&bare, shop.edited(&other)).starts_with("compiled: No test runs"));
+    assert_eq!(
+        verifier.with_warm(|it| it.has_lines_of_base(&tested.sources)).unwrap(),
+        Some(false)
+    );
+}
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn the_full_build_must_run_an_added_test_class() {
+    let shop = Shop::new();
+    let verifier = verifier(&shop, "");
+    let trial = verifier.trial(&shop);
+    assert!(trial.validate(&with_test(&shop.sources, "IdleTest", IDLE)).unwrap().is_ok());
+    let refusal = trial.validate(&with_test(&shop.sources, "IdleCheck", IDLE)).unwrap();
+    assert!(refusal.unwrap_err().starts_with("The build runs no test of `shop.IdleCheck`."));
+}

@@ -111,7 +111,7 @@ impl Compiler {
         }
         self.waiting.iter_mut().for_each(|work| work.everything |= extent == Extent::Everything);
         let error = self.catch_up(launcher, layout, extent)?;
-        if error.is_none() {
+        if error.is_none() && !self.unpublished.is_empty() {
             self.publish(layout)?;
         }
         self.lost = false;

@@ -1,5 +1,6 @@
 //! Runs units of tests, in a few JVMs that last until a test spoils them.
 
+mod engines;
 pub(crate) mod probes;
 mod reach;
 pub(crate) mod rehearsal;
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
+pub(super) use self::engines::with_engines;
 use self::setup::Setup;
 use super::child::{Jvm, Launcher, Silence};
 use super::facts::{Output, TestUnit, UnitRun};

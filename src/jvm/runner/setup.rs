@@ -1,7 +1,7 @@
 //! Sets up a JVM and a class loader as the build would for its tests.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
@@ -34,7 +34,7 @@ impl<'a> Setup<'a> {
         let slots = entries.clone().filter_map(|entry| layout.slot_of(entry)).collect();
         let mapped =
             entries.flat_map(|it| layout.for_tests(it).unwrap_or_else(|| vec![it.clone()]));
-        let class_path = mapped.chain(implied_engine(&run.class_path)).collect();
+        let class_path = mapped.collect();
         Ok(Self { layout, run, isolated, slots, class_path })
     }
 
@@ -119,24 +119,4 @@ impl<'a> Setup<'a> {
             "excluded_tests": self.run.excluded_tests,
         })
     }
-}
-
-/// Surefire fetches the engine for a project that names only JUnit's API, and it lies beside that.
-fn implied_engine(class_path: &[PathBuf]) -> Vec<PathBuf> {
-    let is = |jar: &Path, artifact| jar.ancestors().nth(2).is_some_and(|it| it.ends_with(artifact));
-    let beside = |(known, wanted): (&'static str, &'static str)| {
-        if class_path.iter().any(|jar| is(jar, wanted)) {
-            return None;
-        }
-        let jar = class_path.iter().find(|jar| is(jar, known))?;
-        let version = jar.parent()?.file_name()?.to_str()?;
-        let found =
-            jar.ancestors().nth(3)?.join(format!("{wanted}/{version}/{wanted}-{version}.jar"));
-        found.is_file().then_some(found)
-    };
-    let pairs = [
-        ("junit-jupiter-api", "junit-jupiter-engine"),
-        ("junit-platform-commons", "junit-platform-engine"),
-    ];
-    pairs.into_iter().filter_map(beside).collect()
 }

@@ -24,7 +24,7 @@ impl TestResults {
     }
 
     /// How many tests passed, with those of nested classes.
-    pub(super) fn by_top_level_class(&self) -> BTreeMap<String, usize> {
+    pub(crate) fn by_top_level_class(&self) -> BTreeMap<String, usize> {
         let mut counts = BTreeMap::new();
         for (class, count) in &self.passed {
             *counts.entry(class.split('$').next().unwrap_or(class).to_owned()).or_default() +=

@@ -29,6 +29,11 @@ pub(super) fn needed_for(class_path: &[PathBuf]) -> Vec<Release<String>> {
     plugins.map(|(plugin, _)| in_version(plugin, plugin.version)).chain(implied).collect()
 }
 
+/// Those that any runner of JUnit's tests needs.
+pub(crate) fn engines_for(class_path: &[PathBuf]) -> Vec<Release<String>> {
+    needed_for(class_path).into_iter().filter(|it| it.name.ends_with("-engine")).collect()
+}
+
 pub(super) fn uses_platform(class_path: &[PathBuf]) -> bool {
     find(class_path, "junit-platform-commons").is_some()
 }

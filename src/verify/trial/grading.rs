@@ -22,7 +22,18 @@ impl Trial<'_> {
         let graded = if steps == 0 {
             None
         } else {
-            self.with_warm(|warm| self.grade_in(warm, trees, deadline))?
+            self.with_warm(|warm| {
+                let of_tests = self.grades_of_new_tests(warm, trees)?;
+                if let Some(all) = of_tests.iter().cloned().collect() {
+                    return Ok(all);
+                }
+                let others = self.grade_in(warm, trees, deadline)?;
+                Ok(of_tests
+                    .into_iter()
+                    .zip(others)
+                    .map(|(it, other)| it.unwrap_or(other))
+                    .collect())
+            })?
         };
         Ok(graded.unwrap_or_else(|| vec![Grade::Compiled(BY_BUILD_TOOL.to_owned()); steps]))
     }
@@ -51,7 +62,7 @@ impl Trial<'_> {
             && let Some(runs) = self.runs_of(warm, &last, deadline)?
         {
             let base = Observed::new(
-                Version { tree: &warm.base, output: &warm.base_output },
+                Version { tree: &warm.footing.tree, output: &warm.footing.output },
                 warm.base_runs(),
             );
             let last = Observed::new(last, runs.iter().map(|(unit, reach)| (unit, reach)))

@@ -2,6 +2,7 @@
 
 mod demands;
 mod grading;
+mod new_tests;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -239,7 +240,13 @@ impl<'a> Trial<'a> {
         &self,
         work: impl FnOnce(&mut Warm) -> Result<T, Trouble>,
     ) -> Result<Option<T>, CheckError> {
-        if self.uses_worker { self.verifier.with_warm(work) } else { Ok(None) }
+        if !self.uses_worker {
+            return Ok(None);
+        }
+        self.verifier.with_warm(|warm| {
+            warm.stand_on(self.ground.sources())?;
+            work(warm)
+        })
     }
 
     /// `doing` is shown as progress.

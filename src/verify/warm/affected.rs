@@ -16,12 +16,19 @@ pub(super) struct Affected {
 }
 
 impl Affected {
+    /// A new file of tests affects no others, unless that shows in their bytecode.
     pub(super) fn between(old: &Output, new: &Output) -> Self {
+        let tests = new.classes.values().filter(|class| class.is_test && class.has_tests);
+        let mut new_tests: BTreeSet<_> = tests.filter_map(|class| class.source.as_ref()).collect();
+        new_tests.retain(|path| !old.sources.contains_key(*path));
+        let is_in_new_test =
+            |class: &Class| class.source.as_ref().is_some_and(|path| new_tests.contains(path));
         let is_named = |id: &ClassId| {
             !id.name.split('$').skip(1).any(|part| part.starts_with(char::is_numeric))
         };
-        let gains_a_type =
-            new.classes.keys().any(|id| !old.classes.contains_key(id) && is_named(id));
+        let gains_a_type = new.classes.iter().any(|(id, class)| {
+            !old.classes.contains_key(id) && is_named(id) && !is_in_new_test(class)
+        });
         let mut affected =
             Self { everything: gains_a_type || old.resources != new.resources, ..Self::default() };
         for (id, old) in &old.classes {

@@ -8,6 +8,7 @@ use crate::jvm::{JvmError, Workbench};
 use crate::toolchain::build::model::Model;
 use crate::verify::CheckError;
 
+#[derive(Clone)]
 pub(super) struct Mapped {
     pub unit: TestUnit,
     pub run: UnitRun,
@@ -36,18 +37,29 @@ impl TestMap {
             CheckError::unless_before(deadline)?;
             let expected = model.modules.get(unit.module).and_then(|it| it.test_runs.get(unit.run));
             let expected = expected.map(|run| run.passed.clone()).unwrap_or_default();
-            let mut mapped = reproduce(workbench, &unit, &expected, limit)?;
-            if mapped.is_err() {
-                workbench.isolate(&unit);
-                mapped = reproduce(workbench, &unit, &expected, limit)?;
-            }
-            match mapped {
+            match run_once(workbench, &unit, &expected, limit)? {
                 Ok(mapped) => map.units.push(mapped),
                 Err(why) => map.unreproduced.push(why),
             }
         }
         map.units.sort_by_key(|mapped| mapped.took);
         Ok(map)
+    }
+}
+
+/// And again in isolation if that fails. The inner error says how.
+pub(super) fn run_once(
+    workbench: &mut Workbench,
+    unit: &TestUnit,
+    expected: &BTreeMap<String, usize>,
+    limit: Duration,
+) -> Result<Result<Mapped, String>, CheckError> {
+    match reproduce(workbench, unit, expected, limit)? {
+        Ok(mapped) => Ok(Ok(mapped)),
+        Err(_) => {
+            workbench.isolate(unit);
+            reproduce(workbench, unit, expected, limit)
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Verdicts from the warm worker: compile what changed, and run the tests that it can affect.
 
+mod added;
 mod affected;
 mod map;
 
@@ -15,8 +16,9 @@ use crate::telemetry::Step;
 use crate::telemetry::text::count;
 use crate::toolchain::build::model::Model;
 use crate::toolchain::project_code::{Door, Trust};
+use added::{Footing, Memory};
 use affected::Affected;
-use map::TestMap;
+use map::{Mapped, TestMap};
 
 pub(super) struct Warm {
     workbench: Workbench,
@@ -24,6 +26,8 @@ pub(super) struct Warm {
     /// The tree that the model's build compiled, and its output.
     pub base: Snapshot,
     pub base_output: Arc<Output>,
+    pub footing: Footing,
+    memory: Memory,
     /// The base's own text of the files that its build rewrote, as a formatter plugin does.
     rewritten: Patch,
     /// Made when the first patch needs a test.
@@ -72,6 +76,8 @@ impl Warm {
             workbench,
             model: model.clone(),
             base: base.clone(),
+            footing: Footing::bare(base, &base_output, base),
+            memory: Memory::default(),
             base_output,
             rewritten,
             map: None,
@@ -91,7 +97,7 @@ impl Warm {
         self.rewritten.clone().into_iter().chain(tree.changes_since(&self.base)).collect()
     }
 
-    /// Whether `tree` has the base's code, with each method's lines only moved up or down.
+    /// Whether `tree` has the base's code and tests, with each method's lines only moved up or down.
     pub(super) fn has_lines_of_base(&mut self, tree: &Snapshot) -> Result<bool, Trouble> {
         let Ok(output) = self.compile(tree)? else { return Ok(false) };
         let spacing = |output: &Output| -> Vec<usize> {
@@ -101,6 +107,7 @@ impl Warm {
                 .collect()
         };
         Ok(Affected::between(&self.base_output, &output).is_empty()
+            && self.base_output.classes.len() == output.classes.len()
             && spacing(&self.base_output) == spacing(&output))
     }
 
@@ -113,12 +120,17 @@ impl Warm {
             step.finish(&format!("Mapped {}", count(classes, "test class")));
             self.map = Some(map);
         }
-        Ok(())
+        self.map_footing(deadline)
     }
 
-    /// What passing tests run of the base, once the map is made.
+    fn mapped(&self) -> impl Iterator<Item = &Mapped> {
+        let added = self.footing.units.iter().flat_map(|added| &added.mapped);
+        self.map.iter().flat_map(|map| &map.units).chain(added)
+    }
+
+    /// What passing tests run of the footing, once the map is made.
     pub(super) fn base_runs(&self) -> impl Iterator<Item = (&TestUnit, &Reach)> {
-        self.map.iter().flat_map(|map| &map.units).map(|mapped| (&mapped.unit, &mapped.run.reach))
+        self.mapped().map(|mapped| (&mapped.unit, &mapped.run.reach))
     }
 
     /// Why some tests can be run only by the build tool.
@@ -127,30 +139,62 @@ impl Warm {
     }
 
     pub(super) fn flaky_units(&self) -> impl Iterator<Item = &TestUnit> {
-        self.map.iter().flat_map(|map| &map.units).filter(|it| it.is_flaky).map(|it| &it.unit)
+        self.mapped().filter(|it| it.is_flaky).map(|it| &it.unit)
     }
 
-    /// Runs the tests that `tree`, whose classes are `output`, can affect. The inner error says
-    /// which one it broke.
+    /// Runs the tests that `tree`, whose classes are `output`, adds or can affect. The inner error
+    /// says which one failed.
     pub(super) fn test(
         &mut self,
         tree: &Snapshot,
         output: &Output,
         deadline: Option<Instant>,
     ) -> Result<Result<Runs, String>, Trouble> {
-        let affected = Affected::between(&self.base_output, output);
+        self.compile(tree)?.map_err(Trouble::Worker)?;
+        let mut added = self.workbench.units_added_since(&self.base_output);
+        let of_ground = || {
+            self.footing.own.iter().flat_map(|it| it.classes.iter().map(|name| (it.module, name)))
+        };
+        for unit in &mut added {
+            let module = unit.module;
+            unit.classes.retain(|name| !of_ground().any(|it| it == (module, name)));
+        }
+        let mut runs = Runs::new();
+        for unit in added.into_iter().filter(|unit| !unit.classes.is_empty()) {
+            match self.run_added(&unit, tree, deadline)? {
+                Ok(mapped) => runs.push((unit, mapped.run.reach)),
+                Err(complaint) => return Ok(Err(complaint)),
+            }
+        }
+        let affected = self.test_affected(tree, output, deadline)?;
+        Ok(affected.map(|affected| runs.into_iter().chain(affected).collect()))
+    }
+
+    fn test_affected(
+        &mut self,
+        tree: &Snapshot,
+        output: &Output,
+        deadline: Option<Instant>,
+    ) -> Result<Result<Runs, String>, Trouble> {
+        let affected = Affected::between(&self.footing.output, output);
         if affected.is_empty() {
             return Ok(Ok(Runs::new()));
         }
         self.ensure_map(deadline)?;
         let (patch, mut runs) = (self.patch_to(tree), Runs::new());
-        let Self { workbench, base_output, rewritten, map, .. } = self;
-        let units = map.iter_mut().flat_map(|map| &mut map.units);
-        for mapped in units.filter(|mapped| affected.touches(&mapped.run.reach, base_output)) {
+        let [on_footing, on_ground] =
+            [&self.footing.tree, &self.footing.ground].map(|it| self.patch_to(it));
+        let Self { workbench, footing: Footing { output: start, units, .. }, map, .. } = self;
+        let (added, unmapped) = units.as_mut().map(|it| (&mut it.mapped, &mut it.unmapped)).unzip();
+        let units =
+            map.iter_mut().flat_map(|map| &mut map.units).chain(added.into_iter().flatten());
+        let touched = units.filter(|mapped| affected.touches(&mapped.run.reach, start));
+        let always = unmapped.into_iter().flatten().map(|mapped| (mapped, &on_ground));
+        for (mapped, unpatched) in touched.map(|mapped| (mapped, &on_footing)).chain(always) {
             let mut last = None;
             let mut run_on = |side| -> Result<Option<String>, Trouble> {
                 workbench
-                    .compile(if side == Side::Base { rewritten } else { &patch })?
+                    .compile(if side == Side::Base { unpatched } else { &patch })?
                     .map_err(Trouble::Worker)?;
                 let run = workbench.run(&mapped.unit, mapped.limit(), true)?;
                 Ok(mapped.complaint(last.insert(run)))
