@@ -15,13 +15,13 @@ use crate::java::library::ClassFiles;
 const LARGEST_FILE: u64 = 16 << 20;
 const MOST_FILES_IN_A_FOLDER: usize = 500_000;
 
-pub(super) struct Opened {
+pub(crate) struct Opened {
     pub files: Box<dyn ClassFiles>,
     /// What its manifest's `Class-Path` adds, of the files that exist.
     pub companions: Vec<PathBuf>,
 }
 
-pub(super) fn open(path: &Path) -> io::Result<Opened> {
+pub(crate) fn open(path: &Path) -> io::Result<Opened> {
     let kind = fs::metadata(path)?;
     if kind.is_dir() {
         return Ok(Opened { files: Box::new(ClassFolder::open(path)?), companions: Vec::new() });

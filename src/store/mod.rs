@@ -1,6 +1,6 @@
 //! What Burnish reads from and keeps on disk.
 
-mod class_files;
+pub(crate) mod class_files;
 pub(crate) mod class_paths;
 pub(crate) mod folder;
 pub(crate) mod ledger;
