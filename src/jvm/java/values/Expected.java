@@ -46,10 +46,13 @@ public final class Expected {
   public Expected(Scope scope, Jdk jdk, Run run) {
     this.scope = scope;
     this.jdk = jdk;
-    for (Value value : run.plan.values()) {
+    // What a chain of calls passes on is named by the chain's end, or as the act gets it.
+    List<Value> values = new ArrayList<>(run.plan.values());
+    values.removeIf(it -> it == run.plan.act || run.plan.steps.contains(it));
+    values.addAll(run.plan.act.parts);
+    for (Value value : values) {
       Object object = run.peek(value);
-      if (object != null && value != run.plan.act && !Literal.fits(object) && !(object instanceof String)) {
-        // What a chain of calls passes on is named by the chain's end.
+      if (object != null && !Literal.fits(object) && !(object instanceof String)) {
         planned.put(object, value);
       }
     }

@@ -3,8 +3,10 @@ package burnish.values;
 import burnish.shared.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Writes one plan and its checks as a case's JSON, and decides which values get variables. */
 public final class Script {
@@ -19,6 +21,7 @@ public final class Script {
   private final Map<Value, Integer> uses = new HashMap<>();
   private final Map<Value, String> hints = new HashMap<>();
   private final Map<Value, Object> names = new HashMap<>();
+  private final Set<Value> performed = new HashSet<>();
   private List<Object> statements = new ArrayList<>();
   private Call act;
   private Ty outcomeType;
@@ -108,6 +111,9 @@ public final class Script {
 
   /** Writes it as a statement, unless it has been written. */
   public void perform(Value step) {
+    if (!performed.add(step)) {
+      return;
+    }
     if (step instanceof Assignment) {
       add(step.write(this));
     } else if (step instanceof Call && (!isShared(step) || step.type.raw == void.class)) {

@@ -48,7 +48,7 @@ public final class Words {
     return texts;
   }
 
-  static boolean isOffset(String hint) {
+  public static boolean isOffset(String hint) {
     return hint != null && hint.matches("(?i).*(off|offset|pos|start|from|index|idx)");
   }
 }

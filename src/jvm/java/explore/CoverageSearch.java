@@ -1,0 +1,191 @@
+package burnish.explore;
+
+import burnish.values.Dice;
+import burnish.values.Literal;
+import burnish.values.Numbers;
+import burnish.values.Plan;
+import burnish.values.Prepared;
+import burnish.values.Run;
+import burnish.values.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Pursues all open goals at once, each in turn from the plans that came nearest to it. */
+final class CoverageSearch {
+  private static final int FIRST_TRIES = 12;
+  private static final int PATIENCE_FOR_A_GOAL = 500;
+  private static final int MOST_PATIENCE = 60_000;
+  private static final int LONGEST_CLIMB = 60;
+
+  private final Subject subject;
+  private final Entries entries;
+  private final Runner runner;
+  private final Archive archive;
+  private final Breeder breeder;
+  private final Dice dice;
+  private List<Archive.Lead> open = new ArrayList<>();
+  private long turns;
+  private long lastFind;
+
+  CoverageSearch(Subject subject, Entries entries, Runner runner, Archive archive, Breeder breeder) {
+    this.subject = subject;
+    this.entries = entries;
+    this.runner = runner;
+    this.archive = archive;
+    this.breeder = breeder;
+    this.dice = subject.dice;
+  }
+
+  /** Until that share of the time is spent, or nothing new has come for long. */
+  void run(double until) {
+    if (archive.openGoals.isEmpty() && archive.openMutants.isEmpty() || entries.all.isEmpty()) {
+      return;
+    }
+    for (int round = 0; round < FIRST_TRIES; round++) {
+      for (int i = 0; i < entries.all.size() && (subject.quest.spent() < until || round == 0 && subject.quest.spent() < 0.8); i++) {
+        Entry entry = entries.all.get(i);
+        if (entry.tries <= round) {
+          entry.tries++;
+          attempt(breeder.fresh(entry, round < 2));
+        }
+      }
+    }
+    listOpen();
+    while (subject.quest.spent() < until && turns - lastFind < patience()) {
+      if (turns++ % 64 == 0) {
+        listOpen();
+      }
+      turn();
+    }
+  }
+
+  private long patience() {
+    return Math.min(MOST_PATIENCE, 100 + (long) PATIENCE_FOR_A_GOAL * open.size()) + (open.isEmpty() ? 0 : lastFind / 2);
+  }
+
+  private void listOpen() {
+    open = new ArrayList<>();
+    archive.openGoals.stream()
+        .filter(goal -> !subject.trace.isHitOnLoading(goal))
+        .mapToObj(archive.goals::get)
+        .filter(lead -> !lead.isReached())
+        .forEach(open::add);
+    archive.openMutants.stream().mapToObj(archive.mutants::get).filter(lead -> !lead.isReached()).forEach(open::add);
+    open.removeIf(lead -> lead.method.name.equals("<clinit>"));
+  }
+
+  private void turn() {
+    Archive.Lead lead = leastTried();
+    Entry entry = lead == null ? null : dice.pickEarly(entries.leadingTo(lead.method));
+    entry = entry == null ? dice.pick(entries.all) : entry;
+    Candidate known = dice.pick(archive.corpus);
+    int way = dice.below(100);
+    if (lead != null && !lead.near.isEmpty() && way < 72) {
+      Candidate parent = dice.pickEarly(lead.near);
+      if (way < 2) {
+        climb(lead, parent);
+      } else {
+        attempt(breeder.vary(parent));
+      }
+    } else if (known == null || dice.chance(30)) {
+      attempt(breeder.fresh(entry, dice.chance(5)));
+    } else if (dice.chance(25)) {
+      attempt(breeder.redirect(known.plan, entry, known.threw));
+    } else {
+      attempt(breeder.vary(lead == null || dice.chance(30) ? known : inSameMethod(lead, known)));
+    }
+  }
+
+  /** Of a few open goals, the one that has had the fewest turns. One that runs came near counts more. */
+  private Archive.Lead leastTried() {
+    Archive.Lead chosen = dice.pick(open);
+    for (int i = 0; i < 2 && chosen != null; i++) {
+      Archive.Lead other = dice.pick(open);
+      chosen = other.attempts < chosen.attempts ? other : chosen;
+    }
+    if (chosen != null) {
+      chosen.attempts += chosen.near.isEmpty() ? 5 : 1;
+    }
+    return chosen;
+  }
+
+  private Candidate inSameMethod(Archive.Lead lead, Candidate otherwise) {
+    List<Candidate> found = new ArrayList<>();
+    for (Archive.Lead other : archive.goals) {
+      if (other.method == lead.method && other.best != null) {
+        found.add(other.best);
+      }
+    }
+    return found.isEmpty() ? otherwise : dice.pick(found);
+  }
+
+  /** Moves one number in steps that double while the goal comes nearer. */
+  private void climb(Archive.Lead lead, Candidate start) {
+    List<Value> numbers = new ArrayList<>(start.plan.values());
+    numbers.removeIf(it -> !(it instanceof Literal) || !it.type.raw.isPrimitive() || it.type.raw == boolean.class);
+    Literal number = (Literal) dice.pick(numbers);
+    Plan plan = start.plan;
+    long step = 1;
+    int misses = 0;
+    for (int i = 0; number != null && i < LONGEST_CLIMB && misses < 3 && !lead.isReached(); i++) {
+      Literal moved = new Literal(Numbers.as(number.type.raw, Numbers.plus(Numbers.of(number.value), step)));
+      Plan next = plan.replace(number, moved);
+      double before = lead.distance;
+      attempt(next);
+      if (lead.distance < before) {
+        plan = next;
+        number = moved;
+        step *= 2;
+        misses = 0;
+      } else {
+        step = Math.abs(step) > 1 ? Long.signum(step) : -step;
+        misses++;
+      }
+    }
+  }
+
+  /** The plan with another call of the class after it, or in its place. */
+  Plan followUp(Candidate parent) {
+    return breeder.redirect(parent.plan, dice.pick(entries.all), parent.threw);
+  }
+
+  /** Runs it and tells the archive. Gives the run if it is sound, with the trace as it left it. */
+  Run attempt(Plan plan) {
+    Entry entry = plan == null ? null : entries.of(plan.act);
+    if (entry == null || entry.isBanned()) {
+      return null;
+    }
+    Run run = runner.explore(plan);
+    boolean isSound = runner.isSound(run);
+    int known = archive.corpus.size();
+    if (isSound) {
+      entry.successes++;
+      archive.offer(run.revisedPlan(), entry, run.thrown);
+      entries.discover(run);
+    }
+    boolean isFind = archive.corpus.size() > known;
+    lastFind = isFind ? turns : lastFind;
+    subject.values.learn(run, isSound && (isFind || dice.chance(1)));
+    if (isSound && (isFind || dice.chance(3))) {
+      dice.returned.add(run.peek(plan.act));
+      subject.trace.operands().stream().filter(it -> it instanceof Pattern).forEach(dice.general::add);
+    }
+    if (!run.reachedAct() && run.thrower() != null && archive.isNews()) {
+      attempt(upToThrow(run));
+    }
+    return isSound ? run : null;
+  }
+
+  /** A preparing call that threw becomes the call under test. */
+  private static Plan upToThrow(Run run) {
+    List<Value> steps = new ArrayList<>(run.plan.steps);
+    for (Value value : run.plan.values()) {
+      if (value instanceof Prepared && !run.has(value)) {
+        steps.addAll(value.parts.subList(1, value.parts.size()));
+      }
+    }
+    steps.removeIf(step -> !run.has(step));
+    return run.thrower() == run.plan.act ? null : new Plan(steps, run.thrower());
+  }
+}

@@ -1,0 +1,145 @@
+package burnish.explore;
+
+import burnish.probe.ClassFacts;
+import burnish.probe.MethodFacts;
+import burnish.values.Call;
+import burnish.values.Generics;
+import burnish.values.Pool;
+import burnish.values.Run;
+import burnish.values.Scope;
+import burnish.values.Signature;
+import burnish.values.Ty;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The calls through which tests can reach the class under test. */
+final class Entries {
+  /** The detour of a call that is not known to lead to a method at all. */
+  static final int UNRELATED = 12;
+
+  private static final int INHERITED = 5;
+  private static final int MOST_OBSTACLES = 5;
+  private static final Pattern OF_JDK_INTERFACES =
+      Pattern.compile("hasNext|next|remove|iterator|size|get|apply|test|accept|compare|run|call|read|write|close");
+
+  final List<Entry> all = new ArrayList<>();
+
+  private final Subject subject;
+  private final Scope scope;
+  private final Map<Executable, Entry> byMember = new HashMap<>();
+  private final Map<MethodFacts, List<MethodFacts>> callers = new HashMap<>();
+  private final Map<MethodFacts, List<Entry>> leading = new HashMap<>();
+  private final Set<String> hiddenClasses = new HashSet<>();
+
+  Entries(Subject subject) {
+    this.subject = subject;
+    this.scope = subject.scope;
+    for (ClassFacts facts : subject.focus.classes) {
+      Class<?> type = scope.find(facts.name);
+      if (type != null && scope.sees(type) && !facts.isGenerated()) {
+        Ty owner = Generics.instance(type);
+        scope.constructors(type).forEach(constructor -> add(owner, constructor));
+        for (Method method : scope.methods(type)) {
+          boolean isStatic = Modifier.isStatic(method.getModifiers());
+          Class<?> home = method.getDeclaringClass();
+          if (home == type || !isStatic && scope.isProject(home) && !scope.isTarget(home)) {
+            add(isStatic ? Ty.of(type) : owner, method);
+          }
+        }
+      }
+    }
+  }
+
+  private Entry add(Ty owner, Executable member) {
+    MethodFacts facts = subject.facts(member);
+    Signature signature = new Signature(scope, owner, member);
+    if (byMember.containsKey(member) || !signature.isUsable || facts != null && facts.isGenerated()) {
+      return byMember.get(member);
+    }
+    Pool literals = facts == null ? subject.dice.general : new Pool().add(subject.focus.constantsFrom(facts));
+    boolean isOwn = scope.isTarget(member.getDeclaringClass()) && !Modifier.isAbstract(member.getModifiers());
+    Entry entry = new Entry(signature, isOwn ? facts : null, literals);
+    all.add(entry);
+    byMember.put(member, entry);
+    leading.clear();
+    return entry;
+  }
+
+  /** Where a run returned an object of a private or anonymous class, opens its methods to tests. */
+  void discover(Run run) {
+    Object result = run.peek(run.plan.act);
+    if (result == null || !scope.isTarget(result.getClass()) || !run.plan.steps.isEmpty()) {
+      return;
+    }
+    Class<?> actual = scope.find(result.getClass().getName());
+    boolean isNew = hiddenClasses.add(result.getClass().getName());
+    if (actual == null || scope.sees(actual) || !isNew && !subject.dice.chance(10)) {
+      return;
+    }
+    Ty type = run.plan.act.type;
+    for (Method method : scope.methods(type.raw)) {
+      boolean isSure = !Scope.isJdk(method.getDeclaringClass()) || OF_JDK_INTERFACES.matcher(method.getName()).matches();
+      Entry entry = isSure && !Modifier.isStatic(method.getModifiers()) ? add(type, method) : null;
+      if (entry != null && entry.signature.owner.accepts(type) && entry.receivers.size() < 20) {
+        entry.receivers.add(run.plan.act);
+      }
+    }
+  }
+
+  /** Null if the call is none of them. */
+  Entry of(Call call) {
+    return byMember.get(call.signature.member);
+  }
+
+  /** 0 if the entry is the method, and more the further round it goes to get there. */
+  int detour(Entry entry, MethodFacts method) {
+    if (entry == null || entry.facts == null) {
+      return INHERITED;
+    }
+    List<MethodFacts> above = callers.computeIfAbsent(method, subject.focus::entries);
+    int place = above.indexOf(entry.facts);
+    if (place < 0) {
+      return UNRELATED;
+    }
+    return entry.facts == method ? 0 : above.get(0) == method ? 4 : Math.min(place, 2);
+  }
+
+  /** Those that may reach the method, the most direct first. */
+  List<Entry> leadingTo(MethodFacts method) {
+    return leading.computeIfAbsent(method, it ->
+        all.stream()
+            .filter(entry -> detour(entry, it) < UNRELATED)
+            .sorted(Comparator.comparingInt(entry -> detour(entry, it)))
+            .collect(Collectors.toList()));
+  }
+
+  /** Why methods with open goals never ran, by cause. */
+  List<String> obstacles(Predicate<MethodFacts> isOpen) {
+    Map<String, Set<String>> byCause = new LinkedHashMap<>();
+    for (Entry entry : all) {
+      boolean isBlocked = entry.successes == 0 || entry.isBanned() || entry.letdowns > 0;
+      if (isBlocked && entry.trouble != null && entry.facts != null && isOpen.test(entry.facts)) {
+        byCause.computeIfAbsent(entry.trouble, it -> new LinkedHashSet<>()).add(entry.toString());
+      }
+    }
+    List<String> lines = new ArrayList<>();
+    byCause.forEach((cause, names) -> {
+      String others = names.size() > 1 ? " and " + (names.size() - 1) + " more" : "";
+      lines.add(names.iterator().next() + others + ": " + cause);
+    });
+    return lines.subList(0, Math.min(lines.size(), MOST_OBSTACLES));
+  }
+}

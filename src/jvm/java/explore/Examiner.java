@@ -1,0 +1,222 @@
+package burnish.explore;
+
+import burnish.probe.Abort;
+import burnish.probe.Trace;
+import burnish.values.ArrayOf;
+import burnish.values.Assertion;
+import burnish.values.Call;
+import burnish.values.Check;
+import burnish.values.Copies;
+import burnish.values.Lambda;
+import burnish.values.Literal;
+import burnish.values.Plan;
+import burnish.values.Run;
+import burnish.values.Thrown;
+import burnish.values.Ty;
+import burnish.values.Value;
+import java.io.ByteArrayOutputStream;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Finds what can be checked after a plan, which of it always holds, and which mutants it kills. */
+final class Examiner {
+  private static final int MOST_SHOWN = 4;
+  private static final int MOST_KILLERS = 7;
+  private static final int REPLAYS_OF_VARYING = 10;
+  private static final List<Class<?>> SINKS =
+      Arrays.asList(StringWriter.class, StringBuilder.class, StringBuffer.class, ByteArrayOutputStream.class);
+
+  private final Subject subject;
+  private final Runner runner;
+  private final Trace trace;
+  private final Map<Ty, Getters> getters = new HashMap<>();
+
+  Examiner(Subject subject, Runner runner) {
+    this.subject = subject;
+    this.runner = runner;
+    this.trace = subject.trace;
+  }
+
+  /** With checks that may be flaky. Null if the run is unsound, or not as `isWanted` asks. */
+  Trial glance(Plan plan, Predicate<Trial> isWanted, boolean needsChecks) {
+    return examine(plan, isWanted, needsChecks ? this::observe : run -> new ArrayList<>());
+  }
+
+  /** With only those checks that hold elsewhere too. Null if it makes no test. */
+  Trial study(Plan plan, List<Check> given) {
+    Set<String> before = new HashSet<>();
+    if (given.isEmpty()) {
+      runner.arrange(plan, run -> states(run, new Describer(subject, run, getters)).forEach(it -> before.add(it.toString())));
+    }
+    Trial trial = examine(plan, it -> true, run -> given.isEmpty() ? observe(run, before) : new ArrayList<>(given));
+    boolean isSure = trial != null;
+    for (int i = 0; isSure && i < (trial.varies ? REPLAYS_OF_VARYING : 1); i++) {
+      isSure = confirm(trial, 1 + i % 4);
+    }
+    if (trial != null && trial.entry != null && !(isSure && trial.canFail())) {
+      trial.entry.trouble = isSure ? "it has no effect that a test can see" : "it ends differently from run to run";
+    }
+    return isSure && trial.canFail() && (given.isEmpty() || trial.checks.equals(given)) ? trial : null;
+  }
+
+  private Trial examine(Plan plan, Predicate<Trial> isWanted, Function<Run, List<Check>> observer) {
+    return runner.replay(plan, run -> {
+      if (!runner.isSound(run)) {
+        return null;
+      }
+      Trial trial = new Trial(plan, runner.entry(plan));
+      trial.note(trace);
+      trial.steps = trace.steps();
+      trial.thrown = run.thrown == null ? null : thrownType(run.thrown);
+      trial.isAccident = Throws.isAccident(subject, run.thrown);
+      if (!isWanted.test(trial)) {
+        return null;
+      }
+      trace.record(false);
+      trial.checks = observer.apply(run);
+      trial.varies = trace.varying() != null;
+      return trial;
+    });
+  }
+
+  private Ty thrownType(Throwable thrown) {
+    Class<?> type = thrown.getClass();
+    while (subject.scope.find(type.getName()) == null) {
+      type = type.getSuperclass();
+    }
+    return subject.scope.nameable(Ty.of(subject.scope.find(type.getName())));
+  }
+
+  private List<Check> observe(Run run) {
+    return observe(run, null);
+  }
+
+  /** `before` has what held before the act, if that is known. */
+  private List<Check> observe(Run run, Set<String> before) {
+    Describer describer = new Describer(subject, run, getters);
+    List<Check> checks = new ArrayList<>();
+    Call act = run.plan.act;
+    if (run.thrown != null) {
+      if (Throws.isDeliberate(subject, run.thrown)) {
+        Value message = subject.values.jdk.on(new Thrown(thrownType(run.thrown)), "getMessage");
+        checks.addAll(describer.describe(message, Check.Rank.PRIMARY));
+        checks.removeIf(it -> !(((Assertion) it).expected instanceof Literal) || ((Assertion) it).actual != message);
+      }
+    } else if (act.signature.name().equals("hashCode") && act.parts.size() == 1 && act.receiver() != null) {
+      // Its number is no promise, but that equal objects agree is.
+      checks.add(new Assertion(Check.Rank.PRIMARY, Assertion.Kind.EQUAL, Copies.of(act), act));
+    } else {
+      checks.addAll(describer.describe(act, Check.Rank.PRIMARY));
+      for (Assertion state : states(run, describer)) {
+        checks.add(before == null || before.contains(state.toString()) ? state : state.ranked(Check.Rank.EFFECT));
+      }
+    }
+    subject.extensions.forEach(extension -> checks.addAll(extension.observe(run, describer)));
+    return checks;
+  }
+
+  private List<Assertion> states(Run run, Describer describer) {
+    Set<Value> objects = new LinkedHashSet<>();
+    for (Value value : run.plan.values()) {
+      if (SINKS.contains(value.type.raw) && value != run.plan.act && run.has(value)) {
+        objects.add(value);
+      }
+    }
+    for (Value part : run.plan.act.parts) {
+      boolean isReceiver = part == run.plan.act.receiver();
+      boolean isFixed = part.isConstant() || part instanceof Lambda || part.type.raw == String.class || part.type.raw.isPrimitive();
+      boolean isVarargs = part instanceof ArrayOf && run.plan.act.signature.member.isVarArgs();
+      if (!isFixed && !isVarargs && (isReceiver || !Copies.isForeign(part))) {
+        objects.add(part);
+      }
+    }
+    List<Assertion> states = new ArrayList<>();
+    objects.forEach(object -> states.addAll(describer.state(object)));
+    return states;
+  }
+
+  /** Replays it in another loader and setting, and drops the checks that fail there. */
+  boolean confirm(Trial trial, int variant) {
+    return runner.replayAbroad(trial.plan, variant, run -> {
+      if (!runner.isSound(run) || !trial.endsLike(run)) {
+        return false;
+      }
+      List<Check> kept = new ArrayList<>();
+      for (Check check : trial.checks) {
+        Check weaker = holds(check, run) ? check : presence(check);
+        if (weaker == check || weaker != null && holds(weaker, run)) {
+          kept.add(weaker);
+        }
+      }
+      trial.checks = kept;
+      return true;
+    });
+  }
+
+  /** Of a value that is new each time, a test can still say that it is there. */
+  private static Check presence(Check check) {
+    Assertion failed = check instanceof Assertion ? (Assertion) check : null;
+    boolean isObject = failed != null && !failed.actual.type.raw.isPrimitive() && failed.kind == Assertion.Kind.EQUAL;
+    boolean isMessage = isObject && !failed.actual.parts.isEmpty() && failed.actual.parts.get(0) instanceof Thrown;
+    return isObject && !isMessage ? new Assertion(check.rank, Assertion.Kind.NOT_NULL, null, failed.actual) : null;
+  }
+
+  private boolean holds(Check check, Run run) {
+    trace.resume();
+    try {
+      return check.holds(run) && trace.stop() == null;
+    } catch (Throwable failure) {
+      return false;
+    }
+  }
+
+  /** Whether the trial tells the mutant from the real code. If so, it notes that, and by what. */
+  boolean kills(Trial trial, int mutant) {
+    Boolean isKilled =
+        runner.withMutant(trial.plan, mutant, trial.steps, run -> {
+          if (trace.stop() != null || run.isSpoiled()) {
+            return trace.stop() != null && trace.stop().why == Abort.Cause.STEPS;
+          }
+          return !trial.endsLike(run) || findKiller(trial, run);
+        });
+    trial.kills.set(mutant, Boolean.TRUE.equals(isKilled));
+    return Boolean.TRUE.equals(isKilled);
+  }
+
+  private boolean findKiller(Trial trial, Run run) {
+    Check best = null;
+    for (Check check : trial.checks) {
+      if (!holds(check, run)) {
+        if (check.rank == Check.Rank.PRIMARY || trial.killers.contains(check)) {
+          return true;
+        }
+        best = best == null || check.rank.compareTo(best.rank) < 0 ? check : best;
+      }
+    }
+    return best != null && trial.killers.size() < MOST_KILLERS && trial.killers.add(best);
+  }
+
+  /** Keeps the outcome, what kills, and a little of what shows the call's effect. */
+  static void chooseChecks(Trial trial) {
+    Set<Check> chosen = new HashSet<>(trial.killers);
+    trial.checks.stream().filter(it -> it.rank == Check.Rank.PRIMARY).forEach(chosen::add);
+    for (Check check : trial.checks) {
+      if (check.rank == Check.Rank.EFFECT && chosen.size() < MOST_SHOWN) {
+        chosen.add(check);
+      }
+    }
+    if (chosen.isEmpty() && trial.thrown == null) {
+      chosen.add(trial.checks.get(0));
+    }
+    trial.checks.retainAll(chosen);
+  }
+}

@@ -1,0 +1,146 @@
+package burnish.explore;
+
+import burnish.probe.Trace;
+import burnish.values.Plan;
+import burnish.values.Realm;
+import burnish.values.Run;
+import java.util.BitSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Runs plans under the guards, and says which runs a test could repeat. */
+final class Runner {
+  private static final long STEPS = 60_000;
+
+  private final Subject subject;
+  private final Entries entries;
+  private final Watchdog watchdog;
+  private final Trace trace;
+  private final BitSet hanging = new BitSet();
+  private Realm home;
+  private StaticState statics;
+  /** Its classes are initialised under another clock, locale and time zone. */
+  private Realm abroad;
+
+  Runner(Subject subject, Entries entries, Watchdog watchdog) {
+    this.subject = subject;
+    this.entries = entries;
+    this.watchdog = watchdog;
+    this.trace = subject.trace;
+    renewHome();
+    renewAbroad();
+  }
+
+  private void renewHome() {
+    home = new Realm(subject.program.freshLoader());
+    statics = new StaticState(subject.scope, home);
+  }
+
+  void renewAbroad() {
+    abroad = new Realm(subject.program.freshLoader());
+  }
+
+  Entry entry(Plan plan) {
+    return entries.of(plan.act);
+  }
+
+  /** A run in which late choices may be made. The trace is left as it ended. */
+  Run explore(Plan plan) {
+    trace.collectOperands(true);
+    Run run = new Run(plan, home, subject.values);
+    return atHome(run, Trace.NO_MUTANT, STEPS, it -> it);
+  }
+
+  /** Gives the finished run to `look`, which may call more of the project's code. */
+  <T> T replay(Plan plan, Function<Run, T> look) {
+    trace.collectOperands(false);
+    return atHome(new Run(plan, home, null), Trace.NO_MUTANT, 2 * STEPS, look);
+  }
+
+  /** Runs only what comes before the act. */
+  void arrange(Plan plan, Consumer<Run> look) {
+    Run run = new Run(plan, home, null);
+    run.beforeAct =
+        () -> {
+          look.accept(run);
+          throw new IllegalStateException("the act is not wanted");
+        };
+    atHome(run, Trace.NO_MUTANT, 2 * STEPS, it -> it);
+  }
+
+  /** Null for a mutant that once hung where no guard could stop it. */
+  <T> T withMutant(Plan plan, int mutant, long usualSteps, Function<Run, T> look) {
+    trace.collectOperands(false);
+    return hanging.get(mutant) ? null : atHome(new Run(plan, home, null), mutant, STEPS / 3 + 10 * usualSteps, look);
+  }
+
+  <T> T replayAbroad(Plan plan, int variant, Function<Run, T> look) {
+    Run run = new Run(plan, abroad, null);
+    return watchdog.watch(() -> blame(plan, Trace.NO_MUTANT), () -> {
+      start(run, Trace.NO_MUTANT, variant, 2 * STEPS);
+      run.perform();
+      return look.apply(run);
+    });
+  }
+
+  private <T> T atHome(Run run, int mutant, long steps, Function<Run, T> look) {
+    return watchdog.watch(() -> blame(run.plan, mutant), () -> {
+      start(run, mutant, 0, steps);
+      if (statics.watch(run.plan)) {
+        start(run, mutant, 0, steps);
+      }
+      run.perform();
+      StaticState.Change change = statics.check(run.plan);
+      if (change != StaticState.Change.NONE && mutant == Trace.NO_MUTANT) {
+        run.spoil();
+        note(run.plan, "it leaves static state changed");
+      }
+      T seen = look.apply(run);
+      if (change == StaticState.Change.LASTING) {
+        blame(run.plan, mutant, "it leaves static state changed");
+      }
+      return seen;
+    });
+  }
+
+  private void start(Run run, int mutant, int variant, long steps) {
+    Thread.currentThread().setContextClassLoader(run.realm.loader);
+    trace.budget(steps);
+    trace.begin(mutant, variant);
+  }
+
+  private void blame(Plan plan, int mutant) {
+    blame(plan, mutant, "it hangs");
+    renewAbroad();
+  }
+
+  private void blame(Plan plan, int mutant, String why) {
+    if (mutant != Trace.NO_MUTANT) {
+      hanging.set(mutant);
+    } else if (entry(plan) != null) {
+      entry(plan).strike(why);
+    }
+    renewHome();
+  }
+
+  /** Whether the run that just ended came to its act, and did nothing that a test may not. */
+  boolean isSound(Run run) {
+    Throwable thrown = run.thrown;
+    if (trace.stop() != null) {
+      note(run.plan, trace.stop().getMessage());
+    } else if (thrown instanceof LinkageError) {
+      note(run.plan, "a class can't be loaded or initialised (" + thrown.getMessage() + ")");
+    } else if (!run.reachedAct() && thrown != null) {
+      note(run.plan, "making its receiver or arguments throws " + thrown.getClass().getName());
+    } else {
+      return !run.isSpoiled() && !(thrown instanceof VirtualMachineError);
+    }
+    return false;
+  }
+
+  private void note(Plan plan, String trouble) {
+    if (entry(plan) != null) {
+      entry(plan).trouble = trouble;
+    }
+  }
+}

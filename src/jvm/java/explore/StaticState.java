@@ -1,0 +1,176 @@
+package burnish.explore;
+
+import burnish.values.Call;
+import burnish.values.FieldRead;
+import burnish.values.Literal;
+import burnish.values.Plan;
+import burnish.values.Realm;
+import burnish.values.Scope;
+import burnish.values.Signature;
+import burnish.values.Value;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Notices when a run changes the static fields of the classes that plans name, in one loader. */
+final class StaticState {
+  enum Change {
+    NONE,
+    /** A later test would notice, but it has been undone. */
+    UNDONE,
+    /** Only a fresh loader is clean again. */
+    LASTING
+  }
+
+  private static final int MOST_OBJECTS = 120;
+  private static final Pattern REGISTERS = Pattern.compile("(add|put|set|register|unregister|remove|clear|reset|install).*");
+
+  private final Scope scope;
+  private final Realm realm;
+  private final Set<Class<?>> watched = new HashSet<>();
+  private final List<Slot> slots = new ArrayList<>();
+  private final Map<Class<?>, List<Field>> layouts = new HashMap<>();
+  private int objectsLeft;
+
+  private static final class Slot {
+    Field field;
+    Object value;
+    int content;
+  }
+
+  StaticState(Scope scope, Realm realm) {
+    this.scope = scope;
+    this.realm = realm;
+  }
+
+  /** Initialises the classes that are new to it. Tells whether there were any. */
+  boolean watch(Plan plan) {
+    int before = watched.size();
+    watch(scope.target);
+    for (Value value : plan.values()) {
+      if (value instanceof Call) {
+        watch(((Call) value).signature.member.getDeclaringClass());
+      } else if (value instanceof FieldRead) {
+        watch(((FieldRead) value).field.getDeclaringClass());
+      }
+    }
+    return watched.size() > before;
+  }
+
+  private void watch(Class<?> model) {
+    if (model.getClassLoader() != scope.target.getClassLoader() || !watched.add(model)) {
+      return;
+    }
+    try {
+      for (Field field : realm.type(model).getDeclaredFields()) {
+        boolean isFixed = Modifier.isFinal(field.getModifiers()) && (field.getType().isPrimitive() || field.getType() == String.class);
+        if (Modifier.isStatic(field.getModifiers()) && !field.isSynthetic() && !isFixed) {
+          field.setAccessible(true);
+          Slot slot = new Slot();
+          slot.field = field;
+          slot.value = field.get(null);
+          slot.content = content(slot.value);
+          slots.add(slot);
+        }
+      }
+    } catch (ReflectiveOperationException | RuntimeException | Error failsToInitialise) {
+      // The run meets the same failure, and reports it.
+    }
+  }
+
+  /** Caches, counters and objects made on first use may change: replays show if a test minds. */
+  Change check(Plan plan) {
+    Change change = Change.NONE;
+    try {
+      for (Slot slot : slots) {
+        Object value = slot.field.get(null);
+        boolean isPlain = Literal.fits(value);
+        if (isPlain ? !value.equals(slot.value) : value != slot.value) {
+          boolean isLazy = slot.value == null && !isPlain && !(value instanceof Enum) && !registers(plan);
+          if (isLazy || value instanceof Number && !callsStatic(plan, slot.field)) {
+            slot.value = value;
+            slot.content = content(value);
+          } else {
+            slot.field.set(null, slot.value);
+            change = Change.UNDONE;
+          }
+        } else if (!isPlain && content(value) != slot.content) {
+          if (value == null || !Scope.isJdk(value.getClass()) || value.getClass().isArray() || registers(plan)) {
+            return Change.LASTING;
+          }
+          slot.content = content(value);
+        }
+      }
+    } catch (IllegalAccessException unexpected) {
+      return Change.LASTING;
+    }
+    return change;
+  }
+
+  private static Stream<Signature> staticCalls(Plan plan) {
+    return plan.values().stream()
+        .filter(it -> it instanceof Call)
+        .map(it -> ((Call) it).signature)
+        .filter(it -> Modifier.isStatic(it.member.getModifiers()) && !Scope.isJdk(it.owner.raw));
+  }
+
+  private static boolean registers(Plan plan) {
+    return staticCalls(plan).anyMatch(it -> it.result.raw == void.class || REGISTERS.matcher(it.name()).matches());
+  }
+
+  private static boolean callsStatic(Plan plan, Field field) {
+    return staticCalls(plan).anyMatch(it -> it.owner.raw.getName().equals(field.getDeclaringClass().getName()));
+  }
+
+  private int content(Object value) throws IllegalAccessException {
+    objectsLeft = MOST_OBJECTS;
+    return content(value, 0);
+  }
+
+  private int content(Object value, int depth) throws IllegalAccessException {
+    if (value == null || depth > 2 || objectsLeft-- < 0) {
+      return 0;
+    }
+    Class<?> type = value.getClass();
+    int hash = 1;
+    if (value instanceof Object[]) {
+      Object[] elements = (Object[]) value;
+      for (int i = 0; i < elements.length && objectsLeft > 0; i++) {
+        hash = hash * 31 + content(elements[i], depth + 1);
+      }
+    } else if (type.isArray()) {
+      hash = Array.getLength(value) > 300 ? 1 : Arrays.deepHashCode(new Object[] {value});
+    } else if (type.getClassLoader() == realm.loader) {
+      for (Field field : layouts.computeIfAbsent(type, this::layout)) {
+        hash = hash * 31 + content(field.get(value), depth + 1);
+      }
+    } else if (type.getClassLoader() == null) {
+      boolean isPlain = value instanceof String || value instanceof Number || value instanceof Boolean || value instanceof Character;
+      hash = value instanceof Map ? ((Map<?, ?>) value).size() : value instanceof Collection ? ((Collection<?>) value).size() : isPlain ? value.hashCode() : 1;
+    }
+    return hash;
+  }
+
+  private List<Field> layout(Class<?> type) {
+    List<Field> fields = new ArrayList<>();
+    for (Class<?> owner = type; owner.getClassLoader() == realm.loader; owner = owner.getSuperclass()) {
+      for (Field field : owner.getDeclaredFields()) {
+        if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {
+          field.setAccessible(true);
+          fields.add(field);
+        }
+      }
+    }
+    return fields;
+  }
+}

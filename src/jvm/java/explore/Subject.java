@@ -1,0 +1,52 @@
+package burnish.explore;
+
+import burnish.probe.ClassFacts;
+import burnish.probe.Focus;
+import burnish.probe.MethodFacts;
+import burnish.probe.Program;
+import burnish.probe.Trace;
+import burnish.values.Dice;
+import burnish.values.Extension;
+import burnish.values.Generator;
+import burnish.values.Scope;
+import java.lang.reflect.Executable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+
+/** The class under test, with all that a search for its tests shares. */
+final class Subject {
+  final Quest quest;
+  final Program program;
+  final Focus focus;
+  final Trace trace;
+  final Scope scope;
+  final List<Extension> extensions = new ArrayList<>();
+  final Generator values;
+  final Dice dice;
+
+  /** `models` loads the classes that plans are made from. No code of theirs is run. */
+  Subject(Quest quest, ClassLoader models) throws ClassNotFoundException {
+    this.quest = quest;
+    program = new Program(quest.production, quest.tests, ClassLoader.getSystemClassLoader());
+    Class<?> target = Class.forName(quest.name, false, models);
+    focus = program.focus(quest.name);
+    trace = focus.trace();
+    scope = new Scope(target, quest.level, new TreeSet<>(program.classes()), this::parameterNames);
+    values = new Generator(scope, quest.seed, program::concreteSubtypes, extensions);
+    dice = values.dice;
+    focus.classes.forEach(type -> dice.general.add(type.constants));
+    dice.general.add(focus.testConstants());
+  }
+
+  /** Null unless the project declares it. */
+  MethodFacts facts(Executable member) {
+    ClassFacts owner = program.facts(member.getDeclaringClass().getName());
+    return owner == null ? null : owner.method(member);
+  }
+
+  private List<String> parameterNames(Executable member) {
+    MethodFacts facts = facts(member);
+    return facts == null ? null : facts.parameterNames;
+  }
+}
