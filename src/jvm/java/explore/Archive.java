@@ -21,11 +21,11 @@ final class Archive {
   static final class Lead {
     final MethodFacts method;
     /** For a goal, those at `distance`. For a mutant, some that reach it. */
-    final List<Candidate> near = new ArrayList<>();
+    final List<Prospect> near = new ArrayList<>();
 
     double distance = Trace.FAR;
     /** The cheapest that reaches it. */
-    Candidate best;
+    Prospect best;
 
     int cost = Integer.MAX_VALUE;
     /** How often it was pursued since it last came nearer. */
@@ -51,35 +51,35 @@ final class Archive {
   /** Those goals that coverage counts. */
   final BitSet counted = new BitSet();
   /** Each plan that was the first to reach something. */
-  final List<Candidate> corpus = new ArrayList<>();
+  final List<Prospect> corpus = new ArrayList<>();
 
-  private final Subject subject;
+  private final Setting setting;
   private final Entries entries;
   private final Trace trace;
 
-  Archive(Subject subject, Entries entries) {
-    this.subject = subject;
+  Archive(Setting setting, Entries entries) {
+    this.setting = setting;
     this.entries = entries;
-    this.trace = subject.trace;
-    for (Goal goal : subject.focus.goals) {
+    this.trace = setting.trace;
+    for (Goal goal : setting.focus.goals) {
       goals.add(new Lead(goal.method));
-      openGoals.set(goal.id, subject.quest.wants(goal));
-      counted.set(goal.id, subject.quest.wants(goal) && goal.kind != Goal.Kind.BOUNDARY);
+      openGoals.set(goal.id, setting.quest.wants(goal));
+      counted.set(goal.id, setting.quest.wants(goal) && goal.kind != Goal.Kind.BOUNDARY);
     }
-    for (Mutant mutant : subject.focus.mutants) {
+    for (Mutant mutant : setting.focus.mutants) {
       mutants.add(new Lead(mutant.method));
-      openMutants.set(mutant.id, subject.quest.wants(mutant));
+      openMutants.set(mutant.id, setting.quest.wants(mutant));
     }
   }
 
   /** Takes the sound run that has just ended. Tells whether it came nearer to anything. */
   boolean offer(Plan plan, Entry entry, Throwable thrown) {
-    boolean isAccident = Throws.isAccident(subject, thrown);
-    int cost = Candidate.cost(plan, entry, thrown != null, isAccident);
-    Candidate[] made = {null};
-    Supplier<Candidate> candidate =
-        () -> made[0] = made[0] != null ? made[0] : new Candidate(plan, entry, trace, thrown != null, isAccident);
-    boolean drifts = subject.dice.chance(12) && !isAccident;
+    boolean isAccident = Throws.isAccident(setting, thrown);
+    int cost = Prospect.cost(plan, entry, thrown != null, isAccident);
+    Prospect[] made = {null};
+    Supplier<Prospect> prospect =
+        () -> made[0] = made[0] != null ? made[0] : new Prospect(plan, entry, trace, thrown != null, isAccident);
+    boolean drifts = setting.dice.chance(12) && !isAccident;
     boolean isNearer = false;
     boolean isFirst = false;
     int shown = 0;
@@ -87,32 +87,32 @@ final class Archive {
       Lead lead = goals.get(trace.touched(i));
       double distance = trace.distance(trace.touched(i));
       if (distance == 0) {
-        isFirst |= reach(lead, entry, cost, candidate);
-        boolean isLine = subject.focus.goals.get(trace.touched(i)).kind == Goal.Kind.LINE;
+        isFirst |= reach(lead, entry, cost, prospect);
+        boolean isLine = setting.focus.goals.get(trace.touched(i)).kind == Goal.Kind.LINE;
         shown += isLine && lead.method == entry.facts ? 1 : 0;
       } else if (!lead.isReached()) {
-        isNearer |= approach(lead, distance, drifts ? cost : Integer.MAX_VALUE, candidate);
+        isNearer |= approach(lead, distance, drifts ? cost : Integer.MAX_VALUE, prospect);
       }
     }
     for (int i = 0; i < trace.reachedMutantCount() && !isAccident; i++) {
       Lead lead = mutants.get(trace.reachedMutant(i));
-      isFirst |= reach(lead, entry, cost, candidate);
+      isFirst |= reach(lead, entry, cost, prospect);
       if (drifts && openMutants.get(trace.reachedMutant(i)) && cost < 2 * lead.cost + 40) {
-        keep(lead.near, MOST_WITNESSES, candidate.get());
+        keep(lead.near, MOST_WITNESSES, prospect.get());
       }
     }
     int merit = 12 * shown + Math.min(trace.reachedMutantCount(), 20) - cost / 2;
     if (thrown == null && shown > 0 && (entry.main == null || merit > entry.main.merit)) {
-      entry.main = candidate.get();
+      entry.main = prospect.get();
       entry.main.merit = merit;
     }
     if (isFirst) {
-      corpus.add(candidate.get());
+      corpus.add(prospect.get());
     }
     return isFirst || isNearer;
   }
 
-  private boolean reach(Lead lead, Entry entry, int cost, Supplier<Candidate> candidate) {
+  private boolean reach(Lead lead, Entry entry, int cost, Supplier<Prospect> prospect) {
     if (cost >= lead.cost) {
       return false;
     }
@@ -120,32 +120,32 @@ final class Archive {
     if (total >= lead.cost) {
       return false;
     }
-    boolean isFirst = lead.best == null || lead.best.isAccident && !candidate.get().isAccident;
-    lead.best = candidate.get();
+    boolean isFirst = lead.best == null || lead.best.isAccident && !prospect.get().isAccident;
+    lead.best = prospect.get();
     lead.cost = total;
     return isFirst;
   }
 
-  private boolean approach(Lead lead, double distance, int cost, Supplier<Candidate> candidate) {
+  private boolean approach(Lead lead, double distance, int cost, Supplier<Prospect> prospect) {
     if (distance < lead.distance) {
       // Some that were further off stay, in case this one is a dead end.
       lead.near.subList(Math.min(lead.near.size(), MOST_NEAR - 1), lead.near.size()).clear();
-      lead.near.add(0, candidate.get());
+      lead.near.add(0, prospect.get());
       lead.distance = distance;
       lead.attempts /= 2;
       return true;
     }
     if (distance == lead.distance && cost < lead.near.get(0).cost + 30) {
-      keep(lead.near, MOST_NEAR, candidate.get());
+      keep(lead.near, MOST_NEAR, prospect.get());
     }
     return false;
   }
 
-  private void keep(List<Candidate> kept, int most, Candidate candidate) {
+  private void keep(List<Prospect> kept, int most, Prospect prospect) {
     if (kept.size() < most) {
-      kept.add(candidate);
+      kept.add(prospect);
     } else {
-      kept.set(subject.dice.below(most), candidate);
+      kept.set(setting.dice.below(most), prospect);
     }
   }
 
@@ -157,10 +157,10 @@ final class Archive {
   }
 
   /** Makes room for other plans, since this one gave no test. */
-  void discard(Candidate candidate) {
-    candidate.entry.letdowns = Math.min(candidate.entry.letdowns + 1, 3);
+  void discard(Prospect prospect) {
+    prospect.entry.letdowns = Math.min(prospect.entry.letdowns + 1, 3);
     for (Lead lead : goals) {
-      if (lead.best == candidate) {
+      if (lead.best == prospect) {
         lead.best = null;
         lead.cost = Integer.MAX_VALUE;
       }

@@ -26,16 +26,16 @@ final class Breeder {
   private static final int MOST_STEPS = 8;
   private static final int MOST_VALUES = 160;
 
-  private final Subject subject;
+  private final Setting setting;
   private final Entries entries;
   private final Generator values;
   private final Dice dice;
 
-  Breeder(Subject subject, Entries entries) {
-    this.subject = subject;
+  Breeder(Setting setting, Entries entries) {
+    this.setting = setting;
     this.entries = entries;
-    this.values = subject.values;
-    this.dice = subject.dice;
+    this.values = setting.values;
+    this.dice = setting.dice;
   }
 
   /** Null if there is no receiver to be had. */
@@ -72,7 +72,7 @@ final class Breeder {
           chosen.put(variable, values.typeFor(variable));
         }
       }
-      Signature other = new Signature(subject.scope, signature.owner, signature.member, chosen);
+      Signature other = new Signature(setting.scope, signature.owner, signature.member, chosen);
       signature = other.isUsable ? other : signature;
     }
     Call call = values.call(signature, receiver);
@@ -88,7 +88,7 @@ final class Breeder {
   }
 
   /** A plan near the parent's. Null if no change took. */
-  Plan vary(Candidate parent) {
+  Plan vary(Prospect parent) {
     dice.near = parent.entry.literals;
     dice.seen = parent.compared();
     Plan plan = parent.plan;

@@ -18,7 +18,7 @@ final class CoverageSearch {
   private static final int MOST_PATIENCE = 60_000;
   private static final int LONGEST_CLIMB = 60;
 
-  private final Subject subject;
+  private final Setting setting;
   private final Entries entries;
   private final Runner runner;
   private final Archive archive;
@@ -28,13 +28,13 @@ final class CoverageSearch {
   private long turns;
   private long lastFind;
 
-  CoverageSearch(Subject subject, Entries entries, Runner runner, Archive archive, Breeder breeder) {
-    this.subject = subject;
+  CoverageSearch(Setting setting, Entries entries, Runner runner, Archive archive, Breeder breeder) {
+    this.setting = setting;
     this.entries = entries;
     this.runner = runner;
     this.archive = archive;
     this.breeder = breeder;
-    this.dice = subject.dice;
+    this.dice = setting.dice;
   }
 
   /** Until that share of the time is spent, or nothing new has come for long. */
@@ -43,7 +43,7 @@ final class CoverageSearch {
       return;
     }
     for (int round = 0; round < FIRST_TRIES; round++) {
-      for (int i = 0; i < entries.all.size() && (subject.quest.spent() < until || round == 0 && subject.quest.spent() < 0.8); i++) {
+      for (int i = 0; i < entries.all.size() && (setting.quest.spent() < until || round == 0 && setting.quest.spent() < 0.8); i++) {
         Entry entry = entries.all.get(i);
         if (entry.tries <= round) {
           entry.tries++;
@@ -52,7 +52,7 @@ final class CoverageSearch {
       }
     }
     listOpen();
-    while (subject.quest.spent() < until && turns - lastFind < patience()) {
+    while (setting.quest.spent() < until && turns - lastFind < patience()) {
       if (turns++ % 64 == 0) {
         listOpen();
       }
@@ -67,7 +67,7 @@ final class CoverageSearch {
   private void listOpen() {
     open = new ArrayList<>();
     archive.openGoals.stream()
-        .filter(goal -> !subject.trace.isHitOnLoading(goal))
+        .filter(goal -> !setting.trace.isHitOnLoading(goal))
         .mapToObj(archive.goals::get)
         .filter(lead -> !lead.isReached())
         .forEach(open::add);
@@ -79,10 +79,10 @@ final class CoverageSearch {
     Archive.Lead lead = leastTried();
     Entry entry = lead == null ? null : dice.pickEarly(entries.leadingTo(lead.method));
     entry = entry == null ? dice.pick(entries.all) : entry;
-    Candidate known = dice.pick(archive.corpus);
+    Prospect known = dice.pick(archive.corpus);
     int way = dice.below(100);
     if (lead != null && !lead.near.isEmpty() && way < 72) {
-      Candidate parent = dice.pickEarly(lead.near);
+      Prospect parent = dice.pickEarly(lead.near);
       if (way < 2) {
         climb(lead, parent);
       } else {
@@ -110,8 +110,8 @@ final class CoverageSearch {
     return chosen;
   }
 
-  private Candidate inSameMethod(Archive.Lead lead, Candidate otherwise) {
-    List<Candidate> found = new ArrayList<>();
+  private Prospect inSameMethod(Archive.Lead lead, Prospect otherwise) {
+    List<Prospect> found = new ArrayList<>();
     for (Archive.Lead other : archive.goals) {
       if (other.method == lead.method && other.best != null) {
         found.add(other.best);
@@ -121,7 +121,7 @@ final class CoverageSearch {
   }
 
   /** Moves one number in steps that double while the goal comes nearer. */
-  private void climb(Archive.Lead lead, Candidate start) {
+  private void climb(Archive.Lead lead, Prospect start) {
     List<Value> numbers = new ArrayList<>(start.plan.values());
     numbers.removeIf(it -> !(it instanceof Literal) || !it.type.raw.isPrimitive() || it.type.raw == boolean.class);
     Literal number = (Literal) dice.pick(numbers);
@@ -146,7 +146,7 @@ final class CoverageSearch {
   }
 
   /** The plan with another call of the class after it, or in its place. */
-  Plan followUp(Candidate parent) {
+  Plan followUp(Prospect parent) {
     return breeder.redirect(parent.plan, dice.pick(entries.all), parent.threw);
   }
 
@@ -166,10 +166,10 @@ final class CoverageSearch {
     }
     boolean isFind = archive.corpus.size() > known;
     lastFind = isFind ? turns : lastFind;
-    subject.values.learn(run, isSound && (isFind || dice.chance(1)));
+    setting.values.learn(run, isSound && (isFind || dice.chance(1)));
     if (isSound && (isFind || dice.chance(3))) {
       dice.returned.add(run.peek(plan.act));
-      subject.trace.operands().stream().filter(it -> it instanceof Pattern).forEach(dice.general::add);
+      setting.trace.operands().stream().filter(it -> it instanceof Pattern).forEach(dice.general::add);
     }
     if (!run.reachedAct() && run.thrower() != null && archive.isNews()) {
       attempt(upToThrow(run));

@@ -17,15 +17,15 @@ import java.util.stream.Collectors;
 
 /** Turns the archive's best plans into few tests: each method's main path, and then what is left. */
 final class Covering {
-  private final Subject subject;
+  private final Setting setting;
   private final Entries entries;
   private final Archive archive;
   private final Suite suite;
-  private final Set<Candidate> tried = new HashSet<>();
+  private final Set<Prospect> tried = new HashSet<>();
   private Deque<ReadyCase> ready;
 
-  Covering(Subject subject, Entries entries, Archive archive, Suite suite) {
-    this.subject = subject;
+  Covering(Setting setting, Entries entries, Archive archive, Suite suite) {
+    this.setting = setting;
     this.entries = entries;
     this.archive = archive;
     this.suite = suite;
@@ -34,21 +34,21 @@ final class Covering {
   void adoptReadyCases() {
     if (ready == null) {
       ready = new ArrayDeque<>();
-      subject.extensions.forEach(extension -> ready.addAll(extension.cases(subject.values)));
+      setting.extensions.forEach(extension -> ready.addAll(extension.cases(setting.values)));
     }
-    while (!ready.isEmpty() && subject.quest.spent() < 1) {
+    while (!ready.isEmpty() && setting.quest.spent() < 1) {
       suite.adopt(ready.poll());
     }
   }
 
   /** Minimising ends when that share of the time is spent, but covering goes on a little longer. */
   void run(double until) {
-    List<Candidate> mains = new ArrayList<>();
+    List<Prospect> mains = new ArrayList<>();
     entries.all.stream().filter(it -> it.main != null).forEach(it -> mains.add(it.main));
     // Callees come first, so that each gets a test of its own.
     mains.sort(Comparator.comparingInt(it -> it.goals.cardinality()));
     int waiting = mains.size() + leaders().size() / 2;
-    for (Candidate main : mains) {
+    for (Prospect main : mains) {
       BitSet own = gain(main);
       if (own.stream().anyMatch(goal -> archive.goals.get(goal).method == main.entry.facts) && isEarly()) {
         Trial trial = adopt(main, own, until, waiting);
@@ -58,32 +58,32 @@ final class Covering {
       }
       waiting--;
     }
-    for (List<Candidate> left = leaders(); !left.isEmpty() && isEarly(); left = leaders()) {
-      Map<Candidate, Double> worth = new HashMap<>();
+    for (List<Prospect> left = leaders(); !left.isEmpty() && isEarly(); left = leaders()) {
+      Map<Prospect, Double> worth = new HashMap<>();
       left.forEach(it -> worth.put(it, gain(it).cardinality() / (40.0 + it.cost)));
-      Candidate best = Collections.max(left, Comparator.comparing(worth::get));
+      Prospect best = Collections.max(left, Comparator.comparing(worth::get));
       adopt(best, gain(best), until, left.size() / 2);
     }
   }
 
   private boolean isEarly() {
-    return subject.quest.spent() < 1.05;
+    return setting.quest.spent() < 1.05;
   }
 
-  private Trial adopt(Candidate candidate, BitSet goals, double until, int waiting) {
-    if (!tried.add(candidate)) {
+  private Trial adopt(Prospect prospect, BitSet goals, double until, int waiting) {
+    if (!tried.add(prospect)) {
       return null;
     }
-    double now = subject.quest.spent();
-    Trial trial = suite.adopt(candidate.plan, goals, now + (until - now) * Math.min(1, 3.0 / (1 + waiting)));
+    double now = setting.quest.spent();
+    Trial trial = suite.adopt(prospect.plan, goals, now + (until - now) * Math.min(1, 3.0 / (1 + waiting)));
     if (trial == null) {
-      archive.discard(candidate);
+      archive.discard(prospect);
     }
     return trial;
   }
 
   /** The best plan for each open goal. An accident will do only for a line. */
-  private List<Candidate> leaders() {
+  private List<Prospect> leaders() {
     return archive.openGoals.stream()
         .filter(goal -> isFor(goal, archive.goals.get(goal).best))
         .mapToObj(goal -> archive.goals.get(goal).best)
@@ -92,19 +92,19 @@ final class Covering {
         .collect(Collectors.toList());
   }
 
-  private boolean isFor(int goal, Candidate candidate) {
-    boolean isLine = subject.focus.goals.get(goal).kind == Goal.Kind.LINE;
-    return candidate != null && archive.counted.get(goal) && (isLine || !candidate.isAccident);
+  private boolean isFor(int goal, Prospect prospect) {
+    boolean isLine = setting.focus.goals.get(goal).kind == Goal.Kind.LINE;
+    return prospect != null && archive.counted.get(goal) && (isLine || !prospect.isAccident);
   }
 
   /** The open goals that it reaches about as directly as any plan does. */
-  private BitSet gain(Candidate candidate) {
+  private BitSet gain(Prospect prospect) {
     BitSet gain = new BitSet();
-    candidate.goals.stream()
-        .filter(goal -> archive.openGoals.get(goal) && isFor(goal, candidate))
+    prospect.goals.stream()
+        .filter(goal -> archive.openGoals.get(goal) && isFor(goal, prospect))
         .filter(goal -> {
           Archive.Lead lead = archive.goals.get(goal);
-          return lead.best == null || entries.detour(candidate.entry, lead.method) <= 2 + entries.detour(lead.best.entry, lead.method);
+          return lead.best == null || entries.detour(prospect.entry, lead.method) <= 2 + entries.detour(lead.best.entry, lead.method);
         })
         .forEach(gain::set);
     return gain;

@@ -39,19 +39,19 @@ final class Describer implements Extension.Observer {
   private static final int MOST_CHECKS = 70;
   private static final int MOST_ELEMENTS = 3;
 
-  private final Subject subject;
+  private final Setting setting;
   private final Run run;
   private final Jdk jdk;
   private final Expected expected;
   private final Map<Ty, Getters> getters;
   private List<Assertion> found;
 
-  Describer(Subject subject, Run run, Map<Ty, Getters> getters) {
-    this.subject = subject;
+  Describer(Setting setting, Run run, Map<Ty, Getters> getters) {
+    this.setting = setting;
     this.run = run;
     this.getters = getters;
-    jdk = subject.values.jdk;
-    expected = new Expected(subject.scope, jdk, run);
+    jdk = setting.values.jdk;
+    expected = new Expected(setting.scope, jdk, run);
   }
 
   /** The first has the rank, those that show something come next, and the rest are details. */
@@ -112,10 +112,10 @@ final class Describer implements Extension.Observer {
   }
 
   private Object read(Value value) {
-    subject.trace.resume();
+    setting.trace.resume();
     try {
       Object object = run.get(value);
-      return subject.trace.stop() == null ? object : UNREADABLE;
+      return setting.trace.stop() == null ? object : UNREADABLE;
     } catch (Throwable unreadable) {
       return UNREADABLE;
     }
@@ -147,7 +147,7 @@ final class Describer implements Extension.Observer {
     Class<?> actual = expected.model(object.getClass());
     if (value.type.raw == Object.class && Scope.isJdk(object.getClass())) {
       actual = object instanceof List ? List.class : object instanceof Map ? Map.class : actual;
-    } else if (actual == null || !subject.scope.isProject(actual) && value.type.raw != Object.class) {
+    } else if (actual == null || !setting.scope.isProject(actual) && value.type.raw != Object.class) {
       return value;
     }
     if (actual == null || actual == value.type.raw || depth > DEEPEST) {
@@ -203,7 +203,7 @@ final class Describer implements Extension.Observer {
   private void entries(Value map, Object object, int depth) {
     Object size = read(jdk.on(map, "size"));
     look(jdk.on(map, Objects.equals(size, 0) ? "isEmpty" : "size"), depth);
-    if (depth <= DEEPEST && size instanceof Integer && !subject.scope.isProject(object.getClass())) {
+    if (depth <= DEEPEST && size instanceof Integer && !setting.scope.isProject(object.getClass())) {
       ((Map<?, ?>) object)
           .keySet().stream()
               .limit(50)
@@ -217,17 +217,17 @@ final class Describer implements Extension.Observer {
   }
 
   private void properties(Value value, int depth) {
-    boolean isOfProject = subject.scope.isProject(value.type.raw);
+    boolean isOfProject = setting.scope.isProject(value.type.raw);
     if (depth > DEEPEST || !isOfProject && depth > 1) {
       return;
     }
-    Getters readers = getters.computeIfAbsent(value.type, it -> new Getters(subject.scope, it));
+    Getters readers = getters.computeIfAbsent(value.type, it -> new Getters(setting.scope, it));
     for (Signature getter : readers.plain) {
       boolean isCircular = getter.result.raw == value.type.raw && depth > 0;
       look(getter.call(value), isCircular ? DEEPEST + 1 : depth + 1);
     }
     for (Field field : readers.fields) {
-      look(new FieldRead(field, subject.scope.nameable(Ty.of(field.getGenericType(), value.type.bindings())), value), depth + 1);
+      look(new FieldRead(field, setting.scope.nameable(Ty.of(field.getGenericType(), value.type.bindings())), value), depth + 1);
     }
     if (run.plan.values().contains(value)) {
       readers.keyed.forEach(getter -> lookUp(value, getter));

@@ -37,17 +37,17 @@ final class Entries {
 
   final List<Entry> all = new ArrayList<>();
 
-  private final Subject subject;
+  private final Setting setting;
   private final Scope scope;
   private final Map<Executable, Entry> byMember = new HashMap<>();
   private final Map<MethodFacts, List<MethodFacts>> callers = new HashMap<>();
   private final Map<MethodFacts, List<Entry>> leading = new HashMap<>();
   private final Set<String> hiddenClasses = new HashSet<>();
 
-  Entries(Subject subject) {
-    this.subject = subject;
-    this.scope = subject.scope;
-    for (ClassFacts facts : subject.focus.classes) {
+  Entries(Setting setting) {
+    this.setting = setting;
+    this.scope = setting.scope;
+    for (ClassFacts facts : setting.focus.classes) {
       Class<?> type = scope.find(facts.name);
       if (type != null && scope.sees(type) && !facts.isGenerated()) {
         Ty owner = Generics.instance(type);
@@ -64,12 +64,12 @@ final class Entries {
   }
 
   private Entry add(Ty owner, Executable member) {
-    MethodFacts facts = subject.facts(member);
+    MethodFacts facts = setting.facts(member);
     Signature signature = new Signature(scope, owner, member);
     if (byMember.containsKey(member) || !signature.isUsable || facts != null && facts.isGenerated()) {
       return byMember.get(member);
     }
-    Pool literals = facts == null ? subject.dice.general : new Pool().add(subject.focus.constantsFrom(facts));
+    Pool literals = facts == null ? setting.dice.general : new Pool().add(setting.focus.constantsFrom(facts));
     boolean isOwn = scope.isTarget(member.getDeclaringClass()) && !Modifier.isAbstract(member.getModifiers());
     Entry entry = new Entry(signature, isOwn ? facts : null, literals);
     all.add(entry);
@@ -86,7 +86,7 @@ final class Entries {
     }
     Class<?> actual = scope.find(result.getClass().getName());
     boolean isNew = hiddenClasses.add(result.getClass().getName());
-    if (actual == null || scope.sees(actual) || !isNew && !subject.dice.chance(10)) {
+    if (actual == null || scope.sees(actual) || !isNew && !setting.dice.chance(10)) {
       return;
     }
     Ty type = run.plan.act.type;
@@ -109,7 +109,7 @@ final class Entries {
     if (entry == null || entry.facts == null) {
       return INHERITED;
     }
-    List<MethodFacts> above = callers.computeIfAbsent(method, subject.focus::entries);
+    List<MethodFacts> above = callers.computeIfAbsent(method, setting.focus::entries);
     int place = above.indexOf(entry.facts);
     if (place < 0) {
       return UNRELATED;

@@ -21,7 +21,7 @@ final class Entry {
   final List<Value> receivers = new ArrayList<>();
 
   /** The best run so far that shows what it is for. */
-  Candidate main;
+  Prospect main;
 
   int tries;
   /** How many runs of it a test could repeat. */

@@ -35,15 +35,15 @@ final class Examiner {
   private static final List<Class<?>> SINKS =
       Arrays.asList(StringWriter.class, StringBuilder.class, StringBuffer.class, ByteArrayOutputStream.class);
 
-  private final Subject subject;
+  private final Setting setting;
   private final Runner runner;
   private final Trace trace;
   private final Map<Ty, Getters> getters = new HashMap<>();
 
-  Examiner(Subject subject, Runner runner) {
-    this.subject = subject;
+  Examiner(Setting setting, Runner runner) {
+    this.setting = setting;
     this.runner = runner;
-    this.trace = subject.trace;
+    this.trace = setting.trace;
   }
 
   /** With checks that may be flaky. Null if the run is unsound, or not as `isWanted` asks. */
@@ -55,7 +55,7 @@ final class Examiner {
   Trial study(Plan plan, List<Check> given) {
     Set<String> before = new HashSet<>();
     if (given.isEmpty()) {
-      runner.arrange(plan, run -> states(run, new Describer(subject, run, getters)).forEach(it -> before.add(it.toString())));
+      runner.arrange(plan, run -> states(run, new Describer(setting, run, getters)).forEach(it -> before.add(it.toString())));
     }
     Trial trial = examine(plan, it -> true, run -> given.isEmpty() ? observe(run, before) : new ArrayList<>(given));
     boolean isSure = trial != null;
@@ -77,7 +77,7 @@ final class Examiner {
       trial.note(trace);
       trial.steps = trace.steps();
       trial.thrown = run.thrown == null ? null : thrownType(run.thrown);
-      trial.isAccident = Throws.isAccident(subject, run.thrown);
+      trial.isAccident = Throws.isAccident(setting, run.thrown);
       if (!isWanted.test(trial)) {
         return null;
       }
@@ -90,10 +90,10 @@ final class Examiner {
 
   private Ty thrownType(Throwable thrown) {
     Class<?> type = thrown.getClass();
-    while (subject.scope.find(type.getName()) == null) {
+    while (setting.scope.find(type.getName()) == null) {
       type = type.getSuperclass();
     }
-    return subject.scope.nameable(Ty.of(subject.scope.find(type.getName())));
+    return setting.scope.nameable(Ty.of(setting.scope.find(type.getName())));
   }
 
   private List<Check> observe(Run run) {
@@ -102,12 +102,12 @@ final class Examiner {
 
   /** `before` has what held before the act, if that is known. */
   private List<Check> observe(Run run, Set<String> before) {
-    Describer describer = new Describer(subject, run, getters);
+    Describer describer = new Describer(setting, run, getters);
     List<Check> checks = new ArrayList<>();
     Call act = run.plan.act;
     if (run.thrown != null) {
-      if (Throws.isDeliberate(subject, run.thrown)) {
-        Value message = subject.values.jdk.on(new Thrown(thrownType(run.thrown)), "getMessage");
+      if (Throws.isDeliberate(setting, run.thrown)) {
+        Value message = setting.values.jdk.on(new Thrown(thrownType(run.thrown)), "getMessage");
         checks.addAll(describer.describe(message, Check.Rank.PRIMARY));
         checks.removeIf(it -> !(((Assertion) it).expected instanceof Literal) || ((Assertion) it).actual != message);
       }
@@ -120,7 +120,7 @@ final class Examiner {
         checks.add(before == null || before.contains(state.toString()) ? state : state.ranked(Check.Rank.EFFECT));
       }
     }
-    subject.extensions.forEach(extension -> checks.addAll(extension.observe(run, describer)));
+    setting.extensions.forEach(extension -> checks.addAll(extension.observe(run, describer)));
     return checks;
   }
 
@@ -144,7 +144,7 @@ final class Examiner {
     return states;
   }
 
-  /** Replays it in another loader and setting, and drops the checks that fail there. */
+  /** Replays it in another loader, locale and time, and drops the checks that fail there. */
   boolean confirm(Trial trial, int variant) {
     return runner.replayAbroad(trial.plan, variant, run -> {
       if (!runner.isSound(run) || !trial.endsLike(run)) {

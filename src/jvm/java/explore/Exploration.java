@@ -3,7 +3,6 @@ package burnish.explore;
 import burnish.shared.Json;
 import burnish.shared.Reflect;
 import burnish.values.Extension;
-import java.io.File;
 import java.io.IOException;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
@@ -23,6 +22,7 @@ final class Exploration {
   private final Quest quest;
   private final Set<String> obstacles = new LinkedHashSet<>();
   private final Watchdog watchdog = new Watchdog(obstacles);
+  private Finisher finisher;
   private List<Object> cases = new ArrayList<>();
   private Object fixture;
 
@@ -31,9 +31,8 @@ final class Exploration {
   }
 
   Map<String, Object> answer() {
-    List<File> folders = new ArrayList<>(quest.production);
-    try (URLClassLoader models = new URLClassLoader(Reflect.urls(folders), ClassLoader.getSystemClassLoader())) {
-      explore(new Subject(quest, models));
+    try (URLClassLoader models = new URLClassLoader(Reflect.urls(quest.production), ClassLoader.getSystemClassLoader())) {
+      explore(new Setting(quest, models, obstacles));
     } catch (ClassNotFoundException | LinkageError | TypeNotPresentException unloadable) {
       obstacles.add("it can't be loaded: " + unloadable);
     } catch (IOException | RuntimeException | VirtualMachineError failure) {
@@ -44,17 +43,17 @@ final class Exploration {
     return Json.object("fixture", fixture, "cases", cases, "obstacles", obstacles, "spent", isSpent);
   }
 
-  private void explore(Subject subject) {
-    subject.focus.untraced.forEach(name -> obstacles.add(name + " can't be instrumented"));
-    Entries entries = new Entries(subject);
-    Runner runner = new Runner(subject, entries, watchdog);
-    Archive archive = new Archive(subject, entries);
-    Breeder breeder = new Breeder(subject, entries);
-    Examiner examiner = new Examiner(subject, runner);
-    Suite suite = new Suite(subject, entries, archive, examiner);
-    CoverageSearch search = new CoverageSearch(subject, entries, runner, archive, breeder);
-    MutantSearch hunt = new MutantSearch(subject, search, archive, breeder, examiner, suite);
-    Covering covering = new Covering(subject, entries, archive, suite);
+  private void explore(Setting setting) {
+    setting.focus.untraced.forEach(name -> obstacles.add(name + " can't be instrumented"));
+    Entries entries = new Entries(setting);
+    Runner runner = new Runner(setting, entries, watchdog);
+    Archive archive = new Archive(setting, entries);
+    Breeder breeder = new Breeder(setting, entries);
+    Examiner examiner = new Examiner(setting, runner);
+    Suite suite = new Suite(setting, entries, archive, examiner);
+    CoverageSearch search = new CoverageSearch(setting, entries, runner, archive, breeder);
+    MutantSearch hunt = new MutantSearch(setting, search, archive, breeder, examiner, suite);
+    Covering covering = new Covering(setting, entries, archive, suite);
     watchdog.run(covering::adoptReadyCases);
     for (double[] round : ROUNDS) {
       watchdog.run(() -> search.run(round[0]));
@@ -62,11 +61,11 @@ final class Exploration {
       watchdog.run(() -> hunt.run(round[2]));
     }
     watchdog.run(() -> covering.run(1));
-    Finisher finisher = new Finisher(subject, runner, examiner, archive, suite.trials);
+    finisher = new Finisher(setting, runner, examiner, archive, suite.trials);
     watchdog.run(() -> finisher.replay(LAST_MOMENT));
     cases = finisher.cases();
     if (cases.stream().anyMatch(it -> Boolean.TRUE.equals(((Map<?, ?>) it).get("uses_fixture")))) {
-      fixture = subject.extensions.stream().map(Extension::fixture).filter(Objects::nonNull).findFirst().orElse(null);
+      fixture = setting.extensions.stream().map(Extension::fixture).filter(Objects::nonNull).findFirst().orElse(null);
     }
     obstacles.addAll(entries.obstacles(archive::isOpenIn));
   }

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 final class Finisher {
   private static final int FEW_KILLS = 2;
 
-  private final Subject subject;
+  private final Setting setting;
   private final Runner runner;
   private final Examiner examiner;
   private final Archive archive;
@@ -23,8 +23,8 @@ final class Finisher {
   private final List<Trial> sure = new ArrayList<>();
   private Deque<Trial> waiting;
 
-  Finisher(Subject subject, Runner runner, Examiner examiner, Archive archive, List<Trial> adopted) {
-    this.subject = subject;
+  Finisher(Setting setting, Runner runner, Examiner examiner, Archive archive, List<Trial> adopted) {
+    this.setting = setting;
     this.runner = runner;
     this.examiner = examiner;
     this.archive = archive;
@@ -44,13 +44,13 @@ final class Finisher {
       Trial trial = waiting.pollLast();
       int checks = trial.checks.size();
       if (examiner.confirm(trial, 2) && trial.canFail()) {
-        trial.note(subject.trace);
+        trial.note(setting.trace);
         BitSet doubtful = trial.checks.size() < checks ? (BitSet) trial.kills.clone() : new BitSet();
         trial.killers.addAll(trial.checks);
         sure.add(0, trial);
         doubtful.stream().forEach(mutant -> examiner.kills(trial, mutant));
         trial.reached.stream()
-            .filter(it -> wanted.get(it) && !trial.kills.get(it) && subject.quest.spent() < until)
+            .filter(it -> wanted.get(it) && !trial.kills.get(it) && setting.quest.spent() < until)
             .forEach(it -> examiner.kills(trial, it));
       }
     }
@@ -91,10 +91,10 @@ final class Finisher {
   }
 
   private Object write(Trial trial) {
-    Map<String, Object> json = new Script(subject.scope).write(trial.plan, trial.thrown, trial.checks);
+    Map<String, Object> json = new Script(setting.scope).write(trial.plan, trial.thrown, trial.checks);
     json.put("generator", trial.name == null ? "explorer" : "holders");
     json.put("name", trial.name);
-    json.put("kills", trial.kills.stream().mapToObj(it -> subject.focus.mutants.get(it).json()).collect(Collectors.toList()));
+    json.put("kills", trial.kills.stream().mapToObj(it -> setting.focus.mutants.get(it).json()).collect(Collectors.toList()));
     return json;
   }
 }

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 
 /** Makes a plan as small and plain as it can be while it still does what it is kept for. */
 final class Minimiser {
-  private final Subject subject;
+  private final Setting setting;
   private final Examiner examiner;
   private Plan plan;
   private boolean mayThrow;
@@ -23,8 +23,8 @@ final class Minimiser {
   private List<Integer> kills;
   private double until;
 
-  Minimiser(Subject subject, Examiner examiner) {
-    this.subject = subject;
+  Minimiser(Setting setting, Examiner examiner) {
+    this.setting = setting;
     this.examiner = examiner;
   }
 
@@ -85,8 +85,8 @@ final class Minimiser {
       boolean isNull = old instanceof NullValue;
       boolean isWorthIt = place.slot() != null && (isNull || !old.isConstant() && !Copies.isForeign(old));
       for (int tries = 0; isWorthIt && tries < (Scope.isJdk(old.type.raw) ? 1 : 4); tries++) {
-        subject.values.begin(plan);
-        Value other = subject.values.plain(place.slot(), place.hint());
+        setting.values.begin(plan);
+        Value other = setting.values.plain(place.slot(), place.hint());
         Plan next = other instanceof NullValue ? null : Place.replaceAll(plan, old, other);
         isWorthIt = next == null || next.weight() >= plan.weight() + (isNull ? 10 : 0) || !accept(next);
       }
@@ -95,7 +95,7 @@ final class Minimiser {
   }
 
   private boolean isLate() {
-    return subject.quest.spent() > until;
+    return setting.quest.spent() > until;
   }
 
   private boolean accept(Plan next) {

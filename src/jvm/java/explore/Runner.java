@@ -12,7 +12,7 @@ import java.util.function.Function;
 final class Runner {
   private static final long STEPS = 60_000;
 
-  private final Subject subject;
+  private final Setting setting;
   private final Entries entries;
   private final Watchdog watchdog;
   private final Trace trace;
@@ -22,22 +22,22 @@ final class Runner {
   /** Its classes are initialised under another clock, locale and time zone. */
   private Realm abroad;
 
-  Runner(Subject subject, Entries entries, Watchdog watchdog) {
-    this.subject = subject;
+  Runner(Setting setting, Entries entries, Watchdog watchdog) {
+    this.setting = setting;
     this.entries = entries;
     this.watchdog = watchdog;
-    this.trace = subject.trace;
+    this.trace = setting.trace;
     renewHome();
     renewAbroad();
   }
 
   private void renewHome() {
-    home = new Realm(subject.program.freshLoader());
-    statics = new StaticState(subject.scope, home);
+    home = new Realm(setting.program.freshLoader());
+    statics = new StaticState(setting.scope, home);
   }
 
   void renewAbroad() {
-    abroad = new Realm(subject.program.freshLoader());
+    abroad = new Realm(setting.program.freshLoader());
   }
 
   Entry entry(Plan plan) {
@@ -47,7 +47,7 @@ final class Runner {
   /** A run in which late choices may be made. The trace is left as it ended. */
   Run explore(Plan plan) {
     trace.collectOperands(true);
-    Run run = new Run(plan, home, subject.values);
+    Run run = new Run(plan, home, setting.values);
     return atHome(run, Trace.NO_MUTANT, STEPS, it -> it);
   }
 

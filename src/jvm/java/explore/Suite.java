@@ -11,18 +11,18 @@ import java.util.List;
 final class Suite {
   final List<Trial> trials = new ArrayList<>();
 
-  private final Subject subject;
+  private final Setting setting;
   private final Entries entries;
   private final Archive archive;
   private final Examiner examiner;
   private final Minimiser minimiser;
 
-  Suite(Subject subject, Entries entries, Archive archive, Examiner examiner) {
-    this.subject = subject;
+  Suite(Setting setting, Entries entries, Archive archive, Examiner examiner) {
+    this.setting = setting;
     this.entries = entries;
     this.archive = archive;
     this.examiner = examiner;
-    this.minimiser = new Minimiser(subject, examiner);
+    this.minimiser = new Minimiser(setting, examiner);
   }
 
   void adopt(ReadyCase ready) {
@@ -67,7 +67,7 @@ final class Suite {
   }
 
   private void killOpen(Trial trial) {
-    trial.reached.stream().filter(it -> archive.openMutants.get(it) && subject.quest.spent() < 1).forEach(it -> examiner.kills(trial, it));
+    trial.reached.stream().filter(it -> archive.openMutants.get(it) && setting.quest.spent() < 1).forEach(it -> examiner.kills(trial, it));
   }
 
   private Trial keep(Trial trial) {

@@ -14,21 +14,21 @@ final class Throws {
 
   private Throws() {}
 
-  static boolean isAccident(Subject subject, Throwable thrown) {
-    return thrown != null && SLIPS.stream().anyMatch(it -> it.isInstance(thrown)) && !isDeliberate(subject, thrown);
+  static boolean isAccident(Setting setting, Throwable thrown) {
+    return thrown != null && SLIPS.stream().anyMatch(it -> it.isInstance(thrown)) && !isDeliberate(setting, thrown);
   }
 
   /** Whether the project made it, or asked a library's check to. Its message is then the project's. */
-  static boolean isDeliberate(Subject subject, Throwable thrown) {
+  static boolean isDeliberate(Setting setting, Throwable thrown) {
     StackTraceElement[] frames = thrown.getStackTrace();
     int at = 0;
     while (at < frames.length && frames[at].getMethodName().matches("requireNonNull|check[A-Z]\\w*|not[A-Z]\\w*|isTrue|hasText|state")
-        && subject.program.facts(frames[at].getClassName()) == null) {
+        && setting.program.facts(frames[at].getClassName()) == null) {
       at++;
     }
-    ClassFacts owner = at < frames.length ? subject.program.facts(frames[at].getClassName()) : null;
+    ClassFacts owner = at < frames.length ? setting.program.facts(frames[at].getClassName()) : null;
     if (owner == null) {
-      return subject.scope.isProject(thrown.getClass());
+      return setting.scope.isProject(thrown.getClass());
     }
     String method = frames[at].getMethodName();
     String made = thrown.getClass().getName() + ".<init>";

@@ -44,7 +44,7 @@ final class Trial {
   }
 
   void note(Trace trace) {
-    goals = Candidate.reached(trace);
+    goals = Prospect.reached(trace);
     IntStream.range(0, trace.reachedMutantCount()).map(trace::reachedMutant).forEach(reached::set);
   }
 

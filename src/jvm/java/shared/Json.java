@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Writes replies, and reads requests, which are compact and hold no numbers. */
+/** Writes replies, and reads requests, which are compact and hold only natural numbers. */
 public final class Json {
   private final String text;
   private int at;
@@ -55,6 +55,13 @@ public final class Json {
     }
     if (take("null")) {
       return null;
+    }
+    int start = at;
+    while (at < text.length() && Character.isDigit(text.charAt(at))) {
+      at++;
+    }
+    if (at > start) {
+      return Long.valueOf(text.substring(start, at));
     }
     throw new IllegalArgumentException("unreadable request at " + at);
   }

@@ -28,6 +28,22 @@ public final class Request {
     return texts;
   }
 
+  public long number(String key) {
+    return (Long) fields.get(key);
+  }
+
+  public List<Long> numbers(String key) {
+    List<Long> numbers = new ArrayList<>();
+    ((List<?>) fields.get(key)).forEach(number -> numbers.add((Long) number));
+    return numbers;
+  }
+
+  public List<Map<?, ?>> objects(String key) {
+    List<Map<?, ?>> objects = new ArrayList<>();
+    ((List<?>) fields.get(key)).forEach(object -> objects.add((Map<?, ?>) object));
+    return objects;
+  }
+
   public List<File> files(String key) {
     List<File> files = new ArrayList<>();
     texts(key).forEach(path -> files.add(new File(path)));

@@ -9,7 +9,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** A plan worth keeping, with what its run did. */
-final class Candidate {
+final class Prospect {
   private static final int ACCIDENT = 2000;
 
   final Plan plan;
@@ -27,7 +27,7 @@ final class Candidate {
   private Pool compared;
 
   /** From the trace of its run, which has just ended. */
-  Candidate(Plan plan, Entry entry, Trace trace, boolean threw, boolean isAccident) {
+  Prospect(Plan plan, Entry entry, Trace trace, boolean threw, boolean isAccident) {
     this.plan = plan;
     this.entry = entry;
     this.threw = threw;

@@ -1,5 +1,7 @@
 package burnish.explore;
 
+import burnish.holders.Holders;
+import burnish.mocks.Mocks;
 import burnish.probe.ClassFacts;
 import burnish.probe.Focus;
 import burnish.probe.MethodFacts;
@@ -12,10 +14,11 @@ import burnish.values.Scope;
 import java.lang.reflect.Executable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** The class under test, with all that a search for its tests shares. */
-final class Subject {
+final class Setting {
   final Quest quest;
   final Program program;
   final Focus focus;
@@ -26,13 +29,21 @@ final class Subject {
   final Dice dice;
 
   /** `models` loads the classes that plans are made from. No code of theirs is run. */
-  Subject(Quest quest, ClassLoader models) throws ClassNotFoundException {
+  Setting(Quest quest, ClassLoader models, Set<String> obstacles) throws ClassNotFoundException {
     this.quest = quest;
     program = new Program(quest.production, quest.tests, ClassLoader.getSystemClassLoader());
     Class<?> target = Class.forName(quest.name, false, models);
     focus = program.focus(quest.name);
     trace = focus.trace();
     scope = new Scope(target, quest.level, new TreeSet<>(program.classes()), this::parameterNames);
+    extensions.add(new Holders(scope));
+    if (quest.mayMock) {
+      try {
+        extensions.add(new Mocks(scope, program));
+      } catch (ReflectiveOperationException unknown) {
+        obstacles.add("this version of Mockito can't be used: " + unknown);
+      }
+    }
     values = new Generator(scope, quest.seed, program::concreteSubtypes, extensions);
     dice = values.dice;
     focus.classes.forEach(type -> dice.general.add(type.constants));
