@@ -99,11 +99,16 @@ final class Describer implements Extension.Observer {
       return -1;
     }
     Object value = check.expected instanceof Literal ? ((Literal) check.expected).value : null;
-    boolean isText = check.actual instanceof Call && ((Call) check.actual).signature.name().equals("toString");
-    if (isBlank(check.expected) || isText && !Scope.isJdk(check.actual.parts.get(0).type.raw)) {
-      return isText ? 4 : 3;
+    if (isBlank(check.expected) || isText(check)) {
+      return isText(check) ? 4 : 3;
     }
     return check.kind == Assertion.Kind.SAME || given.contains(value) && !(value instanceof Boolean) ? 0 : value instanceof Boolean ? 2 : 1;
+  }
+
+  /** A project's `toString` is the last resort, since its format changes freely. */
+  static boolean isText(Assertion check) {
+    Signature method = check.actual instanceof Call ? ((Call) check.actual).signature : null;
+    return method != null && method.name().equals("toString") && !Scope.isJdk(method.owner.raw);
   }
 
   private static boolean isBlank(Value value) {

@@ -7,9 +7,11 @@ import burnish.values.Assertion;
 import burnish.values.Call;
 import burnish.values.Check;
 import burnish.values.Copies;
+import burnish.values.Expected;
 import burnish.values.Lambda;
 import burnish.values.Literal;
 import burnish.values.Plan;
+import burnish.values.ReadyCase;
 import burnish.values.Run;
 import burnish.values.Thrown;
 import burnish.values.Ty;
@@ -52,12 +54,46 @@ final class Examiner {
   }
 
   /** With only those checks that hold elsewhere too. Null if it makes no test. */
-  Trial study(Plan plan, List<Check> given) {
+  Trial study(Plan plan) {
     Set<String> before = new HashSet<>();
-    if (given.isEmpty()) {
-      runner.arrange(plan, run -> states(run, new Describer(setting, run, getters)).forEach(it -> before.add(it.toString())));
+    runner.arrange(plan, run -> states(run, new Describer(setting, run, getters)).forEach(it -> before.add(it.toString())));
+    return confirmed(examine(plan, it -> true, run -> observe(run, before)));
+  }
+
+  /** Null unless all of its own checks hold. */
+  Trial study(ReadyCase ready) {
+    if (ready.checks.isEmpty() && ready.views.isEmpty()) {
+      return study(ready.plan);
     }
-    Trial trial = examine(plan, it -> true, run -> given.isEmpty() ? observe(run, before) : new ArrayList<>(given));
+    Trial trial = confirmed(examine(ready.plan, it -> it.thrown == null, run -> {
+      List<Check> checks = new ArrayList<>(ready.checks);
+      Describer describer = new Describer(setting, run, getters);
+      ready.views.forEach(view -> describer.describe(view, Check.Rank.PRIMARY).stream().limit(1).forEach(checks::add));
+      return checks;
+    }));
+    if (trial == null || !trial.checks.containsAll(ready.checks)) {
+      return null;
+    }
+    trial.killers.addAll(trial.checks);
+    return trial;
+  }
+
+  /** What the extensions would rather write than this plan, the best first. */
+  List<Plan> settled(Plan plan) {
+    return runner.replay(plan, run -> {
+      List<Plan> plans = new ArrayList<>();
+      Describer describer = new Describer(setting, run, getters);
+      setting.extensions.forEach(extension -> plans.addAll(extension.settled(run, describer)));
+      return plans;
+    });
+  }
+
+  /** What a value of the plan comes to, written out. Null if it can't be. */
+  Value outcome(Plan plan, Value value) {
+    return runner.replay(plan, run -> run.peek(value) == null ? null : new Expected(setting.scope, setting.values.jdk, run).byContent(run.peek(value)));
+  }
+
+  private Trial confirmed(Trial trial) {
     boolean isSure = trial != null;
     for (int i = 0; isSure && i < (trial.varies ? REPLAYS_OF_VARYING : 1); i++) {
       isSure = confirm(trial, 1 + i % 4);
@@ -65,7 +101,7 @@ final class Examiner {
     if (trial != null && trial.entry != null && !(isSure && trial.canFail())) {
       trial.entry.trouble = isSure ? "it has no effect that a test can see" : "it ends differently from run to run";
     }
-    return isSure && trial.canFail() && (given.isEmpty() || trial.checks.equals(given)) ? trial : null;
+    return isSure && trial.canFail() ? trial : null;
   }
 
   private Trial examine(Plan plan, Predicate<Trial> isWanted, Function<Run, List<Check>> observer) {
@@ -117,7 +153,7 @@ final class Examiner {
     } else {
       checks.addAll(describer.describe(act, Check.Rank.PRIMARY));
       for (Assertion state : states(run, describer)) {
-        checks.add(before == null || before.contains(state.toString()) ? state : state.ranked(Check.Rank.EFFECT));
+        checks.add(before == null || Describer.isText(state) || before.contains(state.toString()) ? state : state.ranked(Check.Rank.EFFECT));
       }
     }
     setting.extensions.forEach(extension -> checks.addAll(extension.observe(run, describer)));

@@ -9,7 +9,9 @@ import burnish.values.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Makes a plan as small and plain as it can be while it still does what it is kept for. */
@@ -65,7 +67,13 @@ final class Minimiser {
     List<Value> others = new ArrayList<>(old.simpler());
     if (old instanceof Call && place.slot() != null) {
       // Such as a chain without its last call, or a list without its copy.
-      old.parts.stream().filter(it -> !(it instanceof NullValue) && place.slot().accepts(it.type)).forEach(others::add);
+      Set<Value> inner = new LinkedHashSet<>();
+      old.parts.forEach(part -> Plan.collect(part, inner));
+      inner.stream().filter(it -> !(it instanceof NullValue) && place.slot().accepts(it.type)).forEach(others::add);
+      if (!Scope.isJdk(((Call) old).signature.owner.raw) && (Scope.isJdk(old.type.raw) || old.type.raw.isEnum())) {
+        others.add(0, examiner.outcome(plan, old));
+        others.remove(null);
+      }
     }
     for (Value other : others) {
       Plan next = Place.replaceAll(plan, old, other);

@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 
 /** Gives a plan the literals that a person would choose: real words, and small distinct numbers. */
 final class PlainLiterals {
+  private static final String STAND_INS = " \n\t\r\u00e9\u20ac";
+
   private final Supplier<Plan> plan;
   /** Takes the plan if it does as well as the present one. */
   private final Predicate<Plan> accept;
@@ -160,6 +162,10 @@ final class PlainLiterals {
     return current;
   }
 
+  private static boolean isOdd(char letter) {
+    return (letter < ' ' || letter > '~') && STAND_INS.indexOf(letter) < 0;
+  }
+
   /** Turns the characters that don't matter into a, b, c. */
   private void tidy(Literal literal) {
     Literal current = literal;
@@ -172,6 +178,12 @@ final class PlainLiterals {
       if (tidier != null) {
         current = tidier;
         next = next == 'z' ? 'a' : (char) (next + 1);
+      } else if (isOdd(((String) current.value).charAt(at))) {
+        for (int i = 0; i < STAND_INS.length() && tidier == null; i++) {
+          letters[at] = STAND_INS.charAt(i);
+          tidier = swap(current, new String(letters));
+        }
+        current = tidier == null ? current : tidier;
       }
     }
   }

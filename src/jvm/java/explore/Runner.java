@@ -90,6 +90,9 @@ final class Runner {
         start(run, mutant, 0, steps);
       }
       run.perform();
+      if (mutant == Trace.NO_MUTANT) {
+        setting.extensions.forEach(extension -> extension.ran(run));
+      }
       StaticState.Change change = statics.check(run.plan);
       if (change != StaticState.Change.NONE && mutant == Trace.NO_MUTANT) {
         run.spoil();

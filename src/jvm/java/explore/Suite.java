@@ -3,8 +3,8 @@ package burnish.explore;
 import burnish.values.Plan;
 import burnish.values.ReadyCase;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 
 /** The tests that have been kept so far. */
@@ -26,13 +26,10 @@ final class Suite {
   }
 
   void adopt(ReadyCase ready) {
-    Trial trial = examiner.study(ready.plan, ready.checks);
+    Trial trial = examiner.study(ready);
     if (trial != null) {
       trial.name = ready.name;
       trial.isMain = true;
-      if (!ready.checks.isEmpty()) {
-        trial.killers.addAll(trial.checks);
-      }
       killOpen(trial);
       keep(trial);
     }
@@ -43,7 +40,7 @@ final class Suite {
    * it until that share of the time is spent. Null if it makes none.
    */
   Trial adopt(Plan plan, BitSet goals, double until) {
-    Trial found = examiner.study(plan, Collections.emptyList());
+    Trial found = examiner.study(plan);
     if (found == null) {
       return null;
     }
@@ -58,12 +55,19 @@ final class Suite {
       return null;
     }
     Plan smaller = minimiser.minimise(found, own, kills, until);
-    Trial trial = smaller == plan ? null : examiner.study(smaller, Collections.emptyList());
-    if (trial != null) {
-      killOpen(trial);
+    for (Plan choice : Arrays.asList(smaller, plan)) {
+      List<Plan> forms = examiner.settled(choice);
+      for (Plan form : forms.isEmpty() ? Arrays.asList(choice) : forms) {
+        Trial trial = form == plan ? found : examiner.study(form);
+        if (trial != null && trial != found) {
+          killOpen(trial);
+        }
+        if (trial != null && (own.intersects(trial.goals) || !trial.kills.isEmpty())) {
+          return keep(trial);
+        }
+      }
     }
-    boolean isAsGood = trial != null && (own.intersects(trial.goals) || !trial.kills.isEmpty());
-    return keep(isAsGood ? trial : found);
+    return null;
   }
 
   private void killOpen(Trial trial) {

@@ -106,6 +106,6 @@ public final class Call extends Value {
 
   @Override
   public int weight() {
-    return signature.isDeprecated() ? 16 : 4;
+    return 4 + (signature.isDeprecated() ? 12 : 0) + (signature.isRoundabout() ? 8 : 0);
   }
 }

@@ -82,7 +82,7 @@ final class Producers {
         for (Ty parameter : way.signature.parameters) {
           needs += parameter.raw.isPrimitive() || parameter.raw == String.class ? 0 : 1;
         }
-        weight /= Math.pow(isBrief ? 5 : 1.2, needs);
+        weight /= Math.pow(isBrief ? 5 : 1.2, needs) * (isBrief && way.signature.isRoundabout() ? 20 : 1);
       }
       total += weight;
       chosen = dice.random.nextDouble() * total <= weight ? way : chosen;

@@ -25,6 +25,9 @@ public final class Signature {
   /** Whether a test can write a call of it. */
   public final boolean isUsable;
 
+  private final boolean isDeprecated;
+  private final boolean isRoundabout;
+
   public Signature(Scope scope, Ty owner, Executable member) {
     this(scope, owner, member, Collections.emptyMap());
   }
@@ -61,6 +64,13 @@ public final class Signature {
       result = owner;
     }
     isUsable = usable;
+    isDeprecated =
+        member.isAnnotationPresent(Deprecated.class)
+            || member.getDeclaringClass().isAnnotationPresent(Deprecated.class);
+    String home = owner.raw.getName();
+    String made = result.raw.getName();
+    boolean isKin = home.startsWith(made) || made.startsWith(home) || result.raw.isAssignableFrom(owner.raw);
+    isRoundabout = scope.isProject(result.raw) && !isKin;
   }
 
   public boolean hasReceiver() {
@@ -68,8 +78,12 @@ public final class Signature {
   }
 
   public boolean isDeprecated() {
-    return member.isAnnotationPresent(Deprecated.class)
-        || member.getDeclaringClass().isAnnotationPresent(Deprecated.class);
+    return isDeprecated;
+  }
+
+  /** Whether it gives an object of some other class than its own, or than the one it builds. */
+  boolean isRoundabout() {
+    return isRoundabout;
   }
 
   public boolean throwsChecked() {
