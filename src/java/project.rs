@@ -75,6 +75,11 @@ impl Project {
         &self.homes
     }
 
+    /// A file that sees the project, and that the project doesn't see.
+    pub(crate) fn guest(&self, path: &str, unit: Arc<Unit>) -> Home {
+        Home::new(self.homes.len() as u32, path.into(), unit)
+    }
+
     /// What `study` finds in the whole project. It runs once for each `T`, while other threads
     /// that ask wait, so it must not use the thread pool.
     pub(crate) fn survey<T: Any + Send + Sync>(&self, study: fn(&Self) -> T) -> Arc<T> {

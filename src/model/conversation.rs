@@ -1,6 +1,6 @@
 //! One task with one model: its prompt, what its tools returned, and its answer.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::answer::Answer;
 use super::backend::{Message, Reply};
@@ -25,6 +25,7 @@ pub(super) struct Conversation<'a, A> {
     pub steps: Vec<Step>,
     pub cautions: Vec<Caution>,
     pub stopped: Option<Stop>,
+    pub deadline: Option<Instant>,
 }
 
 /// An answer that was turned down.
@@ -40,6 +41,7 @@ pub(super) struct Rejected {
 pub(super) struct Said<A> {
     pub text: String,
     pub screen: Screen,
+    pub cautions: Vec<Caution>,
     pub answered: Result<Answered<A>, String>,
 }
 
@@ -72,9 +74,19 @@ impl<'a, A: Answer> Conversation<'a, A> {
         }
         let system = screen.outgoing(&models.skills.system_prompt(task.purpose.how.skill))?;
         let cautions = prompt.data.iter().flat_map(Data::cautions).collect();
-        let (steps, stopped) = (Vec::new(), None);
-        let mut this =
-            Self { models, seat, task, screen, system, opening, steps, cautions, stopped };
+        let (steps, stopped, deadline) = (Vec::new(), None, None);
+        let mut this = Self {
+            models,
+            seat,
+            task,
+            screen,
+            system,
+            opening,
+            steps,
+            cautions,
+            stopped,
+            deadline,
+        };
         this.add_aids(lessons.iter().chain(&prompt.aids));
         Ok(this)
     }
@@ -125,11 +137,11 @@ impl<'a, A: Answer> Conversation<'a, A> {
         let answered = read.map(|answer| Answered {
             answer,
             model: self.seat.model.clone(),
-            cautions,
+            cautions: cautions.clone(),
             stopped: self.stopped,
             tokens_per_second: speed_of(&reply),
         });
-        Ok(Said { text: reply.text, screen: self.screen, answered })
+        Ok(Said { text: reply.text, screen: self.screen, cautions, answered })
     }
 
     pub(super) fn outgoing<'o>(&'o self, messages: &'o [Message]) -> Outgoing<'o> {
@@ -141,6 +153,7 @@ impl<'a, A: Answer> Conversation<'a, A> {
             tools: &[],
             schema: None,
             may_be_cached,
+            deadline: self.deadline,
         }
     }
 

@@ -73,6 +73,8 @@ pub(crate) enum ModelError {
         duration(*limit)
     )]
     OutOfTime { limit: Duration },
+    #[error("The time for this work ran out before the model had answered.")]
+    PastDeadline,
     #[error("Interrupted.")]
     Interrupted,
 }
@@ -90,6 +92,7 @@ impl ModelError {
             Self::Blocked { .. }
                 | Self::OutOfTokens { .. }
                 | Self::OutOfTime { .. }
+                | Self::PastDeadline
                 | Self::Interrupted
         )
     }

@@ -24,6 +24,8 @@ pub(super) struct Outgoing<'a> {
     pub tools: &'a [ToolSpec],
     pub schema: Option<&'a Value>,
     pub may_be_cached: bool,
+    /// The caller's own, beside the run's limits.
+    pub deadline: Option<Instant>,
 }
 
 /// An answer as it arrives.
@@ -87,7 +89,8 @@ impl Models {
         }
         let span =
             tracing::info_span!("model_call", skill = outgoing.how.skill, model = seat.model);
-        let outcome = span.in_scope(|| self.send(seat, request, prompt_tokens, on_piece))?;
+        let outcome =
+            span.in_scope(|| self.send(seat, request, prompt_tokens, outgoing.deadline, on_piece))?;
         // An empty answer is more often the server's passing fault than the model's last word.
         if let (Some((cache, key)), Outcome::Replied(reply)) = (cache, &outcome)
             && !(reply.text.trim().is_empty() && reply.calls.is_empty())
@@ -132,18 +135,23 @@ impl Models {
         seat: &Seat,
         wanted: Request<'_>,
         prompt_tokens: u32,
+        deadline: Option<Instant>,
         on_piece: &mut dyn FnMut(Piece<'_>),
     ) -> Result<Outcome, ModelError> {
         let slot = seat.link.slot()?;
         let mut grant = self.budget.grant(prompt_tokens, wanted.answer_tokens)?;
         let (started, limit) = (Instant::now(), self.time_for_a_call(grant.time_left));
-        let mut request =
-            Request { answer_tokens: grant.answer_tokens, deadline: started + limit, ..wanted };
+        let early_end = deadline.filter(|it| *it < started + limit);
+        if early_end.is_some_and(|end| end <= started) {
+            return Err(ModelError::PastDeadline);
+        }
+        let deadline = early_end.unwrap_or(started + limit);
+        let mut request = Request { answer_tokens: grant.answer_tokens, deadline, ..wanted };
         let guess = |output: u32| Usage {
             input_tokens: prompt_tokens.into(),
             output_tokens: output.into(),
         };
-        let (mut heard, mut can_pay) = (String::new(), true);
+        let (mut heard, mut can_pay, mut is_late) = (String::new(), true, false);
         let mut result = slot.persist(request.deadline, || {
             if !heard.is_empty() {
                 on_piece(Piece::Restart);
@@ -153,10 +161,13 @@ impl Models {
                 }
                 request.answer_tokens = grant.answer_tokens;
             }
-            seat.link.backend.chat(&request, &mut |text| {
+            let reply = seat.link.backend.chat(&request, &mut |text| {
                 heard.push_str(text);
                 on_piece(Piece::Text(text));
-            })
+            });
+            // The caller's haste doesn't count against the server.
+            is_late = early_end.is_some() && matches!(reply, Err(Fault::TimedOut));
+            if is_late { Err(Fault::Interrupted) } else { reply }
         });
 
         let usage = match &mut result {
@@ -170,6 +181,7 @@ impl Models {
             Err(Fault::Broken(_) | Fault::Refused(_) | Fault::TimedOut) => {
                 guess(tokens::estimate(&heard))
             }
+            Err(_) if is_late => guess(tokens::estimate(&heard)),
             Err(_) => Usage::default(),
         };
         grant.spend(usage);
@@ -178,6 +190,7 @@ impl Models {
 
         match result {
             Ok(reply) => Ok(Outcome::Replied(reply)),
+            Err(_) if is_late => Err(ModelError::PastDeadline),
             Err(_) if !can_pay => Err(self.budget.out_of_tokens()),
             Err(Fault::ToolsUnsupported) if !request.tools.is_empty() => {
                 Ok(Outcome::ToolsUnsupported)

@@ -42,6 +42,7 @@ pub(crate) use exchange::Piece;
 pub(crate) use models::Models;
 pub(crate) use prompt::{Caution, Data, Prompt};
 pub(crate) use purpose::Purpose;
+pub(crate) use repair::{Effort, Objection};
 pub(crate) use settings::{Api, Cloud, DocsServer, Endpoint, Reasoning, Role, Settings};
 pub(crate) use skills::Skills;
 pub(crate) use task::{Answered, Task};

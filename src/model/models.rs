@@ -127,6 +127,11 @@ impl Models {
         self.last_resort.get_or_init(open).clone()
     }
 
+    /// `text` without the repository's secrets, for a comment or a report.
+    pub(crate) fn for_document(&self, text: &str) -> String {
+        self.screen().for_document(text)
+    }
+
     pub(super) fn screen(&self) -> Screen {
         Screen::new(self.settings.redaction, Arc::clone(&self.secrets))
     }

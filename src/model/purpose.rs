@@ -44,6 +44,15 @@ pub(crate) const REWRITE: Purpose<Code> = Purpose::new(How {
     answer_tokens: 4096,
 });
 
+pub(crate) const WRITE_TESTS: Purpose<Code> = Purpose::new(How {
+    skill: "write-tests",
+    role: Role::Clean,
+    temperature: 0.0,
+    reasoning: Reasoning::Low,
+    streams: true,
+    answer_tokens: 2048,
+});
+
 pub(crate) const PROBE: Purpose<Json<Summary>> = Purpose::new(How {
     skill: "probe",
     role: Role::Doc,

@@ -2,6 +2,7 @@
 //! All tasks climb together, so that each model is loaded once.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::answer::Answer;
 use super::conversation::{Conversation, Rejected, Said};
@@ -18,6 +19,34 @@ enum Rung {
     Own,
     Recovery,
     Cloud,
+}
+
+/// How far the door goes for an answer.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// No call starts after it, and one that is under way is broken off.
+    pub deadline: Option<Instant>,
+    /// Whether the cloud may be asked, where the operator allows that.
+    pub has_last_resort: bool,
+}
+
+/// Why an answer is turned down.
+pub(crate) struct Objection {
+    pub problem: String,
+    /// What is left to mend, if the model needn't see its whole answer again.
+    pub code: Option<String>,
+}
+
+pub(crate) struct Solved<T> {
+    pub result: Result<Answered<T>, ModelError>,
+    /// From all tries, whatever came of them.
+    pub cautions: Vec<Caution>,
+}
+
+impl From<String> for Objection {
+    fn from(problem: String) -> Self {
+        Self { problem, code: None }
+    }
 }
 
 /// How far one task has come.
@@ -39,9 +68,22 @@ impl Models {
         briefing: &Briefing<'_>,
         mut check: impl FnMut(usize, A) -> Result<T, String>,
     ) -> Vec<Result<Answered<T>, ModelError>> {
+        let effort = Effort { deadline: None, has_last_resort: true };
+        let check = |index, answer| check(index, answer).map_err(Objection::from);
+        let solved = self.solve_all_with(tasks, briefing, effort, check);
+        solved.into_iter().map(|it| it.result).collect()
+    }
+
+    pub(crate) fn solve_all_with<A: Answer, T>(
+        &self,
+        tasks: &[Task<'_, A>],
+        briefing: &Briefing<'_>,
+        Effort { deadline, has_last_resort }: Effort,
+        mut check: impl FnMut(usize, A) -> Result<T, Objection>,
+    ) -> Vec<Solved<T>> {
         let experience = briefing.experience.as_ref();
         let mut climbs: Vec<Climb<T>> = tasks.iter().map(|_| Climb::new()).collect();
-        for rung in RUNGS {
+        for rung in RUNGS.into_iter().filter(|rung| has_last_resort || *rung != Rung::Cloud) {
             let mut attempts = Vec::new();
             for (index, (task, climb)) in tasks.iter().zip(&mut climbs).enumerate() {
                 let Some(seat) = climb.next_seat(self, rung, task.purpose.how.role) else {
@@ -66,8 +108,8 @@ impl Models {
                 &attempts,
                 |(_, _, seat, ..)| Some(Arc::clone(seat)),
                 |(_, task, seat, rejected, lessons)| {
-                    Conversation::open(self, seat, task, rejected.as_ref(), lessons)?
-                        .conclude(&mut |_| {})
+                    let opened = Conversation::open(self, seat, task, rejected.as_ref(), lessons)?;
+                    Conversation { deadline, ..opened }.conclude(&mut |_| {})
                 },
             );
             for ((index, task, seat, before, _), said) in attempts.into_iter().zip(said) {
@@ -88,8 +130,11 @@ impl Models {
                 }
             }
         }
-        let results = climbs.into_iter().map(|climb| climb.result);
-        results.map(|result| result.unwrap_or(Err(ModelError::SwitchedOff))).collect()
+        let solved = |Climb { result, cautions, .. }| Solved {
+            result: result.unwrap_or(Err(ModelError::SwitchedOff)),
+            cautions,
+        };
+        climbs.into_iter().map(solved).collect()
     }
 }
 
@@ -130,18 +175,19 @@ impl<T> Climb<T> {
         &mut self,
         seat: Arc<Seat>,
         said: Said<A>,
-        check: impl FnOnce(A) -> Result<T, String>,
+        check: impl FnOnce(A) -> Result<T, Objection>,
     ) {
-        let Said { text, screen, answered } = said;
-        let checked = answered.and_then(|answered| {
-            let Answered { answer, model, cautions, stopped, tokens_per_second } = answered;
-            let new: Vec<_> =
-                cautions.into_iter().filter(|it| !self.cautions.contains(it)).collect();
-            self.cautions.extend(new);
+        let Said { text, mut screen, cautions, answered } = said;
+        let new: Vec<_> = cautions.into_iter().filter(|it| !self.cautions.contains(it)).collect();
+        self.cautions.extend(new);
+        let checked = answered.map_err(Objection::from).and_then(|answered| {
+            let Answered { answer, model, stopped, tokens_per_second, .. } = answered;
             let cautions = self.cautions.clone();
             Ok(Answered { answer: check(answer)?, model, cautions, stopped, tokens_per_second })
         });
-        self.result = Some(checked.map_err(|problem| {
+        self.result = Some(checked.map_err(|Objection { problem, code }| {
+            let fenced = code.map(|code| format!("```java\n{}\n```", code.trim_end()));
+            let text = fenced.and_then(|it| screen.outgoing(&it).ok()).unwrap_or(text);
             let (model, rejected) = (seat.model.clone(), Rejected { text, screen, problem });
             if self.rejected.as_ref().is_some_and(|earlier| earlier.text == rejected.text) {
                 self.spent.push(seat);

@@ -7,10 +7,11 @@ use serde::Deserialize;
 use crate::config::did_you_mean;
 
 const RULES: &str = include_str!("../../skills/RULES.md");
-const EMBEDDED: [(&str, &str); 3] = [
+const EMBEDDED: [(&str, &str); 4] = [
     ("answer-question", include_str!("../../skills/answer-question/SKILL.md")),
     ("probe", include_str!("../../skills/probe/SKILL.md")),
     ("rewrite-code", include_str!("../../skills/rewrite-code/SKILL.md")),
+    ("write-tests", include_str!("../../skills/write-tests/SKILL.md")),
 ];
 const LARGEST_BYTES: usize = 32 << 10;
 

@@ -80,18 +80,23 @@ impl Stage<'_> {
         let (mut chosen, mut wishes) = (Vec::new(), Vec::new());
         for (at, work) in self.works.iter().enumerate().filter(|(_, work)| !work.is_untried) {
             let Work { target, place, conventions, draft, .. } = work;
-            let exercised = self.lab.exercised(&work.ran(&self.existing.ran), &target.path)?;
+            let ran = work.ran(&self.existing.ran);
+            let exercised = self.lab.exercised(&ran, &target.path)?;
             let exercised = exercised.also_covering(&target.before.covered);
             if !exercised.missed.is_empty() || !exercised.partly.is_empty() {
                 chosen.push(at);
-                wishes.push(Wish { target, place, conventions, draft: draft.as_ref(), exercised });
+                let draft = draft.as_ref();
+                wishes.push(Wish { target, place, conventions, draft, ran, exercised });
             }
         }
         let offers = assistant.write_tests(&mut self.lab, &wishes, self.clock.after(0.8))?;
         let mut drafts = Vec::new();
         for (at, offered) in chosen.into_iter().zip(offers) {
-            self.works[at].cautions.extend(offered.cautions);
-            self.works[at].obstacles.extend(offered.problem);
+            let Work { cautions, obstacles, .. } = &mut self.works[at];
+            // Only the first obstacle is shown, and a possible bug matters most.
+            let place = if offered.cautions.is_empty() { obstacles.len() } else { 0 };
+            obstacles.splice(place..place, offered.problem);
+            cautions.extend(offered.cautions);
             drafts.extend(offered.draft.map(|draft| (at, draft)));
         }
         self.examine(drafts).map(drop)

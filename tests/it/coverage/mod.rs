@@ -1,6 +1,7 @@
 //! The `coverage` stage, with a real build, worker, explorer and PIT.
 
 mod gate;
+mod model;
 mod writing;
 
 use serde_json::Value;
