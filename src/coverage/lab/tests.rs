@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use super::{Examined, Fault, Lab, Ran};
 use crate::coverage::draft::{Author, Draft, Place};
 use crate::finding::Snapshot;
+use crate::jvm::tests::jdks::jdk;
 use crate::jvm::tests::project::{Project, default_jdk};
+use crate::toolchain::build::model::Compilation;
 use crate::toolchain::project_code::Trust;
 
 const JUNIT_5: &str = "org.junit.jupiter:junit-jupiter:5.14.5";
@@ -186,5 +188,63 @@ fn each_framework_is_shuffled_and_keeps_mockitos_strictness() {
             if set_up.is_empty() { &["pays", "a"] } else { &["pays", "overstubs", "a"] };
         assert_eq!(admitted(&examined), expected, "{libraries:?}: {:#?}", examined.rejected);
         assert!(lab.exercised(&examined.ran["pays"], TILL).unwrap().covered.contains(&23));
+    }
+}
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn inline_mocks_survive_fresh_loaders_on_the_oldest_and_the_newest_jdk() {
+    for (release, mockito) in [(8, "mockito-inline:4.11.0"), (25, "mockito-core:5.20.0")] {
+        let libraries = [JUNIT_5, &format!("org.mockito:{mockito}")];
+        let (_project, mut lab) = open(&jdk(release), &libraries, "package a;");
+        let head = format!("{JUPITER}\nimport static org.mockito.Mockito.*;");
+        let members = "@Test void pays() {
+                Till.Bank bank = mock(Till.Bank.class);
+                when(bank.rate()).thenReturn(2);
+                assertEquals(3, Till.pay(bank));
+            }
+            @Test void real() { assertEquals(1, Till.pay(new Till.Bank())); }
+            @Test void unfinished() { assertEquals(1, Till.sign(1)); verify(mock(Till.Bank.class)); }";
+        let drafts = [draft("TillTest", &head, members), draft("BankTest", &head, members)];
+        for examined in lab.examine(&drafts, later()).unwrap() {
+            assert_eq!(admitted(&examined), ["pays", "real"], "{:#?}", examined.rejected);
+            assert!(examined.ran["real"].adds_to(&examined.ran["pays"], TILL));
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn a_module_without_tests_or_an_engine_takes_many_classes_at_once() {
+    let api = ["org.junit.jupiter:junit-jupiter-api:5.14.5"];
+    let mut project = Project::new(&default_jdk(), &api, &[(TILL, TILL_TEXT)]).module("", |_| ());
+    let (top, module) = (&project.model.top, &mut project.model.modules[0]);
+    let tests = Compilation {
+        is_test: true,
+        source_roots: vec![top.join("test")],
+        sources: Vec::new(),
+        output: top.join("target/test"),
+        class_path: module.test_runs[0].class_path.clone(),
+        ..module.compilations[0].clone()
+    };
+    module.test_runs[0].class_path.insert(0, tests.output.clone());
+    module.compilations.push(tests);
+    let bench = project.open_as(Trust::Generated).unwrap();
+    let mut lab = Lab::on(bench, &Snapshot::default()).unwrap();
+    assert!(lab.existing(later()).unwrap().classes.is_empty());
+
+    let test =
+        |(at, call)| format!("@Test void t{at}() {{\nassertEquals(1, Till.{call}({at}));\n}}\n");
+    let calls = ["sing", "sing"].into_iter().chain(["sign"; 30]);
+    let members: String = calls.enumerate().map(test).collect();
+    let drafts: Vec<_> =
+        (0..60).map(|at| draft(&format!("T{at}Test"), JUPITER, &members)).collect();
+    for examined in lab.examine(&drafts, later()).unwrap() {
+        assert_eq!(
+            (admitted(&examined).len(), examined.rejected.len()),
+            (30, 2),
+            "{:?}",
+            examined.rejected
+        );
     }
 }

@@ -8,7 +8,7 @@ use super::project::{data_dir, succeed};
 use super::{compiling, digests, misbehaving, processors, running};
 
 /// An installed one, or else conda-forge's.
-fn jdk(release: u8) -> PathBuf {
+pub(crate) fn jdk(release: u8) -> PathBuf {
     let version = if release == 8 { "1.8".to_owned() } else { release.to_string() };
     let fits = |home: &PathBuf| {
         let said = Command::new(home.join("bin/javac")).arg("-version").output();

@@ -2,7 +2,7 @@
 
 mod compiling;
 mod digests;
-mod jdks;
+pub(crate) mod jdks;
 mod misbehaving;
 mod processors;
 pub(crate) mod project;
