@@ -1,5 +1,6 @@
 //! Benchmarks that users can run on any checkout.
 
+pub(crate) mod compared;
 pub(crate) mod context;
 pub(crate) mod corpus;
 pub(crate) mod coverage;

@@ -65,6 +65,7 @@ pub(crate) enum Extent {
 pub(crate) struct Workbench {
     // In this order, the JVMs end before their folders go.
     runner: Runner,
+    comparer: Option<explorer::compare::Comparer>,
     compiler: Compiler,
     launcher: Launcher,
     layout: Layout,
@@ -97,7 +98,7 @@ impl Workbench {
     fn start(launcher: Launcher, model: &Model, compare: bool) -> Result<Self, JvmError> {
         let layout = Layout::new(model)?;
         let compiler = Compiler::open(&launcher, &layout, compare)?;
-        Ok(Self { runner: Runner::default(), compiler, launcher, layout })
+        Ok(Self { runner: Runner::default(), comparer: None, compiler, launcher, layout })
     }
 
     /// Of the current tree, which is the last one that compiled.

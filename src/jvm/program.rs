@@ -14,7 +14,7 @@ use crate::toolchain::project_code::{Access, Door, Trust};
 macro_rules! sources {
     ($($package:literal: $($class:literal),+;)+) => {
         &[$($((
-            concat!($class, ".java"),
+            concat!($package, "/", $class, ".java"),
             include_str!(concat!("java/", $package, "/", $class, ".java")),
         )),+),+]
     };
@@ -23,10 +23,11 @@ macro_rules! sources {
 const SOURCES: &[(&str, &str)] = sources! {
     "boot": "Boot", "Probes";
     "holders": "Bean", "Builders", "Holders", "Identity", "Recipe", "Samples";
-    "mocks": "Caller", "Captured", "Filler", "Improviser", "Interactions", "Library", "Matchers", "MockValue", "Mocks", "Puppet", "Question", "Roles", "Settling", "SpringObjects", "Stub", "Subject", "Verification", "Visit", "Wiring";
+    "mocks": "CallListener", "Caller", "Captured", "Filler", "Improviser", "Interactions", "Library", "Matchers", "MockValue", "Mocks", "Puppet", "Question", "Roles", "Settling", "SpringObjects", "Stub", "Subject", "Verification", "Visit", "Wiring";
     "shared": "Channel", "Json", "Reflect", "Request";
     "values": "ArrayOf", "ArrayPart", "Assertion", "Assignment", "BlankArray", "Call", "Cast", "Changers", "Check", "Chooser", "ClassLiteral", "Containers", "Copies", "Dice", "Expected", "Extension", "FieldRead", "Generator", "Generics", "Instances", "Jdk", "JdkValues", "Lambda", "Literal", "NullValue", "Numbers", "Overloads", "Plan", "Pool", "Prepared", "Producers", "ReadyCase", "Realm", "RegexSample", "Run", "Scope", "Script", "Signature", "Texts", "Thrown", "Ty", "Value", "Words";
     "explore": "Archive", "Breeder", "CoverageSearch", "Covering", "Describer", "Entries", "Entry", "Examiner", "Exploration", "ExploreServer", "Finisher", "Getters", "JdkReaders", "Minimiser", "MutantSearch", "Place", "PlainLiterals", "Prospect", "Quest", "Runner", "Setting", "StaticState", "Suite", "Throws", "Trial", "Watchdog";
+    "compare": "Camera", "Candidate", "Change", "CompareServer", "Comparison", "Console", "Difference", "Edition", "Frontier", "Inputs", "Judge", "Listing", "Picture", "PlainText", "Stage";
     "compile": "Api", "BuiltClasses", "ClassFile", "ClassReport", "Compilation", "CompileServer", "DeadCode", "Digests", "Impact", "Javac", "MethodParts", "Pass", "PersistentFields", "Refusal", "SerialForm", "SourceFile", "TestTraits";
     "format": "FormatServer";
     "probe": "Abort", "Bridges", "Callers", "ClassFacts", "Code", "Comparisons", "Constants", "Detour", "FactReader", "Faults", "Focus", "Folders", "Gaps", "Goal", "Guard", "Guarding", "Hazards", "Hierarchy", "Jumps", "Lines", "MethodFacts", "Mutant", "Mutators", "Program", "ProgramLoader", "Schemata", "Site", "Trace", "Tracing", "Varying", "Weaver", "Witnesses", "Written";
@@ -73,7 +74,9 @@ impl Program {
         fs::create_dir_all(made.join("hidden"))?;
         fs::create_dir_all(made.join("boot/burnish"))?;
         for (name, text) in SOURCES {
-            fs::write(staging.join(name), text)?;
+            let file = staging.join(name);
+            file.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(file, text)?;
         }
         let access = Access {
             trust: Trust::Generated,

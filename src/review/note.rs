@@ -1,6 +1,8 @@
 //! A finding's account of itself. It is kept in its commit's message, and its review comment is
 //! made from that, so any later run can post a comment that an earlier one could not.
 
+use std::collections::BTreeSet;
+
 use super::markdown::{self, INVISIBLE_BREAK, code, flat, inline, one_line};
 use super::{FORMAT, marker};
 use crate::finding::{Effect, Proof, Stage};
@@ -181,15 +183,27 @@ fn proof_detail(verified: &Verified, validation: &Validation) -> String {
         Grade::Tested(_) if verified.finding().stage == Stage::Coverage => {
             "It adds a test class and changes nothing else, and the tests pass.".to_owned()
         }
-        Grade::Tested(classes) => {
-            let names = classes.iter().map(|class| format!("`{}`", class.rsplit('.').next().unwrap_or(class)));
-            let more = classes.len().checked_sub(NAMED_TESTS).filter(|more| *more > 0);
-            let names: Vec<String> = names.take(NAMED_TESTS).chain(more.map(|more| format!("and {more} more"))).collect();
-            format!("Passing tests run every changed line, and ran every deleted one (found among {}).", one_line(&names.join(", ")))
-        }
+        Grade::Tested(tests) | Grade::OnlyTested { tests, .. } => tested_by(tests),
+        Grade::Compared { tests, inputs } => format!(
+            "{} Old and new code also agreed on {}, which between them reach every changed line.",
+            tested_by(tests),
+            count(*inputs, "generated input")
+        ),
         Grade::Compiled(gap) => one_line(gap),
     };
     format!("{shown} {rescan}{build}")
+}
+
+fn tested_by(classes: &BTreeSet<String>) -> String {
+    let names =
+        classes.iter().map(|class| format!("`{}`", class.rsplit('.').next().unwrap_or(class)));
+    let more = classes.len().checked_sub(NAMED_TESTS).filter(|more| *more > 0);
+    let names: Vec<String> =
+        names.take(NAMED_TESTS).chain(more.map(|more| format!("and {more} more"))).collect();
+    format!(
+        "Passing tests run every changed line, and ran every deleted one (found among {}).",
+        one_line(&names.join(", "))
+    )
 }
 
 fn needs(needed: &[&Note]) -> String {

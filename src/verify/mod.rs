@@ -25,7 +25,7 @@ mod warm;
 pub(crate) use builder::{Builder, Ground};
 pub(crate) use check::{Both, Check, CheckError, Verdict};
 pub(crate) use finish::Finish;
-pub(crate) use grade::Grade;
+pub(crate) use grade::{Comparison, Grade};
 pub(crate) use health::Suite;
 pub(crate) use peer::{CoveredLines, api_change_in_text, is_identical};
 pub(crate) use sift::{Sifted, Verified, sift};

@@ -178,6 +178,7 @@ fn said(verdict: Result<Grade, String>) -> String {
         Ok(Grade::Identical) => "identical".to_owned(),
         Ok(Grade::Tested(tests)) => format!("tested by {}", Vec::from_iter(tests).join(" ")),
         Ok(Grade::Compiled(gap)) => format!("compiled: {gap}"),
+        Ok(other) => other.proof().name().to_owned(),
         Err(reason) => format!("rejected: {reason}"),
     }
 }

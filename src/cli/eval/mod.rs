@@ -1,5 +1,6 @@
 //! `burnish eval`: benchmarks that run on any checkout.
 
+mod compared;
 mod context;
 mod corpus;
 mod coverage;
@@ -33,6 +34,8 @@ pub(super) struct EvalArgs {
 
 #[derive(Debug, Subcommand)]
 enum Benchmark {
+    /// Count the seeded faults that tests miss and a comparison of old and new code catches
+    Compared(compared::ComparedArgs),
     /// Measure the compression of a model's context, and check that it keeps every used symbol
     Context(context::ContextArgs),
     /// Apply every rule with no verifier, and check that the code still compiles and passes
@@ -74,6 +77,7 @@ struct CheckoutArgs {
 pub(super) fn run(EvalArgs { benchmark, json }: &EvalArgs) -> Result<Exit, Failure> {
     let listen = || interrupt::listen().map_err(Failure::could_not_run);
     match benchmark {
+        Benchmark::Compared(args) => listen().and_then(|()| compared::run(args, *json)),
         Benchmark::Context(args) => context::run(args, *json),
         Benchmark::Corpus(args) => listen().and_then(|()| corpus::run(args, *json)),
         Benchmark::Coverage(args) => listen().and_then(|()| coverage::run(args, *json)),

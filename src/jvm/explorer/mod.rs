@@ -2,6 +2,7 @@
 #![allow(dead_code)]
 
 pub(crate) mod case;
+pub(crate) mod compare;
 mod server;
 
 use std::collections::BTreeSet;

@@ -54,6 +54,11 @@ impl Server {
         self.launcher.line(text, LONGEST_REASON)
     }
 
+    /// Likewise, with room for a piece of code.
+    pub(super) fn long_line(&self, text: &str) -> String {
+        self.launcher.line(text, 4 * LONGEST_REASON)
+    }
+
     fn launch(&self) -> Launch {
         let Stand { jdk, jvm_arguments, environment, libraries, access, .. } = self.stand.clone();
         let own = ARGUMENTS.iter().map(ToString::to_string).chain(mockito_agent(&libraries));

@@ -1,5 +1,7 @@
 //! Says which proof a patch has that compiled and broke no test. When unsure, the weaker one.
 
+mod changes;
+mod compared;
 mod identical;
 mod tested;
 mod witness;
@@ -8,11 +10,23 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::finding::{Proof, Snapshot};
 use crate::jvm::facts::{ClassId, Output, Reach, TestUnit};
+pub(super) use changes::changes;
+pub(crate) use compared::Comparison;
 
 /// A proof, with what backs it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Grade {
     Identical,
+    /// With the test classes as for `Tested`, and on how many inputs old and new code agreed.
+    Compared {
+        tests: BTreeSet<String>,
+        inputs: usize,
+    },
+    /// `Tested`, with why a comparison made no more of it, as a sentence.
+    OnlyTested {
+        tests: BTreeSet<String>,
+        gap: String,
+    },
     /// With the test classes that run the change, and any that share their Spring context.
     Tested(BTreeSet<String>),
     /// With why it is no more than that, as a sentence.
@@ -35,7 +49,8 @@ impl Grade {
     pub(crate) fn proof(&self) -> Proof {
         match self {
             Self::Identical => Proof::Identical,
-            Self::Tested(_) => Proof::Tested,
+            Self::Compared { .. } => Proof::Compared,
+            Self::Tested(_) | Self::OnlyTested { .. } => Proof::Tested,
             Self::Compiled(_) => Proof::Compiled,
         }
     }
@@ -43,7 +58,7 @@ impl Grade {
     /// Why it is no stronger, as a sentence.
     pub(crate) fn gap(&self) -> Option<&str> {
         match self {
-            Self::Compiled(gap) => Some(gap),
+            Self::Compiled(gap) | Self::OnlyTested { gap, .. } => Some(gap),
             _ => None,
         }
     }
@@ -51,7 +66,9 @@ impl Grade {
     /// The test classes that it rests on.
     pub(crate) fn tests(&self) -> impl Iterator<Item = &String> {
         let classes = match self {
-            Self::Tested(classes) => Some(classes),
+            Self::Tested(tests) | Self::Compared { tests, .. } | Self::OnlyTested { tests, .. } => {
+                Some(tests)
+            }
             _ => None,
         };
         classes.into_iter().flatten()

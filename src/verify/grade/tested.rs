@@ -42,13 +42,16 @@ pub(super) fn holds(
     }
 }
 
-fn parse(tree: &Snapshot, path: &str) -> Result<Source, String> {
+pub(super) fn parse(tree: &Snapshot, path: &str) -> Result<Source, String> {
     let bytes = tree.get(path).cloned().unwrap_or_default();
     Source::parse(&bytes).map_err(|cause| format!("`{path}` can't be compared: {cause}."))
 }
 
 /// A line that only loses tokens has changed too, so a token that stays stands for it.
-fn changed_tokens(old: &Tokens<'_>, new: &Tokens<'_>) -> (BTreeSet<usize>, BTreeSet<usize>) {
+pub(super) fn changed_tokens(
+    old: &Tokens<'_>,
+    new: &Tokens<'_>,
+) -> (BTreeSet<usize>, BTreeSet<usize>) {
     let (mut removed, mut added) = (BTreeSet::new(), BTreeSet::new());
     for (gone, come) in old.diff(new).changes() {
         if come.is_empty() && gone.start > 0 && old.line(gone.start - 1) == old.line(gone.start) {

@@ -1,5 +1,6 @@
 //! Proves patches on one ground: quickly in the warm worker, then by the project's full build.
 
+mod comparing;
 mod demands;
 mod grading;
 mod new_tests;
@@ -11,12 +12,12 @@ use std::time::Instant;
 
 use super::builder::Ground;
 use super::cold::{Cold, Depth};
-use super::grade::Grade;
+use super::grade::{Comparison, Grade};
 use super::warm::{Runs, Trouble, Warm};
 use super::{
     Both, Check, CheckError, Finish, Sifted, Verdict, Verified, Verifier, api_guard, sift,
 };
-use crate::finding::{Finding, Outcome, Proof, Proposal, Proposer, Site, Snapshot, Status};
+use crate::finding::{Finding, Outcome, Patch, Proof, Proposal, Proposer, Site, Snapshot, Status};
 use crate::jvm::facts::Output;
 use crate::telemetry::Step;
 use crate::telemetry::text::count;
@@ -35,6 +36,8 @@ pub(crate) struct Trial<'a> {
     start_output: RefCell<Option<Arc<Output>>>,
     /// The last tree that passed in the worker, and what tests ran of it.
     passed: RefCell<Option<(Snapshot, Runs)>>,
+    /// By the patches that lead to the old and the new tree.
+    compared: RefCell<Vec<([Patch; 2], Comparison)>>,
 }
 
 /// The full build that a tree passed.
@@ -56,6 +59,7 @@ impl<'a> Trial<'a> {
             demands: Demands::default(),
             start_output: RefCell::default(),
             passed: RefCell::default(),
+            compared: RefCell::default(),
         }
     }
 
@@ -88,7 +92,10 @@ impl<'a> Trial<'a> {
             let is_open = |site: &Site| wanted(site) && !sites.contains(&site.fingerprint);
             let also = also.as_mut().map(|check| &mut **check as &mut dyn Check);
             let mut sifted = self.prove_once(proposers, &is_open, also, deadline)?;
-            let short = self.short_findings(&sifted)?;
+            let mut short = self.compare_accepted(&mut sifted)?;
+            if short.is_empty() {
+                short = self.short_findings(&sifted)?;
+            }
             if short.is_empty() {
                 sifted.out_of_time |= withheld.iter().any(|it| it.status == Status::Skipped);
                 sifted.dropped.extend(withheld);
@@ -170,13 +177,15 @@ impl<'a> Trial<'a> {
     fn verdict_of_worker(
         &self,
         tree: &Snapshot,
-        _least: Proof,
+        least: Proof,
         deadline: Option<Instant>,
     ) -> Result<Option<Result<Grade, String>>, CheckError> {
         CheckError::unless_before(deadline)?;
         Ok(match self.with_warm(|warm| self.test_in(warm, tree, deadline))? {
             Some(Verdict::Pass) => {
-                self.grades(&[self.ground.sources().clone(), tree.clone()], deadline)?.pop().map(Ok)
+                let start = self.ground.sources();
+                let grade = self.grades(&[start.clone(), tree.clone()], deadline)?.pop();
+                grade.map(|grade| self.raised(grade, least, [start, tree])).transpose()?
             }
             Some(Verdict::Fail(reason)) => Some(Err(reason)),
             None => None,

@@ -2,6 +2,7 @@
 
 mod added;
 mod affected;
+mod comparing;
 mod map;
 
 use std::sync::Arc;

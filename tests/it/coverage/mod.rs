@@ -1,5 +1,6 @@
 //! The `coverage` stage, with a real build, worker, explorer and PIT.
 
+mod compared;
 mod gate;
 mod model;
 mod writing;

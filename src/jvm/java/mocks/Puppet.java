@@ -69,6 +69,10 @@ final class Puppet implements InvocationHandler {
     }
     Visit visit = new Visit(method, arguments, run.reachedAct());
     visits.add(visit);
+    CallListener listener = (CallListener) run.notes.get(CallListener.class);
+    if (listener != null && !Roles.isLogger(mock.type.raw)) {
+      listener.called(mock.type.raw, method, visit.arguments);
+    }
     Stub stub = isAsleep ? null : stubFor(visit);
     if (stub != null) {
       stubs.get(stub).add(visit);

@@ -14,6 +14,7 @@ import org.jacoco.cli.internal.asm.MethodVisitor;
 import org.jacoco.cli.internal.asm.Opcodes;
 import org.jacoco.cli.internal.asm.Type;
 import org.jacoco.cli.internal.asm.tree.AbstractInsnNode;
+import org.jacoco.cli.internal.asm.tree.FieldInsnNode;
 import org.jacoco.cli.internal.asm.tree.InvokeDynamicInsnNode;
 import org.jacoco.cli.internal.asm.tree.LabelNode;
 import org.jacoco.cli.internal.asm.tree.LocalVariableNode;
@@ -118,6 +119,11 @@ final class FactReader extends ClassVisitor {
     if (node instanceof MethodInsnNode) {
       MethodInsnNode call = (MethodInsnNode) node;
       method.calls.add(dotted(call.owner) + "." + call.name + call.desc);
+      if (opcode == Opcodes.INVOKESTATIC) {
+        method.staticOwners.add(dotted(call.owner));
+      }
+    } else if (opcode == Opcodes.GETSTATIC || opcode == Opcodes.PUTSTATIC) {
+      method.staticOwners.add(dotted(((FieldInsnNode) node).owner));
     } else if (node instanceof InvokeDynamicInsnNode) {
       for (Object argument : ((InvokeDynamicInsnNode) node).bsmArgs) {
         if (argument instanceof Handle) {

@@ -58,6 +58,11 @@ public final class Focus {
     return entries;
   }
 
+  /** Itself, and each method of these classes that may lead to it. */
+  public List<MethodFacts> leadingTo(MethodFacts method) {
+    return callers.above(method);
+  }
+
   /** The literals of {@code method} and of what it calls in the project, the nearest first. */
   public Constants constantsFrom(MethodFacts method) {
     Constants constants = new Constants();

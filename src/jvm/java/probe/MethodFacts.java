@@ -21,6 +21,9 @@ public final class MethodFacts {
   /** What it calls or refers to, each as {@code a.B.name(I)V}. */
   public final Set<String> calls = new LinkedHashSet<>();
 
+  /** The classes whose static fields or methods it uses. */
+  public final Set<String> staticOwners = new LinkedHashSet<>();
+
   int firstLine;
   boolean generated;
 

@@ -66,6 +66,13 @@ public final class Program {
         .orElse(null);
   }
 
+  /** The class at the top of its source file, or else the name itself. */
+  public String topLevel(String name) {
+    ClassFacts type = facts(name);
+    boolean isNested = type != null && type.outer != null && type.outer.length() < name.length();
+    return isNested ? topLevel(type.outer) : name;
+  }
+
   /** The production classes with a name that extend or implement it and aren't abstract. */
   public synchronized List<String> concreteSubtypes(String name) {
     if (hierarchy == null) {
