@@ -55,7 +55,8 @@ final class Breeder {
       }
       steps.removeIf(Objects::isNull);
     }
-    return new Plan(steps, act(entry, receiver, isPlain));
+    Call act = act(entry, receiver, isPlain);
+    return act.signature.isUsable ? new Plan(steps, act) : null;
   }
 
   private Value receiver(Entry entry, boolean isPlain) {
@@ -65,6 +66,10 @@ final class Breeder {
 
   private Call act(Entry entry, Value receiver, boolean isPlain) {
     Signature signature = entry.signature;
+    if (receiver != null && (signature.owner.isRaw() || !signature.owner.accepts(receiver.type))) {
+      // The receiver's own type says what the type variables stand for.
+      signature = new Signature(setting.scope, receiver.type, signature.member);
+    }
     if (signature.member.getTypeParameters().length > 0 && !isPlain) {
       Map<Type, Ty> chosen = new HashMap<>();
       for (TypeVariable<?> variable : signature.member.getTypeParameters()) {
@@ -150,7 +155,7 @@ final class Breeder {
     if (offered.contains(plan.act) && plan.act.receiver() != null) {
       steps.add(plan.act);
     }
-    return new Plan(steps, act);
+    return act.signature.isUsable ? new Plan(steps, act) : null;
   }
 
   private static Value take(List<Value> offered, Ty type) {

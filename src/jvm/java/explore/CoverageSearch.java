@@ -153,7 +153,7 @@ final class CoverageSearch {
   /** Runs it and tells the archive. Gives the run if it is sound, with the trace as it left it. */
   Run attempt(Plan plan) {
     Entry entry = plan == null ? null : entries.of(plan.act);
-    if (entry == null || entry.isBanned()) {
+    if (entry == null || entries.isBanned(plan)) {
       return null;
     }
     Run run = runner.explore(plan);

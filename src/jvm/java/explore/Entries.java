@@ -3,13 +3,17 @@ package burnish.explore;
 import burnish.probe.ClassFacts;
 import burnish.probe.MethodFacts;
 import burnish.values.Call;
+import burnish.values.FieldRead;
 import burnish.values.Generics;
+import burnish.values.Plan;
 import burnish.values.Pool;
 import burnish.values.Run;
 import burnish.values.Scope;
 import burnish.values.Signature;
 import burnish.values.Ty;
+import burnish.values.Value;
 import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -31,6 +35,7 @@ final class Entries {
   static final int UNRELATED = 12;
 
   private static final int INHERITED = 5;
+  private static final int MOST_RECEIVERS = 30;
   private static final int MOST_OBSTACLES = 5;
   private static final Pattern OF_JDK_INTERFACES =
       Pattern.compile("hasNext|next|remove|iterator|size|get|apply|test|accept|compare|run|call|read|write|close");
@@ -59,8 +64,19 @@ final class Entries {
             add(isStatic ? Ty.of(type) : owner, method);
           }
         }
+        scope.fields(type).stream().filter(this::holdsCode).forEach(it -> open(FieldRead.constant(it)));
       }
     }
+  }
+
+  /** Such as a constant that is a lambda. */
+  private boolean holdsCode(Field field) {
+    int constant = Modifier.STATIC | Modifier.FINAL;
+    Class<?> type = field.getType();
+    return (field.getModifiers() & constant) == constant
+        && scope.isTarget(field.getDeclaringClass())
+        && (type.isAnnotationPresent(FunctionalInterface.class) || type.isInterface() && scope.isProject(type))
+        && scope.sees(FieldRead.constant(field).type);
   }
 
   private Entry add(Ty owner, Executable member) {
@@ -85,16 +101,19 @@ final class Entries {
       return;
     }
     Class<?> actual = scope.find(result.getClass().getName());
-    boolean isNew = hiddenClasses.add(result.getClass().getName());
-    if (actual == null || scope.sees(actual) || !isNew && !setting.dice.chance(10)) {
-      return;
+    boolean isHidden = actual == null || !scope.sees(actual) || !scope.isTarget(run.plan.act.type.raw);
+    if (isHidden && (hiddenClasses.add(result.getClass().getName()) || setting.dice.chance(10))) {
+      open(run.plan.act);
     }
-    Ty type = run.plan.act.type;
+  }
+
+  private void open(Value receiver) {
+    Ty type = receiver.type;
     for (Method method : scope.methods(type.raw)) {
       boolean isSure = !Scope.isJdk(method.getDeclaringClass()) || OF_JDK_INTERFACES.matcher(method.getName()).matches();
       Entry entry = isSure && !Modifier.isStatic(method.getModifiers()) ? add(type, method) : null;
-      if (entry != null && entry.signature.owner.accepts(type) && entry.receivers.size() < 20) {
-        entry.receivers.add(run.plan.act);
+      if (entry != null && entry.receivers.size() < MOST_RECEIVERS) {
+        entry.receivers.add(receiver);
       }
     }
   }
@@ -102,6 +121,16 @@ final class Entries {
   /** Null if the call is none of them. */
   Entry of(Call call) {
     return byMember.get(call.signature.member);
+  }
+
+  boolean isBanned(Plan plan) {
+    for (Value value : plan.values()) {
+      Entry entry = value instanceof Call ? of((Call) value) : null;
+      if (entry != null && entry.isBanned()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** 0 if the entry is the method, and more the further round it goes to get there. */

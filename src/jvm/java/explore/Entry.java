@@ -10,7 +10,7 @@ import java.util.List;
 
 /** A constructor or method that can be a test's call. */
 final class Entry {
-  private static final int MOST_STRIKES = 3;
+  private static final int MOST_STRIKES = 2;
 
   final Signature signature;
   /** Null where the class under test only inherits it, or returns the object that has it. */

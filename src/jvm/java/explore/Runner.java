@@ -1,6 +1,7 @@
 package burnish.explore;
 
 import burnish.probe.Trace;
+import burnish.values.Call;
 import burnish.values.Plan;
 import burnish.values.Realm;
 import burnish.values.Run;
@@ -76,7 +77,7 @@ final class Runner {
 
   <T> T replayAbroad(Plan plan, int variant, Function<Run, T> look) {
     Run run = new Run(plan, abroad, null);
-    return watchdog.watch(() -> blame(plan, Trace.NO_MUTANT), () -> {
+    return watchdog.watch(() -> blameForHang(run, Trace.NO_MUTANT), () -> {
       start(run, Trace.NO_MUTANT, variant, 2 * STEPS);
       run.perform();
       return look.apply(run);
@@ -84,7 +85,7 @@ final class Runner {
   }
 
   private <T> T atHome(Run run, int mutant, long steps, Function<Run, T> look) {
-    return watchdog.watch(() -> blame(run.plan, mutant), () -> {
+    return watchdog.watch(() -> blameForHang(run, mutant), () -> {
       start(run, mutant, 0, steps);
       if (statics.watch(run.plan)) {
         start(run, mutant, 0, steps);
@@ -100,7 +101,7 @@ final class Runner {
       }
       T seen = look.apply(run);
       if (change == StaticState.Change.LASTING) {
-        blame(run.plan, mutant, "it leaves static state changed");
+        blame(run.plan.act, mutant, "it leaves static state changed");
       }
       return seen;
     });
@@ -112,16 +113,17 @@ final class Runner {
     trace.begin(mutant, variant);
   }
 
-  private void blame(Plan plan, int mutant) {
-    blame(plan, mutant, "it hangs");
+  private void blameForHang(Run run, int mutant) {
+    Call latest = run.latest();
+    blame(latest != null && entries.of(latest) != null ? latest : run.plan.act, mutant, "it hangs");
     renewAbroad();
   }
 
-  private void blame(Plan plan, int mutant, String why) {
+  private void blame(Call call, int mutant, String why) {
     if (mutant != Trace.NO_MUTANT) {
       hanging.set(mutant);
-    } else if (entry(plan) != null) {
-      entry(plan).strike(why);
+    } else if (entries.of(call) != null) {
+      entries.of(call).strike(why);
     }
     renewHome();
   }

@@ -16,10 +16,10 @@ import java.util.function.Supplier;
  * sees it, as in a library. So a phase must take each piece of work off its list before it runs it.
  */
 final class Watchdog {
-  private static final long BUSY_NANOS = 1_500_000_000L;
-  private static final long WAITING_NANOS = 2_000_000_000L;
+  private static final long BUSY_NANOS = 600_000_000L;
+  private static final long WAITING_NANOS = 1_000_000_000L;
   /** Also for a thread that gets little of a busy machine, or that is making a mock's class. */
-  private static final long LONGEST_NANOS = 25_000_000_000L;
+  private static final long LONGEST_NANOS = 20_000_000_000L;
 
   private static final long STACK_BYTES = 1 << 20;
   private static final int MOST_FAILURES = 20;

@@ -18,6 +18,7 @@ public final class Run {
 
   private final Map<Value, Object> made = new HashMap<>();
   private final Map<Value, Value> revisions = new HashMap<>();
+  private volatile Call latest;
   private Call thrower;
   private boolean isActing;
   private boolean isSpoiled;
@@ -60,7 +61,13 @@ public final class Run {
     return made.get(value);
   }
 
+  /** The call that began last. */
+  public Call latest() {
+    return latest;
+  }
+
   void entering(Call call) {
+    latest = call;
     if (call == plan.act) {
       beforeAct.run();
       isActing = true;
