@@ -20,16 +20,20 @@ final class Archive {
   /** What is known of one goal or mutant. */
   static final class Lead {
     final MethodFacts method;
+
     /** For a goal, those at `distance`. For a mutant, some that reach it. */
     final List<Prospect> near = new ArrayList<>();
 
     double distance = Trace.FAR;
+
     /** The cheapest that reaches it. */
     Prospect best;
 
     int cost = Integer.MAX_VALUE;
+
     /** How often it was pursued since it last came nearer. */
     int attempts;
+
     /** How many plans were tried against the mutant. */
     int hunts;
 
@@ -44,12 +48,15 @@ final class Archive {
 
   final List<Lead> goals = new ArrayList<>();
   final List<Lead> mutants = new ArrayList<>();
+
   /** The goals that no test reaches yet, and the mutants that none kills. */
   final BitSet openGoals = new BitSet();
 
   final BitSet openMutants = new BitSet();
+
   /** Those goals that coverage counts. */
   final BitSet counted = new BitSet();
+
   /** Each plan that was the first to reach something. */
   final List<Prospect> corpus = new ArrayList<>();
 
@@ -78,7 +85,11 @@ final class Archive {
     int cost = Prospect.cost(plan, entry, thrown != null, isAccident);
     Prospect[] made = {null};
     Supplier<Prospect> prospect =
-        () -> made[0] = made[0] != null ? made[0] : new Prospect(plan, entry, trace, thrown != null, isAccident);
+        () ->
+            made[0] =
+                made[0] != null
+                    ? made[0]
+                    : new Prospect(plan, entry, trace, thrown != null, isAccident);
     boolean drifts = setting.dice.chance(12) && !isAccident;
     boolean isNearer = false;
     boolean isFirst = false;
@@ -168,6 +179,7 @@ final class Archive {
   }
 
   boolean isOpenIn(MethodFacts method) {
-    return openGoals.stream().anyMatch(goal -> counted.get(goal) && goals.get(goal).method == method);
+    return openGoals.stream()
+        .anyMatch(goal -> counted.get(goal) && goals.get(goal).method == method);
   }
 }

@@ -60,8 +60,13 @@ final class Breeder {
   }
 
   private Value receiver(Entry entry, boolean isPlain) {
-    Value made = entry.receivers.isEmpty() || dice.chance(20) ? values.receiver(entry.signature.owner, isPlain) : null;
-    return made == null || made instanceof Lambda && entry.facts == null ? dice.pick(entry.receivers) : made;
+    Value made =
+        entry.receivers.isEmpty() || dice.chance(20)
+            ? values.receiver(entry.signature.owner, isPlain)
+            : null;
+    return made == null || made instanceof Lambda && entry.facts == null
+        ? dice.pick(entry.receivers)
+        : made;
   }
 
   private Call act(Entry entry, Value receiver, boolean isPlain) {
@@ -73,7 +78,8 @@ final class Breeder {
     if (signature.member.getTypeParameters().length > 0 && !isPlain) {
       Map<Type, Ty> chosen = new HashMap<>();
       for (TypeVariable<?> variable : signature.member.getTypeParameters()) {
-        if (Arrays.stream(signature.member.getGenericParameterTypes()).anyMatch(it -> Generics.mentions(it, variable::equals))) {
+        if (Arrays.stream(signature.member.getGenericParameterTypes())
+            .anyMatch(it -> Generics.mentions(it, variable::equals))) {
           chosen.put(variable, values.typeFor(variable));
         }
       }
@@ -85,7 +91,9 @@ final class Breeder {
     for (int i = receiver == null ? 0 : 1; i < parts.size(); i++) {
       if (isPlain) {
         parts.set(i, values.plain(call.slot(i), call.hint(i)));
-      } else if (receiver != null && call.slot(i).accepts(receiver.type) && dice.chance(call.signature.name().matches("equals|compareTo") ? 70 : 10)) {
+      } else if (receiver != null
+          && call.slot(i).accepts(receiver.type)
+          && dice.chance(call.signature.name().matches("equals|compareTo") ? 70 : 10)) {
         parts.set(i, dice.chance(15) ? receiver : Copies.of(receiver));
       }
     }
@@ -101,7 +109,9 @@ final class Breeder {
     for (int tries = 0; changes > 0 && tries < 10; tries++) {
       values.begin(plan);
       Plan changed = change(plan, parent.threw);
-      if (changed != null && changed.steps.size() <= MOST_STEPS && changed.values().size() <= MOST_VALUES) {
+      if (changed != null
+          && changed.steps.size() <= MOST_STEPS
+          && changed.values().size() <= MOST_VALUES) {
         plan = changed;
         changes--;
       }
@@ -142,7 +152,8 @@ final class Breeder {
     Value receiver = null;
     if (entry.signature.hasReceiver()) {
       receiver = take(offered, entry.signature.owner);
-      receiver = receiver == null || receiver instanceof NullValue ? receiver(entry, false) : receiver;
+      receiver =
+          receiver == null || receiver instanceof NullValue ? receiver(entry, false) : receiver;
       if (receiver == null) {
         return null;
       }
@@ -174,7 +185,8 @@ final class Breeder {
     if (changed == null || changed == old) {
       return null;
     }
-    boolean isEverywhere = place.isReceiver() || place.slot() == null || dice.chance(old.isConstant() ? 60 : 85);
+    boolean isEverywhere =
+        place.isReceiver() || place.slot() == null || dice.chance(old.isConstant() ? 60 : 85);
     return isEverywhere ? Place.replaceAll(plan, old, changed) : place.replace(plan, changed);
   }
 

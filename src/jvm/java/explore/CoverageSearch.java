@@ -28,7 +28,8 @@ final class CoverageSearch {
   private long turns;
   private long lastFind;
 
-  CoverageSearch(Setting setting, Entries entries, Runner runner, Archive archive, Breeder breeder) {
+  CoverageSearch(
+      Setting setting, Entries entries, Runner runner, Archive archive, Breeder breeder) {
     this.setting = setting;
     this.entries = entries;
     this.runner = runner;
@@ -43,7 +44,10 @@ final class CoverageSearch {
       return;
     }
     for (int round = 0; round < FIRST_TRIES; round++) {
-      for (int i = 0; i < entries.all.size() && (setting.quest.spent() < until || round == 0 && setting.quest.spent() < 0.8); i++) {
+      for (int i = 0;
+          i < entries.all.size()
+              && (setting.quest.spent() < until || round == 0 && setting.quest.spent() < 0.8);
+          i++) {
         Entry entry = entries.all.get(i);
         if (entry.tries <= round) {
           entry.tries++;
@@ -61,7 +65,8 @@ final class CoverageSearch {
   }
 
   private long patience() {
-    return Math.min(MOST_PATIENCE, 100 + (long) PATIENCE_FOR_A_GOAL * open.size()) + (open.isEmpty() ? 0 : lastFind / 2);
+    return Math.min(MOST_PATIENCE, 100 + (long) PATIENCE_FOR_A_GOAL * open.size())
+        + (open.isEmpty() ? 0 : lastFind / 2);
   }
 
   private void listOpen() {
@@ -71,7 +76,10 @@ final class CoverageSearch {
         .mapToObj(archive.goals::get)
         .filter(lead -> !lead.isReached())
         .forEach(open::add);
-    archive.openMutants.stream().mapToObj(archive.mutants::get).filter(lead -> !lead.isReached()).forEach(open::add);
+    archive.openMutants.stream()
+        .mapToObj(archive.mutants::get)
+        .filter(lead -> !lead.isReached())
+        .forEach(open::add);
     open.removeIf(lead -> lead.method.name.equals("<clinit>"));
   }
 
@@ -97,7 +105,10 @@ final class CoverageSearch {
     }
   }
 
-  /** Of a few open goals, the one that has had the fewest turns. One that runs came near counts more. */
+  /**
+   * Of a few open goals, the one that has had the fewest turns. One that runs came near counts
+   * more.
+   */
   private Archive.Lead leastTried() {
     Archive.Lead chosen = dice.pick(open);
     for (int i = 0; i < 2 && chosen != null; i++) {
@@ -123,13 +134,16 @@ final class CoverageSearch {
   /** Moves one number in steps that double while the goal comes nearer. */
   private void climb(Archive.Lead lead, Prospect start) {
     List<Value> numbers = new ArrayList<>(start.plan.values());
-    numbers.removeIf(it -> !(it instanceof Literal) || !it.type.raw.isPrimitive() || it.type.raw == boolean.class);
+    numbers.removeIf(
+        it ->
+            !(it instanceof Literal) || !it.type.raw.isPrimitive() || it.type.raw == boolean.class);
     Literal number = (Literal) dice.pick(numbers);
     Plan plan = start.plan;
     long step = 1;
     int misses = 0;
     for (int i = 0; number != null && i < LONGEST_CLIMB && misses < 3 && !lead.isReached(); i++) {
-      Literal moved = new Literal(Numbers.as(number.type.raw, Numbers.plus(Numbers.of(number.value), step)));
+      Literal moved =
+          new Literal(Numbers.as(number.type.raw, Numbers.plus(Numbers.of(number.value), step)));
       Plan next = plan.replace(number, moved);
       double before = lead.distance;
       attempt(next);
@@ -169,7 +183,9 @@ final class CoverageSearch {
     setting.values.learn(run, isSound && (isFind || dice.chance(1)));
     if (isSound && (isFind || dice.chance(3))) {
       dice.returned.add(run.peek(plan.act));
-      setting.trace.operands().stream().filter(it -> it instanceof Pattern).forEach(dice.general::add);
+      setting.trace.operands().stream()
+          .filter(it -> it instanceof Pattern)
+          .forEach(dice.general::add);
     }
     if (!run.reachedAct() && run.thrower() != null && archive.isNews()) {
       attempt(upToThrow(run));

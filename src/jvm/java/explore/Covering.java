@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Turns the archive's best plans into few tests: each method's main path, and then what is left. */
+/**
+ * Turns the archive's best plans into few tests: each method's main path, and then what is left.
+ */
 final class Covering {
   private final Setting setting;
   private final Entries entries;
@@ -50,7 +52,8 @@ final class Covering {
     int waiting = mains.size() + leaders().size() / 2;
     for (Prospect main : mains) {
       BitSet own = gain(main);
-      if (own.stream().anyMatch(goal -> archive.goals.get(goal).method == main.entry.facts) && isEarly()) {
+      if (own.stream().anyMatch(goal -> archive.goals.get(goal).method == main.entry.facts)
+          && isEarly()) {
         Trial trial = adopt(main, own, until, waiting);
         if (trial != null) {
           trial.isMain = true;
@@ -75,7 +78,8 @@ final class Covering {
       return null;
     }
     double now = setting.quest.spent();
-    Trial trial = suite.adopt(prospect.plan, goals, now + (until - now) * Math.min(1, 3.0 / (1 + waiting)));
+    Trial trial =
+        suite.adopt(prospect.plan, goals, now + (until - now) * Math.min(1, 3.0 / (1 + waiting)));
     if (trial == null) {
       archive.discard(prospect);
     }
@@ -102,10 +106,13 @@ final class Covering {
     BitSet gain = new BitSet();
     prospect.goals.stream()
         .filter(goal -> archive.openGoals.get(goal) && isFor(goal, prospect))
-        .filter(goal -> {
-          Archive.Lead lead = archive.goals.get(goal);
-          return lead.best == null || entries.detour(prospect.entry, lead.method) <= 2 + entries.detour(lead.best.entry, lead.method);
-        })
+        .filter(
+            goal -> {
+              Archive.Lead lead = archive.goals.get(goal);
+              return lead.best == null
+                  || entries.detour(prospect.entry, lead.method)
+                      <= 2 + entries.detour(lead.best.entry, lead.method);
+            })
         .forEach(gain::set);
     return gain;
   }

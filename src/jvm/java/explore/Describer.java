@@ -63,12 +63,15 @@ final class Describer implements Extension.Observer {
       add(Assertion.Kind.NOT_NULL, null, value);
     }
     Set<Object> given = new HashSet<>();
-    run.plan.values().stream().filter(it -> it instanceof Literal).forEach(it -> given.add(((Literal) it).value));
+    run.plan.values().stream()
+        .filter(it -> it instanceof Literal)
+        .forEach(it -> given.add(((Literal) it).value));
     found.sort(Comparator.comparingInt(check -> dullness(check, given)));
     List<Check> ranked = new ArrayList<>();
     for (Assertion check : found) {
       boolean shows = dullness(check, given) < 3 && rank != Check.Rank.DETAIL;
-      ranked.add(check.ranked(ranked.isEmpty() ? rank : shows ? Check.Rank.EFFECT : Check.Rank.DETAIL));
+      ranked.add(
+          check.ranked(ranked.isEmpty() ? rank : shows ? Check.Rank.EFFECT : Check.Rank.DETAIL));
     }
     return ranked;
   }
@@ -102,7 +105,9 @@ final class Describer implements Extension.Observer {
     if (isBlank(check.expected) || isText(check)) {
       return isText(check) ? 4 : 3;
     }
-    return check.kind == Assertion.Kind.SAME || given.contains(value) && !(value instanceof Boolean) ? 0 : value instanceof Boolean ? 2 : 1;
+    return check.kind == Assertion.Kind.SAME || given.contains(value) && !(value instanceof Boolean)
+        ? 0
+        : value instanceof Boolean ? 2 : 1;
   }
 
   /** A project's `toString` is the last resort, since its format changes freely. */
@@ -152,13 +157,17 @@ final class Describer implements Extension.Observer {
     Class<?> actual = expected.model(object.getClass());
     if (value.type.raw == Object.class && Scope.isJdk(object.getClass())) {
       actual = object instanceof List ? List.class : object instanceof Map ? Map.class : actual;
-    } else if (actual == null || !setting.scope.isProject(actual) && value.type.raw != Object.class) {
+    } else if (actual == null
+        || !setting.scope.isProject(actual) && value.type.raw != Object.class) {
       return value;
     }
     if (actual == null || actual == value.type.raw || depth > DEEPEST) {
       return value;
     }
-    Ty type = Ty.of(actual, Stream.of(actual.getTypeParameters()).map(it -> Ty.OBJECT.vary(1)).toArray(Ty[]::new));
+    Ty type =
+        Ty.of(
+            actual,
+            Stream.of(actual.getTypeParameters()).map(it -> Ty.OBJECT.vary(1)).toArray(Ty[]::new));
     add(Assertion.Kind.INSTANCE_OF, new NullValue(type), value);
     return new Cast(type, value);
   }
@@ -171,7 +180,10 @@ final class Describer implements Extension.Observer {
     if (type.isArray()) {
       look(new ArrayPart(value, ArrayPart.LENGTH), depth);
       int length = Array.getLength(object);
-      IntStream.of(0, 1, length - 1).filter(i -> i >= 0 && i < length).distinct().forEach(i -> look(new ArrayPart(value, i), depth + 1));
+      IntStream.of(0, 1, length - 1)
+          .filter(i -> i >= 0 && i < length)
+          .distinct()
+          .forEach(i -> look(new ArrayPart(value, i), depth + 1));
     } else if (Collection.class.isAssignableFrom(type)) {
       elements(value, depth);
     } else if (Map.class.isAssignableFrom(type)) {
@@ -199,7 +211,8 @@ final class Describer implements Extension.Observer {
     }
     look(jdk.on(collection, size.equals(0) ? "isEmpty" : "size"), depth);
     if (depth <= DEEPEST && List.class.isAssignableFrom(collection.type.raw)) {
-      IntStream.range(0, Math.min((Integer) size, MOST_ELEMENTS)).forEach(i -> look(jdk.on(collection, "get", i), depth + 1));
+      IntStream.range(0, Math.min((Integer) size, MOST_ELEMENTS))
+          .forEach(i -> look(jdk.on(collection, "get", i), depth + 1));
     } else if (depth <= DEEPEST && size.equals(1)) {
       look(jdk.on(jdk.on(collection, "iterator"), "next"), depth + 1);
     }
@@ -208,7 +221,9 @@ final class Describer implements Extension.Observer {
   private void entries(Value map, Object object, int depth) {
     Object size = read(jdk.on(map, "size"));
     look(jdk.on(map, Objects.equals(size, 0) ? "isEmpty" : "size"), depth);
-    if (depth <= DEEPEST && size instanceof Integer && !setting.scope.isProject(object.getClass())) {
+    if (depth <= DEEPEST
+        && size instanceof Integer
+        && !setting.scope.isProject(object.getClass())) {
       ((Map<?, ?>) object)
           .keySet().stream()
               .limit(50)
@@ -232,7 +247,12 @@ final class Describer implements Extension.Observer {
       look(getter.call(value), isCircular ? DEEPEST + 1 : depth + 1);
     }
     for (Field field : readers.fields) {
-      look(new FieldRead(field, setting.scope.nameable(Ty.of(field.getGenericType(), value.type.bindings())), value), depth + 1);
+      look(
+          new FieldRead(
+              field,
+              setting.scope.nameable(Ty.of(field.getGenericType(), value.type.bindings())),
+              value),
+          depth + 1);
     }
     if (run.plan.values().contains(value)) {
       readers.keyed.forEach(getter -> lookUp(value, getter));

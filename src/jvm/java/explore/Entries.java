@@ -38,7 +38,8 @@ final class Entries {
   private static final int MOST_RECEIVERS = 30;
   private static final int MOST_OBSTACLES = 5;
   private static final Pattern OF_JDK_INTERFACES =
-      Pattern.compile("hasNext|next|remove|iterator|size|get|apply|test|accept|compare|run|call|read|write|close");
+      Pattern.compile(
+          "hasNext|next|remove|iterator|size|get|apply|test|accept|compare|run|call|read|write|close");
 
   final List<Entry> all = new ArrayList<>();
 
@@ -64,7 +65,9 @@ final class Entries {
             add(isStatic ? Ty.of(type) : owner, method);
           }
         }
-        scope.fields(type).stream().filter(this::holdsCode).forEach(it -> open(FieldRead.constant(it)));
+        scope.fields(type).stream()
+            .filter(this::holdsCode)
+            .forEach(it -> open(FieldRead.constant(it)));
       }
     }
   }
@@ -75,18 +78,23 @@ final class Entries {
     Class<?> type = field.getType();
     return (field.getModifiers() & constant) == constant
         && scope.isTarget(field.getDeclaringClass())
-        && (type.isAnnotationPresent(FunctionalInterface.class) || type.isInterface() && scope.isProject(type))
+        && (type.isAnnotationPresent(FunctionalInterface.class)
+            || type.isInterface() && scope.isProject(type))
         && scope.sees(FieldRead.constant(field).type);
   }
 
   private Entry add(Ty owner, Executable member) {
     MethodFacts facts = setting.facts(member);
     Signature signature = new Signature(scope, owner, member);
-    if (byMember.containsKey(member) || !signature.isUsable || facts != null && facts.isGenerated()) {
+    if (byMember.containsKey(member)
+        || !signature.isUsable
+        || facts != null && facts.isGenerated()) {
       return byMember.get(member);
     }
-    Pool literals = facts == null ? setting.dice.general : new Pool().add(setting.focus.constantsFrom(facts));
-    boolean isOwn = scope.isTarget(member.getDeclaringClass()) && !Modifier.isAbstract(member.getModifiers());
+    Pool literals =
+        facts == null ? setting.dice.general : new Pool().add(setting.focus.constantsFrom(facts));
+    boolean isOwn =
+        scope.isTarget(member.getDeclaringClass()) && !Modifier.isAbstract(member.getModifiers());
     Entry entry = new Entry(signature, isOwn ? facts : null, literals);
     all.add(entry);
     byMember.put(member, entry);
@@ -101,7 +109,8 @@ final class Entries {
       return;
     }
     Class<?> actual = scope.find(result.getClass().getName());
-    boolean isHidden = actual == null || !scope.sees(actual) || !scope.isTarget(run.plan.act.type.raw);
+    boolean isHidden =
+        actual == null || !scope.sees(actual) || !scope.isTarget(run.plan.act.type.raw);
     if (isHidden && (hiddenClasses.add(result.getClass().getName()) || setting.dice.chance(10))) {
       open(run.plan.act);
     }
@@ -110,7 +119,9 @@ final class Entries {
   private void open(Value receiver) {
     Ty type = receiver.type;
     for (Method method : scope.methods(type.raw)) {
-      boolean isSure = !Scope.isJdk(method.getDeclaringClass()) || OF_JDK_INTERFACES.matcher(method.getName()).matches();
+      boolean isSure =
+          !Scope.isJdk(method.getDeclaringClass())
+              || OF_JDK_INTERFACES.matcher(method.getName()).matches();
       Entry entry = isSure && !Modifier.isStatic(method.getModifiers()) ? add(type, method) : null;
       if (entry != null && entry.receivers.size() < MOST_RECEIVERS) {
         entry.receivers.add(receiver);
@@ -148,11 +159,13 @@ final class Entries {
 
   /** Those that may reach the method, the most direct first. */
   List<Entry> leadingTo(MethodFacts method) {
-    return leading.computeIfAbsent(method, it ->
-        all.stream()
-            .filter(entry -> detour(entry, it) < UNRELATED)
-            .sorted(Comparator.comparingInt(entry -> detour(entry, it)))
-            .collect(Collectors.toList()));
+    return leading.computeIfAbsent(
+        method,
+        it ->
+            all.stream()
+                .filter(entry -> detour(entry, it) < UNRELATED)
+                .sorted(Comparator.comparingInt(entry -> detour(entry, it)))
+                .collect(Collectors.toList()));
   }
 
   /** Why methods with open goals never ran, by cause. */
@@ -165,10 +178,11 @@ final class Entries {
       }
     }
     List<String> lines = new ArrayList<>();
-    byCause.forEach((cause, names) -> {
-      String others = names.size() > 1 ? " and " + (names.size() - 1) + " more" : "";
-      lines.add(names.iterator().next() + others + ": " + cause);
-    });
+    byCause.forEach(
+        (cause, names) -> {
+          String others = names.size() > 1 ? " and " + (names.size() - 1) + " more" : "";
+          lines.add(names.iterator().next() + others + ": " + cause);
+        });
     return lines.subList(0, Math.min(lines.size(), MOST_OBSTACLES));
   }
 }

@@ -13,10 +13,12 @@ final class Entry {
   private static final int MOST_STRIKES = 2;
 
   final Signature signature;
+
   /** Null where the class under test only inherits it, or returns the object that has it. */
   final MethodFacts facts;
 
   final Pool literals;
+
   /** Ways to get a receiver of a class that a test can't name. */
   final List<Value> receivers = new ArrayList<>();
 
@@ -24,10 +26,13 @@ final class Entry {
   Prospect main;
 
   int tries;
+
   /** How many runs of it a test could repeat. */
   int successes;
+
   /** How many of its plans made no test. Others are then preferred. */
   int letdowns;
+
   /** Why its last failed run failed. */
   String trouble;
 

@@ -33,9 +33,14 @@ import java.util.function.Predicate;
 final class Examiner {
   private static final int MOST_SHOWN = 4;
   private static final int MOST_KILLERS = 7;
+
+  /** The second shows what depends on an earlier run, such as a counter. */
+  private static final int REPLAYS = 2;
+
   private static final int REPLAYS_OF_VARYING = 10;
   private static final List<Class<?>> SINKS =
-      Arrays.asList(StringWriter.class, StringBuilder.class, StringBuffer.class, ByteArrayOutputStream.class);
+      Arrays.asList(
+          StringWriter.class, StringBuilder.class, StringBuffer.class, ByteArrayOutputStream.class);
 
   private final Setting setting;
   private final Runner runner;
@@ -56,7 +61,11 @@ final class Examiner {
   /** With only those checks that hold elsewhere too. Null if it makes no test. */
   Trial study(Plan plan) {
     Set<String> before = new HashSet<>();
-    runner.arrange(plan, run -> states(run, new Describer(setting, run, getters)).forEach(it -> before.add(it.toString())));
+    runner.arrange(
+        plan,
+        run ->
+            states(run, new Describer(setting, run, getters))
+                .forEach(it -> before.add(it.toString())));
     return confirmed(examine(plan, it -> true, run -> observe(run, before)));
   }
 
@@ -65,12 +74,21 @@ final class Examiner {
     if (ready.checks.isEmpty() && ready.views.isEmpty()) {
       return study(ready.plan);
     }
-    Trial trial = confirmed(examine(ready.plan, it -> it.thrown == null, run -> {
-      List<Check> checks = new ArrayList<>(ready.checks);
-      Describer describer = new Describer(setting, run, getters);
-      ready.views.forEach(view -> describer.describe(view, Check.Rank.PRIMARY).stream().limit(1).forEach(checks::add));
-      return checks;
-    }));
+    Trial trial =
+        confirmed(
+            examine(
+                ready.plan,
+                it -> it.thrown == null,
+                run -> {
+                  List<Check> checks = new ArrayList<>(ready.checks);
+                  Describer describer = new Describer(setting, run, getters);
+                  ready.views.forEach(
+                      view ->
+                          describer.describe(view, Check.Rank.PRIMARY).stream()
+                              .limit(1)
+                              .forEach(checks::add));
+                  return checks;
+                }));
     if (trial == null || !trial.checks.containsAll(ready.checks)) {
       return null;
     }
@@ -80,48 +98,58 @@ final class Examiner {
 
   /** What the extensions would rather write than this plan, the best first. */
   List<Plan> settled(Plan plan) {
-    return runner.replay(plan, run -> {
-      List<Plan> plans = new ArrayList<>();
-      Describer describer = new Describer(setting, run, getters);
-      setting.extensions.forEach(extension -> plans.addAll(extension.settled(run, describer)));
-      return plans;
-    });
+    return runner.replay(
+        plan,
+        run -> {
+          List<Plan> plans = new ArrayList<>();
+          Describer describer = new Describer(setting, run, getters);
+          setting.extensions.forEach(extension -> plans.addAll(extension.settled(run, describer)));
+          return plans;
+        });
   }
 
   /** What a value of the plan comes to, written out. Null if it can't be. */
   Value outcome(Plan plan, Value value) {
-    return runner.replay(plan, run -> run.peek(value) == null ? null : new Expected(setting.scope, setting.values.jdk, run).byContent(run.peek(value)));
+    return runner.replay(
+        plan,
+        run ->
+            run.peek(value) == null
+                ? null
+                : new Expected(setting.scope, setting.values.jdk, run).byContent(run.peek(value)));
   }
 
   private Trial confirmed(Trial trial) {
     boolean isSure = trial != null;
-    for (int i = 0; isSure && i < (trial.varies ? REPLAYS_OF_VARYING : 1); i++) {
+    for (int i = 0; isSure && i < (trial.varies ? REPLAYS_OF_VARYING : REPLAYS); i++) {
       isSure = confirm(trial, 1 + i % 4);
     }
     if (trial != null && trial.entry != null && !(isSure && trial.canFail())) {
-      trial.entry.trouble = isSure ? "it has no effect that a test can see" : "it ends differently from run to run";
+      trial.entry.trouble =
+          isSure ? "it has no effect that a test can see" : "it ends differently from run to run";
     }
     return isSure && trial.canFail() ? trial : null;
   }
 
   private Trial examine(Plan plan, Predicate<Trial> isWanted, Function<Run, List<Check>> observer) {
-    return runner.replay(plan, run -> {
-      if (!runner.isSound(run)) {
-        return null;
-      }
-      Trial trial = new Trial(plan, runner.entry(plan));
-      trial.note(trace);
-      trial.steps = trace.steps();
-      trial.thrown = run.thrown == null ? null : thrownType(run.thrown);
-      trial.isAccident = Throws.isAccident(setting, run.thrown);
-      if (!isWanted.test(trial)) {
-        return null;
-      }
-      trace.record(false);
-      trial.checks = observer.apply(run);
-      trial.varies = trace.varying() != null;
-      return trial;
-    });
+    return runner.replay(
+        plan,
+        run -> {
+          if (!runner.isSound(run)) {
+            return null;
+          }
+          Trial trial = new Trial(plan, runner.entry(plan));
+          trial.note(trace);
+          trial.steps = trace.steps();
+          trial.thrown = run.thrown == null ? null : thrownType(run.thrown);
+          trial.isAccident = Throws.isAccident(setting, run.thrown);
+          if (!isWanted.test(trial)) {
+            return null;
+          }
+          trace.record(false);
+          trial.checks = observer.apply(run);
+          trial.varies = trace.varying() != null;
+          return trial;
+        });
   }
 
   private Ty thrownType(Throwable thrown) {
@@ -145,15 +173,23 @@ final class Examiner {
       if (Throws.isDeliberate(setting, run.thrown)) {
         Value message = setting.values.jdk.on(new Thrown(thrownType(run.thrown)), "getMessage");
         checks.addAll(describer.describe(message, Check.Rank.PRIMARY));
-        checks.removeIf(it -> !(((Assertion) it).expected instanceof Literal) || ((Assertion) it).actual != message);
+        checks.removeIf(
+            it ->
+                !(((Assertion) it).expected instanceof Literal)
+                    || ((Assertion) it).actual != message);
       }
-    } else if (act.signature.name().equals("hashCode") && act.parts.size() == 1 && act.receiver() != null) {
+    } else if (act.signature.name().equals("hashCode")
+        && act.parts.size() == 1
+        && act.receiver() != null) {
       // Its number is no promise, but that equal objects agree is.
       checks.add(new Assertion(Check.Rank.PRIMARY, Assertion.Kind.EQUAL, Copies.of(act), act));
     } else {
       checks.addAll(describer.describe(act, Check.Rank.PRIMARY));
       for (Assertion state : states(run, describer)) {
-        checks.add(before == null || Describer.isText(state) || before.contains(state.toString()) ? state : state.ranked(Check.Rank.EFFECT));
+        checks.add(
+            before == null || Describer.isText(state) || before.contains(state.toString())
+                ? state
+                : state.ranked(Check.Rank.EFFECT));
       }
     }
     setting.extensions.forEach(extension -> checks.addAll(extension.observe(run, describer)));
@@ -169,7 +205,11 @@ final class Examiner {
     }
     for (Value part : run.plan.act.parts) {
       boolean isReceiver = part == run.plan.act.receiver();
-      boolean isFixed = part.isConstant() || part instanceof Lambda || part.type.raw == String.class || part.type.raw.isPrimitive();
+      boolean isFixed =
+          part.isConstant()
+              || part instanceof Lambda
+              || part.type.raw == String.class
+              || part.type.raw.isPrimitive();
       boolean isVarargs = part instanceof ArrayOf && run.plan.act.signature.member.isVarArgs();
       if (!isFixed && !isVarargs && (isReceiver || !Copies.isForeign(part))) {
         objects.add(part);
@@ -182,28 +222,37 @@ final class Examiner {
 
   /** Replays it in another loader, locale and time, and drops the checks that fail there. */
   boolean confirm(Trial trial, int variant) {
-    return runner.replayAbroad(trial.plan, variant, run -> {
-      if (!runner.isSound(run) || !trial.endsLike(run)) {
-        return false;
-      }
-      List<Check> kept = new ArrayList<>();
-      for (Check check : trial.checks) {
-        Check weaker = holds(check, run) ? check : presence(check);
-        if (weaker == check || weaker != null && holds(weaker, run)) {
-          kept.add(weaker);
-        }
-      }
-      trial.checks = kept;
-      return true;
-    });
+    return runner.replayAbroad(
+        trial.plan,
+        variant,
+        run -> {
+          if (!runner.isSound(run) || !trial.endsLike(run)) {
+            return false;
+          }
+          List<Check> kept = new ArrayList<>();
+          for (Check check : trial.checks) {
+            Check weaker = holds(check, run) ? check : presence(check);
+            if (weaker == check || weaker != null && holds(weaker, run)) {
+              kept.add(weaker);
+            }
+          }
+          trial.checks = kept;
+          return true;
+        });
   }
 
   /** Of a value that is new each time, a test can still say that it is there. */
   private static Check presence(Check check) {
     Assertion failed = check instanceof Assertion ? (Assertion) check : null;
-    boolean isObject = failed != null && !failed.actual.type.raw.isPrimitive() && failed.kind == Assertion.Kind.EQUAL;
-    boolean isMessage = isObject && !failed.actual.parts.isEmpty() && failed.actual.parts.get(0) instanceof Thrown;
-    return isObject && !isMessage ? new Assertion(check.rank, Assertion.Kind.NOT_NULL, null, failed.actual) : null;
+    boolean isObject =
+        failed != null
+            && !failed.actual.type.raw.isPrimitive()
+            && failed.kind == Assertion.Kind.EQUAL;
+    boolean isMessage =
+        isObject && !failed.actual.parts.isEmpty() && failed.actual.parts.get(0) instanceof Thrown;
+    return isObject && !isMessage
+        ? new Assertion(check.rank, Assertion.Kind.NOT_NULL, null, failed.actual)
+        : null;
   }
 
   private boolean holds(Check check, Run run) {
@@ -218,12 +267,16 @@ final class Examiner {
   /** Whether the trial tells the mutant from the real code. If so, it notes that, and by what. */
   boolean kills(Trial trial, int mutant) {
     Boolean isKilled =
-        runner.withMutant(trial.plan, mutant, trial.steps, run -> {
-          if (trace.stop() != null || run.isSpoiled()) {
-            return trace.stop() != null && trace.stop().why == Abort.Cause.STEPS;
-          }
-          return !trial.endsLike(run) || findKiller(trial, run);
-        });
+        runner.withMutant(
+            trial.plan,
+            mutant,
+            trial.steps,
+            run -> {
+              if (trace.stop() != null || run.isSpoiled()) {
+                return trace.stop() != null && trace.stop().why == Abort.Cause.STEPS;
+              }
+              return !trial.endsLike(run) || findKiller(trial, run);
+            });
     trial.kills.set(mutant, Boolean.TRUE.equals(isKilled));
     return Boolean.TRUE.equals(isKilled);
   }

@@ -31,7 +31,8 @@ final class Exploration {
   }
 
   Map<String, Object> answer() {
-    try (URLClassLoader models = new URLClassLoader(Reflect.urls(quest.production), ClassLoader.getSystemClassLoader())) {
+    try (URLClassLoader models =
+        new URLClassLoader(Reflect.urls(quest.production), ClassLoader.getSystemClassLoader())) {
       explore(new Setting(quest, models, obstacles));
     } catch (ClassNotFoundException | LinkageError | TypeNotPresentException unloadable) {
       obstacles.add("it can't be loaded: " + unloadable);
@@ -40,7 +41,8 @@ final class Exploration {
     }
     // A thread that could not be stopped would slow every later quest.
     boolean isSpent = watchdog.hasLostThreads();
-    return Json.object("fixture", fixture, "cases", cases, "obstacles", obstacles, "spent", isSpent);
+    return Json.object(
+        "fixture", fixture, "cases", cases, "obstacles", obstacles, "spent", isSpent);
   }
 
   private void explore(Setting setting) {
@@ -65,7 +67,12 @@ final class Exploration {
     watchdog.run(() -> finisher.replay(LAST_MOMENT));
     cases = finisher.cases();
     if (cases.stream().anyMatch(it -> Boolean.TRUE.equals(((Map<?, ?>) it).get("uses_fixture")))) {
-      fixture = setting.extensions.stream().map(Extension::fixture).filter(Objects::nonNull).findFirst().orElse(null);
+      fixture =
+          setting.extensions.stream()
+              .map(Extension::fixture)
+              .filter(Objects::nonNull)
+              .findFirst()
+              .orElse(null);
     }
     obstacles.addAll(entries.obstacles(archive::isOpenIn));
   }

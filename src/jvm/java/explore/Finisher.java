@@ -23,7 +23,8 @@ final class Finisher {
   private final List<Trial> sure = new ArrayList<>();
   private Deque<Trial> waiting;
 
-  Finisher(Setting setting, Runner runner, Examiner examiner, Archive archive, List<Trial> adopted) {
+  Finisher(
+      Setting setting, Runner runner, Examiner examiner, Archive archive, List<Trial> adopted) {
     this.setting = setting;
     this.runner = runner;
     this.examiner = examiner;
@@ -31,7 +32,9 @@ final class Finisher {
     this.adopted = adopted;
   }
 
-  /** In a fresh loader and the other way round. Looks for more kills until that share of the time. */
+  /**
+   * In a fresh loader and the other way round. Looks for more kills until that share of the time.
+   */
   void replay(double until) {
     if (waiting == null) {
       waiting = new ArrayDeque<>(adopted);
@@ -39,13 +42,16 @@ final class Finisher {
     }
     // These may cost a whole test each, which another test's checks could spare.
     BitSet wanted = (BitSet) archive.openMutants.clone();
-    adopted.stream().filter(it -> it.kills.cardinality() <= FEW_KILLS && it.name == null).forEach(it -> wanted.or(it.kills));
+    adopted.stream()
+        .filter(it -> it.kills.cardinality() <= FEW_KILLS && it.name == null)
+        .forEach(it -> wanted.or(it.kills));
     while (!waiting.isEmpty()) {
       Trial trial = waiting.pollLast();
       int checks = trial.checks.size();
       if (examiner.confirm(trial, 2) && trial.canFail()) {
         trial.note(setting.trace);
-        BitSet doubtful = trial.checks.size() < checks ? (BitSet) trial.kills.clone() : new BitSet();
+        BitSet doubtful =
+            trial.checks.size() < checks ? (BitSet) trial.kills.clone() : new BitSet();
         trial.killers.addAll(trial.checks);
         sure.add(0, trial);
         doubtful.stream().forEach(mutant -> examiner.kills(trial, mutant));
@@ -58,12 +64,15 @@ final class Finisher {
 
   List<Object> cases() {
     List<Trial> trials = new ArrayList<>(sure);
-    trials.sort(Comparator.comparing((Trial it) -> it.isMain).thenComparing(it -> -it.plan.weight()));
+    trials.sort(
+        Comparator.comparing((Trial it) -> it.isMain).thenComparing(it -> -it.plan.weight()));
     Map<Trial, BitSet> merits = new HashMap<>();
     trials.forEach(trial -> merits.put(trial, merit(trial)));
     for (Trial trial : new ArrayList<>(trials)) {
       BitSet own = (BitSet) merits.get(trial).clone();
-      trials.stream().filter(other -> other != trial).forEach(other -> own.andNot(merits.get(other)));
+      trials.stream()
+          .filter(other -> other != trial)
+          .forEach(other -> own.andNot(merits.get(other)));
       if (own.isEmpty() && (trial.name == null || merits.get(trial).isEmpty())) {
         trials.remove(trial);
       }
@@ -87,14 +96,21 @@ final class Finisher {
   }
 
   private static int line(Trial trial) {
-    return trial.entry == null || trial.entry.facts == null ? Integer.MAX_VALUE : trial.entry.facts.firstLine();
+    return trial.entry == null || trial.entry.facts == null
+        ? Integer.MAX_VALUE
+        : trial.entry.facts.firstLine();
   }
 
   private Object write(Trial trial) {
-    Map<String, Object> json = new Script(setting.scope).write(trial.plan, trial.thrown, trial.checks);
+    Map<String, Object> json =
+        new Script(setting.scope).write(trial.plan, trial.thrown, trial.checks);
     json.put("generator", trial.name == null ? "explorer" : "holders");
     json.put("name", trial.name);
-    json.put("kills", trial.kills.stream().mapToObj(it -> setting.focus.mutants.get(it).json()).collect(Collectors.toList()));
+    json.put(
+        "kills",
+        trial.kills.stream()
+            .mapToObj(it -> setting.focus.mutants.get(it).json())
+            .collect(Collectors.toList()));
     return json;
   }
 }

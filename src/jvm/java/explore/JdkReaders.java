@@ -37,6 +37,7 @@ import java.util.stream.Stream;
 /** The methods that show what one of the JDK's objects holds. */
 final class JdkReaders {
   private static final Map<Class<?>, List<String>> HARMLESS = new LinkedHashMap<>();
+
   /** These use the object up, so they suit only a result. */
   private static final Map<Class<?>, List<String>> CONSUMING = new LinkedHashMap<>();
 
@@ -63,9 +64,23 @@ final class JdkReaders {
   /** Those whose text is their content. */
   private static final List<Class<?>> SPOKEN =
       Arrays.asList(
-          CharSequence.class, StringWriter.class, Number.class, BitSet.class, Locale.class, Currency.class,
-          URI.class, URL.class, Pattern.class, File.class, Path.class, ZoneId.class, Year.class, OptionalInt.class,
-          OptionalLong.class, OptionalDouble.class, java.util.concurrent.atomic.AtomicBoolean.class);
+          CharSequence.class,
+          StringWriter.class,
+          Number.class,
+          BitSet.class,
+          Locale.class,
+          Currency.class,
+          URI.class,
+          URL.class,
+          Pattern.class,
+          File.class,
+          Path.class,
+          ZoneId.class,
+          Year.class,
+          OptionalInt.class,
+          OptionalLong.class,
+          OptionalDouble.class,
+          java.util.concurrent.atomic.AtomicBoolean.class);
 
   private JdkReaders() {}
 
@@ -78,6 +93,10 @@ final class JdkReaders {
   }
 
   private static List<String> find(Map<Class<?>, List<String>> table, Class<?> type) {
-    return table.keySet().stream().filter(it -> it.isAssignableFrom(type)).findFirst().map(table::get).orElse(Collections.emptyList());
+    return table.keySet().stream()
+        .filter(it -> it.isAssignableFrom(type))
+        .findFirst()
+        .map(table::get)
+        .orElse(Collections.emptyList());
   }
 }

@@ -5,9 +5,11 @@ import burnish.values.Copies;
 import burnish.values.NullValue;
 import burnish.values.Plan;
 import burnish.values.Scope;
+import burnish.values.Ty;
 import burnish.values.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -69,11 +71,21 @@ final class Minimiser {
       // Such as a chain without its last call, or a list without its copy.
       Set<Value> inner = new LinkedHashSet<>();
       old.parts.forEach(part -> Plan.collect(part, inner));
-      inner.stream().filter(it -> !(it instanceof NullValue) && place.slot().accepts(it.type)).forEach(others::add);
-      if (!Scope.isJdk(((Call) old).signature.owner.raw) && (Scope.isJdk(old.type.raw) || old.type.raw.isEnum())) {
+      inner.stream()
+          .filter(it -> !(it instanceof NullValue) && place.slot().accepts(it.type))
+          .forEach(others::add);
+      if (!Scope.isJdk(((Call) old).signature.owner.raw)
+          && (Scope.isJdk(old.type.raw) || old.type.raw.isEnum())) {
         others.add(0, examiner.outcome(plan, old));
         others.remove(null);
       }
+    }
+    if (old instanceof Call
+        && Scope.isJdk(((Call) old).signature.owner.raw)
+        && Collection.class.isAssignableFrom(old.type.raw)) {
+      Ty empty =
+          old.type.raw.isInterface() ? Ty.of(ArrayList.class, old.type.argument(0)) : old.type;
+      others.add(setting.values.jdk.make(empty, "new"));
     }
     for (Value other : others) {
       Plan next = Place.replaceAll(plan, old, other);
@@ -91,12 +103,14 @@ final class Minimiser {
       Place place = Place.all(plan).get(at);
       Value old = place.value();
       boolean isNull = old instanceof NullValue;
-      boolean isWorthIt = place.slot() != null && (isNull || !old.isConstant() && !Copies.isForeign(old));
+      boolean isWorthIt =
+          place.slot() != null && (isNull || !old.isConstant() && !Copies.isForeign(old));
       for (int tries = 0; isWorthIt && tries < (Scope.isJdk(old.type.raw) ? 1 : 4); tries++) {
         setting.values.begin(plan);
         Value other = setting.values.plain(place.slot(), place.hint());
         Plan next = other instanceof NullValue ? null : Place.replaceAll(plan, old, other);
-        isWorthIt = next == null || next.weight() >= plan.weight() + (isNull ? 10 : 0) || !accept(next);
+        isWorthIt =
+            next == null || next.weight() >= plan.weight() + (isNull ? 10 : 0) || !accept(next);
       }
     }
     return plan != before;
@@ -107,7 +121,8 @@ final class Minimiser {
   }
 
   private boolean accept(Plan next) {
-    Trial trial = next == null || isLate() ? null : examiner.glance(next, this::reachesAll, !kills.isEmpty());
+    Trial trial =
+        next == null || isLate() ? null : examiner.glance(next, this::reachesAll, !kills.isEmpty());
     if (trial == null) {
       return false;
     }

@@ -21,7 +21,13 @@ final class MutantSearch {
   private final Suite suite;
   private final Dice dice;
 
-  MutantSearch(Setting setting, CoverageSearch search, Archive archive, Breeder breeder, Examiner examiner, Suite suite) {
+  MutantSearch(
+      Setting setting,
+      CoverageSearch search,
+      Archive archive,
+      Breeder breeder,
+      Examiner examiner,
+      Suite suite) {
     this.setting = setting;
     this.search = search;
     this.archive = archive;
@@ -33,7 +39,8 @@ final class MutantSearch {
 
   void run(double until) {
     for (int attempt = 0; attempt < ATTEMPTS_IN_A_ROUND; attempt++) {
-      int[] living = archive.openMutants.stream().filter(it -> archive.mutants.get(it).best != null).toArray();
+      int[] living =
+          archive.openMutants.stream().filter(it -> archive.mutants.get(it).best != null).toArray();
       for (int mutant : living) {
         if (setting.quest.spent() > until) {
           return;
@@ -49,10 +56,18 @@ final class MutantSearch {
     Archive.Lead lead = archive.mutants.get(mutant);
     Prospect parent = lead.near.isEmpty() || dice.chance(30) ? lead.best : dice.pick(lead.near);
     int turn = lead.hunts++;
-    Plan plan = turn == 0 ? lead.best.plan : turn <= lead.near.size() ? lead.near.get(turn - 1).plan : vary(parent);
+    Plan plan =
+        turn == 0
+            ? lead.best.plan
+            : turn <= lead.near.size() ? lead.near.get(turn - 1).plan : vary(parent);
     Run run = search.attempt(plan);
-    boolean reaches = IntStream.range(0, setting.trace.reachedMutantCount()).anyMatch(i -> setting.trace.reachedMutant(i) == mutant);
-    Trial trial = run == null || !reaches ? null : examiner.glance(run.revisedPlan(), it -> !it.isAccident, true);
+    boolean reaches =
+        IntStream.range(0, setting.trace.reachedMutantCount())
+            .anyMatch(i -> setting.trace.reachedMutant(i) == mutant);
+    Trial trial =
+        run == null || !reaches
+            ? null
+            : examiner.glance(run.revisedPlan(), it -> !it.isAccident, true);
     if (trial == null || !trial.canFail()) {
       return;
     }
@@ -64,7 +79,10 @@ final class MutantSearch {
                 .anyMatch(it -> examiner.kills(trial, it));
     if (isKiller) {
       double now = setting.quest.spent();
-      suite.adopt(trial.plan, new BitSet(), now + Math.max(0.01, (until - now) * Math.min(1, 6.0 / living)));
+      suite.adopt(
+          trial.plan,
+          new BitSet(),
+          now + Math.max(0.01, (until - now) * Math.min(1, 6.0 / living)));
     }
   }
 

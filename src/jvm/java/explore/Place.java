@@ -43,7 +43,8 @@ final class Place {
     for (Place place : all(plan)) {
       Value value = place.value();
       int weight = value instanceof Literal ? (value.type.raw == String.class ? 8 : 4) : 2;
-      weight = place.parent == plan.act ? 3 * weight : place.parent instanceof Prepared ? 1 : weight;
+      weight =
+          place.parent == plan.act ? 3 * weight : place.parent instanceof Prepared ? 1 : weight;
       total += weight;
       chosen = dice.below(total) < weight ? place : chosen;
     }
@@ -63,7 +64,9 @@ final class Place {
   }
 
   boolean isReceiver() {
-    return index == 0 && (parent instanceof Call && ((Call) parent).signature.hasReceiver() || parent instanceof Assignment);
+    return index == 0
+        && (parent instanceof Call && ((Call) parent).signature.hasReceiver()
+            || parent instanceof Assignment);
   }
 
   private boolean takes(Value other) {

@@ -17,6 +17,7 @@ final class Prospect {
   final BitSet goals;
   final boolean threw;
   final boolean isAccident;
+
   /** How little a reader would like it. */
   final int cost;
 

@@ -20,6 +20,7 @@ final class Runner {
   private final BitSet hanging = new BitSet();
   private Realm home;
   private StaticState statics;
+
   /** Its classes are initialised under another clock, locale and time zone. */
   private Realm abroad;
 
@@ -72,39 +73,45 @@ final class Runner {
   /** Null for a mutant that once hung where no guard could stop it. */
   <T> T withMutant(Plan plan, int mutant, long usualSteps, Function<Run, T> look) {
     trace.collectOperands(false);
-    return hanging.get(mutant) ? null : atHome(new Run(plan, home, null), mutant, STEPS / 3 + 10 * usualSteps, look);
+    return hanging.get(mutant)
+        ? null
+        : atHome(new Run(plan, home, null), mutant, STEPS / 3 + 10 * usualSteps, look);
   }
 
   <T> T replayAbroad(Plan plan, int variant, Function<Run, T> look) {
     Run run = new Run(plan, abroad, null);
-    return watchdog.watch(() -> blameForHang(run, Trace.NO_MUTANT), () -> {
-      start(run, Trace.NO_MUTANT, variant, 2 * STEPS);
-      run.perform();
-      return look.apply(run);
-    });
+    return watchdog.watch(
+        () -> blameForHang(run, Trace.NO_MUTANT),
+        () -> {
+          start(run, Trace.NO_MUTANT, variant, 2 * STEPS);
+          run.perform();
+          return look.apply(run);
+        });
   }
 
   private <T> T atHome(Run run, int mutant, long steps, Function<Run, T> look) {
-    return watchdog.watch(() -> blameForHang(run, mutant), () -> {
-      start(run, mutant, 0, steps);
-      if (statics.watch(run.plan)) {
-        start(run, mutant, 0, steps);
-      }
-      run.perform();
-      if (mutant == Trace.NO_MUTANT) {
-        setting.extensions.forEach(extension -> extension.ran(run));
-      }
-      StaticState.Change change = statics.check(run.plan);
-      if (change != StaticState.Change.NONE && mutant == Trace.NO_MUTANT) {
-        run.spoil();
-        note(run.plan, "it leaves static state changed");
-      }
-      T seen = look.apply(run);
-      if (change == StaticState.Change.LASTING) {
-        blame(run.plan.act, mutant, "it leaves static state changed");
-      }
-      return seen;
-    });
+    return watchdog.watch(
+        () -> blameForHang(run, mutant),
+        () -> {
+          start(run, mutant, 0, steps);
+          if (statics.watch(run.plan)) {
+            start(run, mutant, 0, steps);
+          }
+          run.perform();
+          if (mutant == Trace.NO_MUTANT) {
+            setting.extensions.forEach(extension -> extension.ran(run));
+          }
+          StaticState.Change change = statics.check(run.plan);
+          if (change != StaticState.Change.NONE && mutant == Trace.NO_MUTANT) {
+            run.spoil();
+            note(run.plan, "it leaves static state changed");
+          }
+          T seen = look.apply(run);
+          if (change == StaticState.Change.LASTING) {
+            blame(run.plan.act, mutant, "it leaves static state changed");
+          }
+          return seen;
+        });
   }
 
   private void start(Run run, int mutant, int variant, long steps) {
@@ -134,7 +141,9 @@ final class Runner {
     if (trace.stop() != null) {
       note(run.plan, trace.stop().getMessage());
     } else if (thrown instanceof LinkageError) {
-      note(run.plan, "a class can't be loaded or initialised (" + thrown.getMessage() + ")");
+      note(
+          run.plan,
+          statics.failure != null ? statics.failure : "a class can't be loaded: " + thrown);
     } else if (!run.reachedAct() && thrown != null) {
       note(run.plan, "making its receiver or arguments throws " + thrown.getClass().getName());
     } else {

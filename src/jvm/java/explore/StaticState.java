@@ -1,5 +1,6 @@
 package burnish.explore;
 
+import burnish.probe.Abort;
 import burnish.values.Call;
 import burnish.values.FieldRead;
 import burnish.values.Literal;
@@ -33,7 +34,8 @@ final class StaticState {
   }
 
   private static final int MOST_OBJECTS = 120;
-  private static final Pattern REGISTERS = Pattern.compile("(add|put|set|register|unregister|remove|clear|reset|install).*");
+  private static final Pattern REGISTERS =
+      Pattern.compile("(add|put|set|register|unregister|remove|clear|reset|install).*");
 
   private final Scope scope;
   private final Realm realm;
@@ -41,6 +43,9 @@ final class StaticState {
   private final List<Slot> slots = new ArrayList<>();
   private final Map<Class<?>, List<Field>> layouts = new HashMap<>();
   private int objectsLeft;
+
+  /** Why the first class that failed to initialise did so, which later runs are no longer told. */
+  String failure;
 
   private static final class Slot {
     Field field;
@@ -72,8 +77,11 @@ final class StaticState {
       return;
     }
     try {
+      Class.forName(model.getName(), true, realm.loader);
       for (Field field : realm.type(model).getDeclaredFields()) {
-        boolean isFixed = Modifier.isFinal(field.getModifiers()) && (field.getType().isPrimitive() || field.getType() == String.class);
+        boolean isFixed =
+            Modifier.isFinal(field.getModifiers())
+                && (field.getType().isPrimitive() || field.getType() == String.class);
         if (Modifier.isStatic(field.getModifiers()) && !field.isSynthetic() && !isFixed) {
           field.setAccessible(true);
           Slot slot = new Slot();
@@ -84,7 +92,10 @@ final class StaticState {
         }
       }
     } catch (ReflectiveOperationException | RuntimeException | Error failsToInitialise) {
-      // The run meets the same failure, and reports it.
+      Throwable cause =
+          failsToInitialise.getCause() == null ? failsToInitialise : failsToInitialise.getCause();
+      String why = cause instanceof Abort ? cause.getMessage() : cause.toString();
+      failure = failure != null ? failure : model.getSimpleName() + " can't be initialised: " + why;
     }
   }
 
@@ -96,7 +107,8 @@ final class StaticState {
         Object value = slot.field.get(null);
         boolean isPlain = Literal.fits(value);
         if (isPlain ? !value.equals(slot.value) : value != slot.value) {
-          boolean isLazy = slot.value == null && !isPlain && !(value instanceof Enum) && !registers(plan);
+          boolean isLazy =
+              slot.value == null && !isPlain && !(value instanceof Enum) && !registers(plan);
           if (isLazy || value instanceof Number && !callsStatic(plan, slot.field)) {
             slot.value = value;
             slot.content = content(value);
@@ -105,7 +117,10 @@ final class StaticState {
             change = Change.UNDONE;
           }
         } else if (!isPlain && content(value) != slot.content) {
-          if (value == null || !Scope.isJdk(value.getClass()) || value.getClass().isArray() || registers(plan)) {
+          if (value == null
+              || !Scope.isJdk(value.getClass())
+              || value.getClass().isArray()
+              || registers(plan)) {
             return Change.LASTING;
           }
           slot.content = content(value);
@@ -125,11 +140,13 @@ final class StaticState {
   }
 
   private static boolean registers(Plan plan) {
-    return staticCalls(plan).anyMatch(it -> it.result.raw == void.class || REGISTERS.matcher(it.name()).matches());
+    return staticCalls(plan)
+        .anyMatch(it -> it.result.raw == void.class || REGISTERS.matcher(it.name()).matches());
   }
 
   private static boolean callsStatic(Plan plan, Field field) {
-    return staticCalls(plan).anyMatch(it -> it.owner.raw.getName().equals(field.getDeclaringClass().getName()));
+    return staticCalls(plan)
+        .anyMatch(it -> it.owner.raw.getName().equals(field.getDeclaringClass().getName()));
   }
 
   private int content(Object value) throws IllegalAccessException {
@@ -155,15 +172,26 @@ final class StaticState {
         hash = hash * 31 + content(field.get(value), depth + 1);
       }
     } else if (type.getClassLoader() == null) {
-      boolean isPlain = value instanceof String || value instanceof Number || value instanceof Boolean || value instanceof Character;
-      hash = value instanceof Map ? ((Map<?, ?>) value).size() : value instanceof Collection ? ((Collection<?>) value).size() : isPlain ? value.hashCode() : 1;
+      boolean isPlain =
+          value instanceof String
+              || value instanceof Number
+              || value instanceof Boolean
+              || value instanceof Character;
+      hash =
+          value instanceof Map
+              ? ((Map<?, ?>) value).size()
+              : value instanceof Collection
+                  ? ((Collection<?>) value).size()
+                  : isPlain ? value.hashCode() : 1;
     }
     return hash;
   }
 
   private List<Field> layout(Class<?> type) {
     List<Field> fields = new ArrayList<>();
-    for (Class<?> owner = type; owner.getClassLoader() == realm.loader; owner = owner.getSuperclass()) {
+    for (Class<?> owner = type;
+        owner.getClassLoader() == realm.loader;
+        owner = owner.getSuperclass()) {
       for (Field field : owner.getDeclaredFields()) {
         if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {
           field.setAccessible(true);

@@ -49,7 +49,10 @@ final class Suite {
     own.and(found.goals);
     // What only its preparing kills is left to the tests of those methods.
     BitSet kills = new BitSet();
-    found.kills.stream().filter(it -> entries.detour(found.entry, archive.mutants.get(it).method) < Entries.UNRELATED).forEach(kills::set);
+    found.kills.stream()
+        .filter(
+            it -> entries.detour(found.entry, archive.mutants.get(it).method) < Entries.UNRELATED)
+        .forEach(kills::set);
     kills = kills.isEmpty() && own.isEmpty() ? found.kills : kills;
     if (own.isEmpty() && kills.isEmpty()) {
       return null;
@@ -71,7 +74,9 @@ final class Suite {
   }
 
   private void killOpen(Trial trial) {
-    trial.reached.stream().filter(it -> archive.openMutants.get(it) && setting.quest.spent() < 1).forEach(it -> examiner.kills(trial, it));
+    trial.reached.stream()
+        .filter(it -> archive.openMutants.get(it) && setting.quest.spent() < 1)
+        .forEach(it -> examiner.kills(trial, it));
   }
 
   private Trial keep(Trial trial) {

@@ -9,20 +9,31 @@ import java.util.List;
 final class Throws {
   private static final List<Class<?>> SLIPS =
       Arrays.asList(
-          NullPointerException.class, IndexOutOfBoundsException.class, ClassCastException.class,
-          NegativeArraySizeException.class, ArrayStoreException.class, java.util.ConcurrentModificationException.class);
+          NullPointerException.class,
+          IndexOutOfBoundsException.class,
+          ClassCastException.class,
+          NegativeArraySizeException.class,
+          ArrayStoreException.class,
+          java.util.ConcurrentModificationException.class);
 
   private Throws() {}
 
   static boolean isAccident(Setting setting, Throwable thrown) {
-    return thrown != null && SLIPS.stream().anyMatch(it -> it.isInstance(thrown)) && !isDeliberate(setting, thrown);
+    return thrown != null
+        && SLIPS.stream().anyMatch(it -> it.isInstance(thrown))
+        && !isDeliberate(setting, thrown);
   }
 
-  /** Whether the project made it, or asked a library's check to. Its message is then the project's. */
+  /**
+   * Whether the project made it, or asked a library's check to. Its message is then the project's.
+   */
   static boolean isDeliberate(Setting setting, Throwable thrown) {
     StackTraceElement[] frames = thrown.getStackTrace();
     int at = 0;
-    while (at < frames.length && frames[at].getMethodName().matches("requireNonNull|check[A-Z]\\w*|not[A-Z]\\w*|isTrue|hasText|state")
+    while (at < frames.length
+        && frames[at]
+            .getMethodName()
+            .matches("requireNonNull|check[A-Z]\\w*|not[A-Z]\\w*|isTrue|hasText|state")
         && setting.program.facts(frames[at].getClassName()) == null) {
       at++;
     }
@@ -41,6 +52,7 @@ final class Throws {
 
   private static boolean isOfJvm(Throwable thrown) {
     String message = thrown.getMessage();
-    return message != null && message.matches("Cannot .* because .*|Index -?\\d+ out of bounds for length \\d+");
+    return message != null
+        && message.matches("Cannot .* because .*|Index -?\\d+ out of bounds for length \\d+");
   }
 }

@@ -12,27 +12,35 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** A plan with what it does, the checks that could be made of it, and the mutants that they kill. */
+/**
+ * A plan with what it does, the checks that could be made of it, and the mutants that they kill.
+ */
 final class Trial {
   final Plan plan;
   final Entry entry;
+
   /** The type that the act throws, or null. */
   Ty thrown;
 
   boolean isAccident;
   BitSet goals;
+
   /** The mutants that would have changed something on its way. */
   final BitSet reached = new BitSet();
 
   long steps;
+
   /** Whether it read the clock, a random number or the like. */
   boolean varies;
+
   /** In the order in which they are made. */
   List<Check> checks = new ArrayList<>();
 
   final BitSet kills = new BitSet();
+
   /** The checks that some kill needs. */
   final Set<Check> killers = new HashSet<>();
+
   /** Only a ready-made case has one. */
   String name;
 

@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 final class Watchdog {
   private static final long BUSY_NANOS = 600_000_000L;
   private static final long WAITING_NANOS = 1_000_000_000L;
+
   /** Also for a thread that gets little of a busy machine, or that is making a mock's class. */
   private static final long LONGEST_NANOS = 20_000_000_000L;
 
@@ -27,6 +28,7 @@ final class Watchdog {
   private final Set<String> obstacles;
   private final List<Thread> abandoned = new ArrayList<>();
   private volatile Thread worker;
+
   /** What to do if the run in hand hangs. Null between runs. */
   private volatile Runnable blame;
 
@@ -86,11 +88,16 @@ final class Watchdog {
         return true;
       } catch (ExecutionException failed) {
         StackTraceElement[] frames = failed.getCause().getStackTrace();
-        obstacles.add("the explorer failed: " + failed.getCause() + (frames.length > 0 ? " at " + frames[0] : ""));
+        obstacles.add(
+            "the explorer failed: "
+                + failed.getCause()
+                + (frames.length > 0 ? " at " + frames[0] : ""));
         return false;
       } catch (InterruptedException | TimeoutException stillAtWork) {
         Runnable culprit = blame;
-        if (runs != watched || culprit == null || isSettingUp(thread) && System.nanoTime() - since < LONGEST_NANOS) {
+        if (runs != watched
+            || culprit == null
+            || isSettingUp(thread) && System.nanoTime() - since < LONGEST_NANOS) {
           since = runs == watched && culprit != null ? since : System.nanoTime();
           watched = runs;
           busyBefore = busy(thread);
@@ -110,7 +117,8 @@ final class Watchdog {
   }
 
   private static boolean isStuck(Thread thread, long waited, long busy) {
-    boolean isIdle = thread.getState() != Thread.State.RUNNABLE || busy == 0 && waited > 2 * WAITING_NANOS;
+    boolean isIdle =
+        thread.getState() != Thread.State.RUNNABLE || busy == 0 && waited > 2 * WAITING_NANOS;
     return busy > BUSY_NANOS || waited > (isIdle ? WAITING_NANOS : LONGEST_NANOS);
   }
 

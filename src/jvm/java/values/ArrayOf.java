@@ -30,7 +30,8 @@ public final class ArrayOf extends Value {
   protected Object write(Script script) {
     List<Object> elements = new ArrayList<>();
     parts.forEach(part -> elements.add(script.of(part)));
-    return Json.object("kind", "array", "type", Ty.of(type.raw.getComponentType()), "elements", elements);
+    return Json.object(
+        "kind", "array", "type", Ty.of(type.raw.getComponentType()), "elements", elements);
   }
 
   @Override
@@ -59,7 +60,8 @@ public final class ArrayOf extends Value {
     List<Value> others = new ArrayList<>(parts);
     int way = parts.isEmpty() ? 0 : random.nextInt(6);
     if (way <= 2 && parts.size() < LONGEST) {
-      Value added = way == 2 ? parts.get(random.nextInt(parts.size())) : chooser.any(type.element(), hint);
+      Value added =
+          way == 2 ? parts.get(random.nextInt(parts.size())) : chooser.any(type.element(), hint);
       others.add(random.nextInt(parts.size() + 1), added);
     } else if (way == 3) {
       Collections.swap(others, random.nextInt(parts.size()), random.nextInt(parts.size()));

@@ -20,6 +20,7 @@ public final class Assertion extends Check {
 
   public final Kind kind;
   public final Value actual;
+
   /** Null for `NOT_NULL`. For `INSTANCE_OF` only its type counts. */
   public final Value expected;
 

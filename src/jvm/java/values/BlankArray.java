@@ -23,7 +23,8 @@ public final class BlankArray extends Value {
 
   @Override
   protected Object write(Script script) {
-    return Json.object("kind", "blank_array", "type", Ty.of(type.raw.getComponentType()), "length", length);
+    return Json.object(
+        "kind", "blank_array", "type", Ty.of(type.raw.getComponentType()), "length", length);
   }
 
   @Override

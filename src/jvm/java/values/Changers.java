@@ -10,9 +10,13 @@ import java.util.regex.Pattern;
 /** The methods and fields through which a test can change an object. */
 final class Changers {
   /** Those that a project's class may inherit from the JDK, and that Java 8 has. */
-  private static final Pattern INHERITED = Pattern.compile("add|put|read|write|flush|close|next|append|update|skip");
+  private static final Pattern INHERITED =
+      Pattern.compile("add|put|read|write|flush|close|next|append|update|skip");
+
   private static final Pattern LIBRARY = Pattern.compile("(set|add|put|with)([A-Z].*)?");
-  private static final Pattern QUERY = Pattern.compile("(get|is|has|to|contains)([A-Z].*)?|equals|hashCode|compareTo|size|clone|finalize");
+  private static final Pattern QUERY =
+      Pattern.compile(
+          "(get|is|has|to|contains)([A-Z].*)?|equals|hashCode|compareTo|size|clone|finalize");
 
   final List<Signature> methods = new ArrayList<>();
   final List<Signature> setters = new ArrayList<>();

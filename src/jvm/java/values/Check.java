@@ -15,6 +15,7 @@ public abstract class Check {
   }
 
   public final Rank rank;
+
   /** Every value that `write` asks the script for. */
   public final List<Value> uses;
 

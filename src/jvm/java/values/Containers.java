@@ -24,12 +24,28 @@ import java.util.stream.Stream;
 final class Containers {
   private static final List<Class<?>> COLLECTIONS =
       Arrays.asList(
-          ArrayList.class, LinkedHashSet.class, TreeSet.class, LinkedList.class, ArrayDeque.class,
-          java.util.Vector.class, CopyOnWriteArrayList.class);
+          ArrayList.class,
+          LinkedHashSet.class,
+          TreeSet.class,
+          LinkedList.class,
+          ArrayDeque.class,
+          java.util.Vector.class,
+          CopyOnWriteArrayList.class);
   private static final List<Class<?>> MAPS =
-      Arrays.asList(LinkedHashMap.class, TreeMap.class, ConcurrentHashMap.class, java.util.Hashtable.class, Properties.class);
+      Arrays.asList(
+          LinkedHashMap.class,
+          TreeMap.class,
+          ConcurrentHashMap.class,
+          java.util.Hashtable.class,
+          Properties.class);
   private static final List<Class<?>> OTHERS =
-      Arrays.asList(Optional.class, Iterator.class, java.util.ListIterator.class, Stream.class, Enumeration.class, Map.Entry.class);
+      Arrays.asList(
+          Optional.class,
+          Iterator.class,
+          java.util.ListIterator.class,
+          Stream.class,
+          Enumeration.class,
+          Map.Entry.class);
 
   private final Generator values;
   private final Dice dice;
@@ -66,7 +82,8 @@ final class Containers {
     }
     if (raw == Map.Entry.class) {
       Ty entry = Ty.of(AbstractMap.SimpleEntry.class, element, type.argument(1));
-      return jdk.make(entry, "new", values.present(element, "key"), values.present(type.argument(1), hint));
+      return jdk.make(
+          entry, "new", values.present(element, "key"), values.present(type.argument(1), hint));
     }
     if (Map.class.isAssignableFrom(raw)) {
       return map(type, isPlain);
@@ -76,13 +93,17 @@ final class Containers {
       return jdk.generic(Collections.class, "enumeration", element, list);
     }
     if (OTHERS.contains(raw)) {
-      return jdk.on(list, raw == Stream.class ? "stream" : raw == Iterator.class ? "iterator" : "listIterator");
+      return jdk.on(
+          list,
+          raw == Stream.class ? "stream" : raw == Iterator.class ? "iterator" : "listIterator");
     }
     return jdk.make(Ty.of(concrete(raw, COLLECTIONS), element), "new", list);
   }
 
   private int size(boolean isPlain) {
-    return isPlain ? 1 + dice.below(2) : dice.chance(12) ? 0 : 1 + dice.below(dice.chance(75) ? 2 : 5);
+    return isPlain
+        ? 1 + dice.below(2)
+        : dice.chance(12) ? 0 : 1 + dice.below(dice.chance(75) ? 2 : 5);
   }
 
   private List<Value> elements(Ty element, String hint, boolean isPlain) {
@@ -130,7 +151,8 @@ final class Containers {
     }
     if (element.raw.isPrimitive() && way >= 80) {
       int pooled = dice.pooled(pool -> pool.numbers, 8).intValue() + dice.below(3) - 1;
-      return new BlankArray(type, dice.chance(50) || pooled < 0 || pooled > 5000 ? 1 << dice.below(8) : pooled);
+      return new BlankArray(
+          type, dice.chance(50) || pooled < 0 || pooled > 5000 ? 1 << dice.below(8) : pooled);
     }
     return new ArrayOf(type, hint, elements(element, hint, isPlain));
   }

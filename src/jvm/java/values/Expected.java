@@ -33,11 +33,18 @@ public final class Expected {
   private static final int MOST_PRIMITIVES = 40;
   private static final int MOST_ELEMENTS = 8;
   private static final int DEEPEST = 3;
-  private static final Pattern IDENTITY = Pattern.compile("[\\w;]@[0-9a-f]{5,8}\\b|\\$\\$Lambda|\\$Proxy\\d|[mM]ock for |MockitoMock");
+  private static final Pattern IDENTITY =
+      Pattern.compile("[\\w;]@[0-9a-f]{5,8}\\b|\\$\\$Lambda|\\$Proxy\\d|[mM]ock for |MockitoMock");
   private static final List<Class<?>> PARSED =
       Arrays.asList(
-          Instant.class, LocalTime.class, LocalDateTime.class, ZonedDateTime.class, OffsetDateTime.class,
-          Duration.class, Period.class, YearMonth.class);
+          Instant.class,
+          LocalTime.class,
+          LocalDateTime.class,
+          ZonedDateTime.class,
+          OffsetDateTime.class,
+          Duration.class,
+          Period.class,
+          YearMonth.class);
 
   private final Scope scope;
   private final Jdk jdk;
@@ -60,7 +67,8 @@ public final class Expected {
 
   /** Whether the text shows an identity hash or a made-up class. */
   public static boolean hasIdentity(String text) {
-    return (text.indexOf('@') >= 0 || text.indexOf('$') >= 0 || text.contains("ock for ")) && IDENTITY.matcher(text).find();
+    return (text.indexOf('@') >= 0 || text.indexOf('$') >= 0 || text.contains("ock for "))
+        && IDENTITY.matcher(text).find();
   }
 
   /** The plan's value for this very object, or null. */
@@ -118,11 +126,13 @@ public final class Expected {
       String name = ((Charset) object).name();
       boolean isStandard = name.matches("UTF-(8|16|16BE|16LE)|US-ASCII|ISO-8859-1");
       return isStandard ? Jdk.constant(StandardCharsets.class, name.replace('-', '_')) : null;
-    } else if (!(object instanceof List || object instanceof Set) || ((Collection<?>) object).isEmpty()) {
+    } else if (!(object instanceof List || object instanceof Set)
+        || ((Collection<?>) object).isEmpty()) {
       return null;
     }
     List<Value> elements = elements(((Collection<?>) object).toArray(), MOST_ELEMENTS, depth);
-    if (elements == null || elements.stream().anyMatch(it -> it.type.raw.isArray() || it instanceof NullValue)) {
+    if (elements == null
+        || elements.stream().anyMatch(it -> it.type.raw.isArray() || it instanceof NullValue)) {
       return null;
     }
     if (object instanceof Set) {
@@ -162,7 +172,11 @@ public final class Expected {
   private static boolean isText(byte[] bytes) {
     boolean isText = bytes.length > 1 && bytes.length <= LONGEST_TEXT;
     for (int i = 0; isText && i < bytes.length; i++) {
-      isText = bytes[i] >= ' ' && bytes[i] <= '~' || bytes[i] == '\n' || bytes[i] == '\r' || bytes[i] == '\t';
+      isText =
+          bytes[i] >= ' ' && bytes[i] <= '~'
+              || bytes[i] == '\n'
+              || bytes[i] == '\r'
+              || bytes[i] == '\t';
     }
     return isText;
   }

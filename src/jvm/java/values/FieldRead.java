@@ -19,7 +19,8 @@ public final class FieldRead extends Value {
           Map<Type, Field> firsts = new HashMap<>();
           int constant = Modifier.PUBLIC | Modifier.STATIC | Modifier.FINAL;
           for (Field field : owner.getDeclaredFields()) {
-            boolean isChoice = !field.isEnumConstant() && !field.isAnnotationPresent(Deprecated.class);
+            boolean isChoice =
+                !field.isEnumConstant() && !field.isAnnotationPresent(Deprecated.class);
             if (isChoice && (field.getModifiers() & constant) == constant && !Scope.isJdk(owner)) {
               firsts.putIfAbsent(field.getGenericType(), field);
             }
@@ -48,7 +49,8 @@ public final class FieldRead extends Value {
   protected Object write(Script script) {
     String name = field.getName();
     return parts.isEmpty()
-        ? Json.object("kind", "static_field", "owner", Ty.of(field.getDeclaringClass()), "name", name)
+        ? Json.object(
+            "kind", "static_field", "owner", Ty.of(field.getDeclaringClass()), "name", name)
         : Json.object("kind", "field", "target", script.target(parts.get(0)), "name", name);
   }
 
@@ -70,7 +72,9 @@ public final class FieldRead extends Value {
   /** The first constant of its kind in a class is most often the usual one. */
   @Override
   public List<Value> simpler() {
-    return weight() == 1 || !isConstant() ? Collections.emptyList() : Arrays.asList(constant(first()));
+    return weight() == 1 || !isConstant()
+        ? Collections.emptyList()
+        : Arrays.asList(constant(first()));
   }
 
   private Field first() {

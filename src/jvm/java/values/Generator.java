@@ -15,7 +15,14 @@ import java.util.function.Function;
 public final class Generator implements Chooser {
   private static final int DEEPEST = 6;
   private static final List<Class<?>> ANY_OBJECT =
-      Arrays.asList(String.class, String.class, int.class, long.class, double.class, boolean.class, byte[].class);
+      Arrays.asList(
+          String.class,
+          String.class,
+          int.class,
+          long.class,
+          double.class,
+          boolean.class,
+          byte[].class);
   private static final List<Class<?>> ANY_CLASS =
       Arrays.asList(String.class, Integer.class, Object.class, Long.class, Number.class);
 
@@ -29,13 +36,16 @@ public final class Generator implements Chooser {
   private final JdkValues jdkValues;
   private final Containers containers;
   private final Instances instances;
+
   /** The values of the plan in hand, which new ones may repeat. */
   private final List<Value> context = new ArrayList<>();
+
   private int depth;
   private boolean isPlain;
 
   /** `subtypes` names the concrete classes of the project that extend a class. */
-  public Generator(Scope scope, long seed, Function<String, List<String>> subtypes, List<Extension> extensions) {
+  public Generator(
+      Scope scope, long seed, Function<String, List<String>> subtypes, List<Extension> extensions) {
     this.scope = scope;
     this.extensions = extensions;
     dice = new Dice(seed);
@@ -149,8 +159,12 @@ public final class Generator implements Chooser {
     for (int tries = Math.min(8, context.size()); tries > 0; tries--) {
       Value known = dice.pick(context);
       if (type.raw == int.class && known.type.raw.isArray()) {
-        boolean isText = known instanceof Call && !known.parts.isEmpty() && known.parts.get(0) instanceof Literal;
-        return new Literal(isText ? ((Literal) known.parts.get(0)).value.toString().length() : known.parts.size());
+        boolean isText =
+            known instanceof Call
+                && !known.parts.isEmpty()
+                && known.parts.get(0) instanceof Literal;
+        return new Literal(
+            isText ? ((Literal) known.parts.get(0)).value.toString().length() : known.parts.size());
       }
       if (!(known instanceof NullValue) && !(known instanceof Lambda) && type.accepts(known.type)) {
         return known.isConstant() || dice.chance(60) ? known : Copies.of(known);
@@ -181,7 +195,9 @@ public final class Generator implements Chooser {
     }
     if (raw == Object.class || raw == Comparable.class) {
       Class<?> choice = isPlain || dice.chance(30) ? String.class : someClass(ANY_OBJECT);
-      return choice == Object.class ? jdk.make(choice, "new") : present(Generics.instance(choice), hint);
+      return choice == Object.class
+          ? jdk.make(choice, "new")
+          : present(Generics.instance(choice), hint);
     }
     if (raw == Class.class) {
       Value literal = new ClassLiteral(someClass(ANY_CLASS));
@@ -190,7 +206,9 @@ public final class Generator implements Chooser {
     if (jdkValues.knows(raw)) {
       return jdkValues.make(raw, hint, isPlain);
     }
-    return Containers.knows(raw) ? containers.make(type, hint, isPlain) : instances.make(type, isPlain);
+    return Containers.knows(raw)
+        ? containers.make(type, hint, isPlain)
+        : instances.make(type, isPlain);
   }
 
   /** One that the code mentions, or else a usual one. */
@@ -203,7 +221,9 @@ public final class Generator implements Chooser {
   /** Any type for a method's type variable. */
   public Ty typeFor(TypeVariable<?> variable) {
     Ty choice = Ty.of(someClass(ANY_CLASS));
-    return !choice.isRaw() && Generics.allows(variable, choice) ? choice : Generics.plainest(variable);
+    return !choice.isRaw() && Generics.allows(variable, choice)
+        ? choice
+        : Generics.plainest(variable);
   }
 
   private Object plainPrimitive(Class<?> type, String hint) {
@@ -213,7 +233,9 @@ public final class Generator implements Chooser {
     if (type == char.class) {
       return (char) ('a' + dice.below(6));
     }
-    return Numbers.as(type, Words.isOffset(hint) ? 0 : 2 + dice.below(4) + (Numbers.isFractional(type) ? 0.5 : 0));
+    return Numbers.as(
+        type,
+        Words.isOffset(hint) ? 0 : 2 + dice.below(4) + (Numbers.isFractional(type) ? 0.5 : 0));
   }
 
   private String plainText(String hint) {
@@ -224,7 +246,8 @@ public final class Generator implements Chooser {
   private List<String> strings() {
     List<String> strings = new ArrayList<>();
     for (Value value : context) {
-      if (value instanceof Literal && (value.type.raw == String.class || value.type.raw == char.class)) {
+      if (value instanceof Literal
+          && (value.type.raw == String.class || value.type.raw == char.class)) {
         strings.add(((Literal) value).value.toString());
       }
     }
@@ -234,7 +257,8 @@ public final class Generator implements Chooser {
   /** A literal near this one. */
   public Literal vary(Literal old, String hint) {
     boolean isText = old.value instanceof String;
-    return new Literal(isText ? texts.vary((String) old.value, hint, strings()) : numbers.vary(old));
+    return new Literal(
+        isText ? texts.vary((String) old.value, hint, strings()) : numbers.vary(old));
   }
 
   /** The object after one more call, as a `wanted`. It is itself if nothing can change it. */
@@ -278,7 +302,10 @@ public final class Generator implements Chooser {
   @Override
   public boolean canBuild(Ty type) {
     Class<?> raw = type.unboxed().raw;
-    boolean isBasic = raw.isPrimitive() || Arrays.asList(String.class, Object.class, Class.class, Comparable.class).contains(raw);
+    boolean isBasic =
+        raw.isPrimitive()
+            || Arrays.asList(String.class, Object.class, Class.class, Comparable.class)
+                .contains(raw);
     return isBasic || jdkValues.knows(raw) || Containers.knows(raw) || instances.canMake(type);
   }
 }

@@ -39,7 +39,9 @@ public final class Generics {
 
   /** Null if only a class that we can't guess would do. */
   public static Ty plainest(TypeVariable<?> variable) {
-    for (Ty choice : Arrays.asList(Ty.STRING, Ty.of(Integer.class), Ty.of(Ty.erase(variable)))) {
+    Ty bound = Ty.of(Ty.erase(variable));
+    Ty last = bound.raw == Enum.class ? Ty.of(java.time.DayOfWeek.class) : bound;
+    for (Ty choice : Arrays.asList(Ty.STRING, Ty.of(Integer.class), last)) {
       if (allows(variable, choice)) {
         return choice;
       }

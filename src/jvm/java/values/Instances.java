@@ -25,6 +25,7 @@ final class Instances {
   private final Dice dice;
   private final Map<Ty, Changers> changers = new HashMap<>();
   private final Map<Ty, Optional<Signature>> functions = new HashMap<>();
+
   /** Values that were made without a throw in runs that found something new. */
   private final Map<Ty, List<Value>> proven = new LinkedHashMap<>();
 
@@ -86,7 +87,9 @@ final class Instances {
     Value made = values.call(way.signature, receiver);
     if (way.isElement) {
       boolean isList = List.class.isAssignableFrom(made.type.raw);
-      return isList ? values.jdk.on(made, "get", 0) : values.jdk.on(values.jdk.on(made, "iterator"), "next");
+      return isList
+          ? values.jdk.on(made, "get", 0)
+          : values.jdk.on(values.jdk.on(made, "iterator"), "next");
     }
     return made;
   }
@@ -123,7 +126,9 @@ final class Instances {
       return call.apply(object);
     }
     // A constant is shared by all tests.
-    return object.isConstant() ? object : Prepared.of(object, Arrays.asList(call.apply(Prepared.core(object))));
+    return object.isConstant()
+        ? object
+        : Prepared.of(object, Arrays.asList(call.apply(Prepared.core(object))));
   }
 
   Value step(Value object) {
@@ -153,7 +158,8 @@ final class Instances {
   }
 
   private Value lambda(Signature function) {
-    boolean canEcho = !function.parameters.isEmpty() && function.result.accepts(function.parameters.get(0));
+    boolean canEcho =
+        !function.parameters.isEmpty() && function.result.accepts(function.parameters.get(0));
     if (function.result.raw == void.class || canEcho && dice.chance(50)) {
       return new Lambda(function);
     }
@@ -162,11 +168,14 @@ final class Instances {
 
   /** The one abstract method of an interface that is meant for lambdas, or null. */
   private Signature function(Ty type) {
-    return functions.computeIfAbsent(type, it -> Optional.ofNullable(findFunction(it))).orElse(null);
+    return functions
+        .computeIfAbsent(type, it -> Optional.ofNullable(findFunction(it)))
+        .orElse(null);
   }
 
   private Signature findFunction(Ty type) {
-    boolean isMeant = !Scope.isJdk(type.raw) || type.raw.isAnnotationPresent(FunctionalInterface.class);
+    boolean isMeant =
+        !Scope.isJdk(type.raw) || type.raw.isAnnotationPresent(FunctionalInterface.class);
     if (!type.raw.isInterface() || type.raw.isAnnotation() || !isMeant || scope.level < 8) {
       return null;
     }
@@ -175,7 +184,8 @@ final class Instances {
     if (open.size() != 1 || open.get(0).getTypeParameters().length > 0 || isSealed(type.raw)) {
       return null;
     }
-    Ty[] exact = IntStream.range(0, type.arguments.size()).mapToObj(type::argument).toArray(Ty[]::new);
+    Ty[] exact =
+        IntStream.range(0, type.arguments.size()).mapToObj(type::argument).toArray(Ty[]::new);
     Signature method = new Signature(scope, Ty.of(type.raw, exact), open.get(0));
     return method.isUsable ? method : null;
   }

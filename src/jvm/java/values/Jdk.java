@@ -69,12 +69,16 @@ public final class Jdk {
   private Signature signature(Ty owner, String name, List<Value> arguments, Ty element) {
     List<Object> key = new ArrayList<>(Arrays.asList(owner, name, element));
     arguments.forEach(argument -> key.add(argument.type.raw));
-    return signatures.computeIfAbsent(key, it -> {
-      Executable member = find(owner.raw, name, arguments);
-      Map<Type, Ty> chosen = new HashMap<>();
-      Arrays.stream(member.getTypeParameters()).limit(element == null ? 0 : 1).forEach(v -> chosen.put(v, element));
-      return new Signature(scope, owner, member, chosen);
-    });
+    return signatures.computeIfAbsent(
+        key,
+        it -> {
+          Executable member = find(owner.raw, name, arguments);
+          Map<Type, Ty> chosen = new HashMap<>();
+          Arrays.stream(member.getTypeParameters())
+              .limit(element == null ? 0 : 1)
+              .forEach(v -> chosen.put(v, element));
+          return new Signature(scope, owner, member, chosen);
+        });
   }
 
   private Executable find(Class<?> owner, String name, List<Value> arguments) {

@@ -93,7 +93,8 @@ final class JdkValues {
 
   /** `new Made(inner)`, which also serves for its `parents`. */
   private void wrap(Class<?> made, Class<?> inner, Class<?>... parents) {
-    Function<String, Value> recipe = hint -> jdk.make(made, "new", values.present(Ty.of(inner), hint));
+    Function<String, Value> recipe =
+        hint -> jdk.make(made, "new", values.present(Ty.of(inner), hint));
     add(recipe, made);
     add(recipe, parents);
   }
@@ -113,31 +114,56 @@ final class JdkValues {
     add(hint -> jdk.make(StringBuffer.class, "new"), StringBuffer.class);
     wrap(StringBuilder.class, String.class, CharSequence.class);
     wrap(StringBuffer.class, String.class);
-    wrap(StringReader.class, String.class, Reader.class, Readable.class, Closeable.class, AutoCloseable.class);
+    wrap(
+        StringReader.class,
+        String.class,
+        Reader.class,
+        Readable.class,
+        Closeable.class,
+        AutoCloseable.class);
     wrap(BufferedReader.class, StringReader.class);
     wrap(ByteArrayInputStream.class, byte[].class, InputStream.class);
     wrap(DataInputStream.class, ByteArrayInputStream.class, DataInput.class);
     wrap(java.io.BufferedInputStream.class, ByteArrayInputStream.class);
-    add(hint -> jdk.make(StringWriter.class, "new"), StringWriter.class, Writer.class, Appendable.class, Flushable.class);
-    add(hint -> jdk.make(ByteArrayOutputStream.class, "new"), ByteArrayOutputStream.class, OutputStream.class);
+    add(
+        hint -> jdk.make(StringWriter.class, "new"),
+        StringWriter.class,
+        Writer.class,
+        Appendable.class,
+        Flushable.class);
+    add(
+        hint -> jdk.make(ByteArrayOutputStream.class, "new"),
+        ByteArrayOutputStream.class,
+        OutputStream.class);
     wrap(PrintWriter.class, StringWriter.class);
     wrap(BufferedWriter.class, StringWriter.class);
     wrap(PrintStream.class, ByteArrayOutputStream.class);
     wrap(DataOutputStream.class, ByteArrayOutputStream.class, DataOutput.class);
     wrap(java.util.Scanner.class, String.class);
-    add(hint -> jdk.make(ByteBuffer.class, "wrap", values.present(Ty.of(byte[].class), hint)), ByteBuffer.class);
+    add(
+        hint -> jdk.make(ByteBuffer.class, "wrap", values.present(Ty.of(byte[].class), hint)),
+        ByteBuffer.class);
     add(hint -> jdk.make(ByteBuffer.class, "allocate", 4 << dice.below(4)), ByteBuffer.class);
-    add(hint -> jdk.make(CharBuffer.class, "wrap", values.present(Ty.of(char[].class), hint)), CharBuffer.class);
+    add(
+        hint -> jdk.make(CharBuffer.class, "wrap", values.present(Ty.of(char[].class), hint)),
+        CharBuffer.class);
     constants(Charset.class, StandardCharsets.class, "UTF_8", "ISO_8859_1", "US_ASCII", "UTF_16BE");
   }
 
   private void addTimes() {
-    add(hint -> jdk.make(LocalDate.class, "of", year(), 1 + dice.below(12), 1 + dice.below(28)), LocalDate.class);
+    add(
+        hint -> jdk.make(LocalDate.class, "of", year(), 1 + dice.below(12), 1 + dice.below(28)),
+        LocalDate.class);
     add(hint -> jdk.make(LocalTime.class, "of", dice.below(24), 30), LocalTime.class);
-    add(hint -> jdk.make(LocalDateTime.class, "of", year(), 3, 1 + dice.below(28), 10, 30), LocalDateTime.class);
+    add(
+        hint -> jdk.make(LocalDateTime.class, "of", year(), 3, 1 + dice.below(28), 10, 30),
+        LocalDateTime.class);
     add(hint -> jdk.make(YearMonth.class, "of", year(), 1 + dice.below(12)), YearMonth.class);
     add(hint -> jdk.make(Year.class, "of", year()), Year.class);
-    add(hint -> jdk.make(Instant.class, "parse", moment()), Instant.class, java.time.temporal.TemporalAccessor.class);
+    add(
+        hint -> jdk.make(Instant.class, "parse", moment()),
+        Instant.class,
+        java.time.temporal.TemporalAccessor.class);
     add(hint -> jdk.make(ZonedDateTime.class, "parse", moment()), ZonedDateTime.class);
     add(hint -> jdk.make(OffsetDateTime.class, "parse", moment()), OffsetDateTime.class);
     add(hint -> jdk.make(Duration.class, "ofSeconds", 30L * (1 + dice.below(4))), Duration.class);
@@ -146,7 +172,10 @@ final class JdkValues {
     add(hint -> utc, ZoneId.class, ZoneOffset.class);
     add(hint -> jdk.make(Clock.class, "fixed", make(Instant.class, null, true), utc), Clock.class);
     add(hint -> jdk.make(Date.class, "new", millis()), Date.class);
-    add(hint -> jdk.make(GregorianCalendar.class, "new", year(), 2, 15), Calendar.class, GregorianCalendar.class);
+    add(
+        hint -> jdk.make(GregorianCalendar.class, "new", year(), 2, 15),
+        Calendar.class,
+        GregorianCalendar.class);
     named(TimeZone.class, "getTimeZone", "UTC");
     for (String name : Arrays.asList("java.sql.Timestamp", "java.sql.Date")) {
       Class<?> type = values.scope().find(name);
@@ -173,7 +202,9 @@ final class JdkValues {
     add(hint -> jdk.make(BigDecimal.class, "new", decimal()), BigDecimal.class);
     add(hint -> jdk.make(BigDecimal.class, "new", decimal()), BigDecimal.class);
     constants(BigDecimal.class, BigDecimal.class, "ZERO", "ONE", "TEN");
-    add(hint -> jdk.make(BigInteger.class, "valueOf", values.present(Ty.of(long.class), hint)), BigInteger.class);
+    add(
+        hint -> jdk.make(BigInteger.class, "valueOf", values.present(Ty.of(long.class), hint)),
+        BigInteger.class);
     add(hint -> values.present(Ty.of(int.class), hint), Number.class);
     add(hint -> values.present(Ty.of(double.class), hint), Number.class);
     constants(MathContext.class, MathContext.class, "DECIMAL64");
@@ -184,17 +215,31 @@ final class JdkValues {
     named(MessageDigest.class, "getInstance", "SHA-256", "MD5");
     named(File.class, "new", "missing.txt");
     add(hint -> jdk.on(jdk.make(File.class, "new", "missing.txt"), "toPath"), Path.class);
-    add(hint -> jdk.make(UUID.class, "fromString", "00000000-0000-0000-0000-00000000000" + (1 + dice.below(9))), UUID.class);
+    add(
+        hint ->
+            jdk.make(
+                UUID.class,
+                "fromString",
+                "00000000-0000-0000-0000-00000000000" + (1 + dice.below(9))),
+        UUID.class);
     add(hint -> jdk.make(Random.class, "new", 42L), Random.class);
     add(hint -> jdk.make(BitSet.class, "new"), BitSet.class);
-    add(hint -> jdk.make(BitSet.class, "valueOf", values.present(Ty.of(byte[].class), hint)), BitSet.class);
-    add(hint -> jdk.make(OptionalInt.class, "of", values.present(Ty.of(int.class), hint)), OptionalInt.class);
+    add(
+        hint -> jdk.make(BitSet.class, "valueOf", values.present(Ty.of(byte[].class), hint)),
+        BitSet.class);
+    add(
+        hint -> jdk.make(OptionalInt.class, "of", values.present(Ty.of(int.class), hint)),
+        OptionalInt.class);
     add(hint -> jdk.make(OptionalInt.class, "empty"), OptionalInt.class);
     wrap(java.util.concurrent.atomic.AtomicInteger.class, int.class);
     wrap(java.util.concurrent.atomic.AtomicLong.class, long.class);
     wrap(java.util.concurrent.atomic.AtomicBoolean.class, boolean.class);
     wrap(java.text.ParsePosition.class, int.class);
-    add(hint -> jdk.make(IllegalStateException.class, "new", "failure"), Throwable.class, Exception.class, RuntimeException.class);
+    add(
+        hint -> jdk.make(IllegalStateException.class, "new", "failure"),
+        Throwable.class,
+        Exception.class,
+        RuntimeException.class);
   }
 
   private String decimal() {

@@ -32,7 +32,8 @@ public final class Lambda extends Value {
           }
           return arguments == null ? called.invoke(new Object()) : (Object) (self == arguments[0]);
         };
-    return Proxy.newProxyInstance(run.realm.loader, new Class<?>[] {run.realm.type(type.raw)}, handler);
+    return Proxy.newProxyInstance(
+        run.realm.loader, new Class<?>[] {run.realm.type(type.raw)}, handler);
   }
 
   private static Object callDefault(Run run, Object self, Method called, Object[] arguments)

@@ -7,8 +7,19 @@ import java.util.List;
 public final class Numbers {
   private static final List<Long> EDGES =
       Arrays.asList(
-          127L, 128L, 255L, 256L, -128L, 1000L, 65_535L, 65_536L, 1_000_000L,
-          (long) Integer.MAX_VALUE, (long) Integer.MIN_VALUE, Long.MAX_VALUE, Long.MIN_VALUE);
+          127L,
+          128L,
+          255L,
+          256L,
+          -128L,
+          1000L,
+          65_535L,
+          65_536L,
+          1_000_000L,
+          (long) Integer.MAX_VALUE,
+          (long) Integer.MIN_VALUE,
+          Long.MAX_VALUE,
+          Long.MIN_VALUE);
   private static final String SIGNS = " ,.-_:;=/\\\"'#%+*?@()[]<>&|!\n\r\t";
 
   private final Dice dice;
@@ -106,7 +117,8 @@ public final class Numbers {
         // Closes the gap between two values that the run compared.
         int at = dice.below(Math.max(1, dice.seen.numbers.size() - 1));
         if (at + 1 < dice.seen.numbers.size()) {
-          long gap = dice.seen.numbers.get(at).longValue() - dice.seen.numbers.get(at + 1).longValue();
+          long gap =
+              dice.seen.numbers.get(at).longValue() - dice.seen.numbers.get(at + 1).longValue();
           return plus(old, sign * gap);
         }
         return number(isFractional);

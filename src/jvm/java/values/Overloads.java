@@ -10,7 +10,8 @@ import java.util.stream.IntStream;
 /** Writes a call's arguments so that javac picks the member that ran. */
 public final class Overloads {
   private static final List<Class<?>> WIDENING =
-      Arrays.asList(byte.class, short.class, char.class, int.class, long.class, float.class, double.class);
+      Arrays.asList(
+          byte.class, short.class, char.class, int.class, long.class, float.class, double.class);
 
   private Overloads() {}
 
@@ -33,7 +34,8 @@ public final class Overloads {
       boolean needsCast = isContested && isLoose && differ(rivals, member, i);
       needsCast |= isNull && member.isVarArgs() && i == arguments.size() - 1;
       boolean isInferred = argument instanceof Call && ((Call) argument).isInferred();
-      boolean needsName = isInferred && (needsCast || !rivals.isEmpty() && argument.type.arguments.isEmpty());
+      boolean needsName =
+          isInferred && (needsCast || !rivals.isEmpty() && argument.type.arguments.isEmpty());
       needsName |= argument instanceof Lambda && argument.type.raw != parameter.raw;
       Object json = needsName ? script.named(argument) : script.of(argument);
       written.add(needsCast ? Cast.json(parameter, json) : json);
@@ -46,7 +48,8 @@ public final class Overloads {
     Signature signature = call.signature;
     Class<?> owner = signature.hasReceiver() ? call.receiver().type.raw : signature.owner.raw;
     List<Executable> rivals =
-        new ArrayList<>(signature.member instanceof Method ? scope.methods(owner) : scope.constructors(owner));
+        new ArrayList<>(
+            signature.member instanceof Method ? scope.methods(owner) : scope.constructors(owner));
     Executable member = signature.member;
     rivals.removeIf(
         it ->
@@ -101,7 +104,8 @@ public final class Overloads {
     return rival.isVarArgs()
         && arguments.size() >= last
         && IntStream.range(0, arguments.size())
-            .allMatch(i -> takes(i < last ? types[i] : types[last].getComponentType(), arguments.get(i)));
+            .allMatch(
+                i -> takes(i < last ? types[i] : types[last].getComponentType(), arguments.get(i)));
   }
 
   private static boolean takes(Class<?> parameter, Value argument) {

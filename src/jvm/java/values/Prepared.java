@@ -13,7 +13,8 @@ public final class Prepared extends Value {
 
   /** Each step has `object` itself as its receiver. */
   public static Value of(Value object, List<? extends Value> steps) {
-    List<Value> parts = new ArrayList<>(object instanceof Prepared ? object.parts : Arrays.asList(object));
+    List<Value> parts =
+        new ArrayList<>(object instanceof Prepared ? object.parts : Arrays.asList(object));
     parts.addAll(steps);
     return parts.size() == 1 ? object : new Prepared(parts);
   }

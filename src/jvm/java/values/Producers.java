@@ -35,6 +35,7 @@ final class Producers {
   static final class Way {
     final Field constant;
     final Signature signature;
+
     /** Whether the object is the first element of what the call gives. */
     final boolean isElement;
 
@@ -51,8 +52,10 @@ final class Producers {
   private final Scope scope;
   private final Function<String, List<String>> subtypes;
   private final Map<Ty, List<Way>> ways = new HashMap<>();
+
   /** For each member: how often it returned, and how often it threw. */
   private final Map<Executable, int[]> record = new HashMap<>();
+
   private List<Class<?>> nearby;
 
   Producers(Scope scope, Function<String, List<String>> subtypes) {
@@ -82,7 +85,8 @@ final class Producers {
         for (Ty parameter : way.signature.parameters) {
           needs += parameter.raw.isPrimitive() || parameter.raw == String.class ? 0 : 1;
         }
-        weight /= Math.pow(isBrief ? 5 : 1.2, needs) * (isBrief && way.signature.isRoundabout() ? 20 : 1);
+        weight /=
+            Math.pow(isBrief ? 5 : 1.2, needs) * (isBrief && way.signature.isRoundabout() ? 20 : 1);
       }
       total += weight;
       chosen = dice.random.nextDouble() * total <= weight ? way : chosen;
@@ -95,7 +99,10 @@ final class Producers {
       List<Way> found = new ArrayList<>();
       Set<Class<?>> makers = new LinkedHashSet<>(Arrays.asList(type.raw));
       if (!Scope.isJdk(type.raw) || type.raw.isInterface() && !Containers.knows(type.raw)) {
-        subtypes.apply(type.raw.getName()).stream().limit(MOST_SUBTYPES).map(scope::find).forEach(makers::add);
+        subtypes.apply(type.raw.getName()).stream()
+            .limit(MOST_SUBTYPES)
+            .map(scope::find)
+            .forEach(makers::add);
       }
       makers.remove(null);
       makers.forEach(maker -> guarded(() -> addConstructors(maker, type, found)));
@@ -125,7 +132,9 @@ final class Producers {
     }
     Ty made = Generics.subtype(maker, type);
     for (Constructor<?> constructor : scope.constructors(maker)) {
-      boolean isKnown = !Scope.isJdk(maker) || Arrays.equals(constructor.getParameterTypes(), new Class<?>[] {String.class});
+      boolean isKnown =
+          !Scope.isJdk(maker)
+              || Arrays.equals(constructor.getParameterTypes(), new Class<?>[] {String.class});
       if (isKnown && type.accepts(made)) {
         add(new Signature(scope, made, constructor), false, 3, found);
       }
@@ -138,22 +147,30 @@ final class Producers {
     }
     List<Field> constants = new ArrayList<>();
     for (Field field : scope.fields(maker)) {
-      boolean isConstant = Modifier.isStatic(field.getModifiers()) && Modifier.isFinal(field.getModifiers());
-      if (isConstant && field.getDeclaringClass() == maker && type.raw.isAssignableFrom(field.getType())) {
+      boolean isConstant =
+          Modifier.isStatic(field.getModifiers()) && Modifier.isFinal(field.getModifiers());
+      if (isConstant
+          && field.getDeclaringClass() == maker
+          && type.raw.isAssignableFrom(field.getType())) {
         Ty own = FieldRead.constant(field).type;
-        if (type.accepts(own) && scope.sees(own) && (scope.isTarget(maker) || !field.isAnnotationPresent(Deprecated.class))) {
+        if (type.accepts(own)
+            && scope.sees(own)
+            && (scope.isTarget(maker) || !field.isAnnotationPresent(Deprecated.class))) {
           constants.add(field);
         }
       }
     }
-    constants.forEach(field -> found.add(new Way(field, null, false, Math.min(3, 8.0 / constants.size()))));
+    constants.forEach(
+        field -> found.add(new Way(field, null, false, Math.min(3, 8.0 / constants.size()))));
     if (type.raw.isEnum()) {
       return;
     }
     for (Method method : scope.methods(maker)) {
       boolean isStatic = Modifier.isStatic(method.getModifiers());
       boolean isOwn = type.raw.isAssignableFrom(maker);
-      boolean isElement = Iterable.class.isAssignableFrom(method.getReturnType()) && method.getReturnType() != type.raw;
+      boolean isElement =
+          Iterable.class.isAssignableFrom(method.getReturnType())
+              && method.getReturnType() != type.raw;
       boolean fits = type.raw.isAssignableFrom(method.getReturnType());
       boolean isHere = method.getDeclaringClass() == maker;
       if (!isHere || !fits && !(isElement && scope.isProject(type.raw)) || !isStatic && isOwn) {
@@ -164,8 +181,14 @@ final class Producers {
       Ty owner = isStatic ? Ty.of(maker) : Generics.subtype(maker, type);
       Signature signature = new Signature(scope, owner, method, chosen);
       if (type.accepts(fits ? signature.result : signature.result.as(Iterable.class).argument(0))) {
-        boolean isBuilder = maker.getDeclaringClass() != null && type.raw.isAssignableFrom(maker.getDeclaringClass());
-        add(signature, !fits, !fits ? 0.15 : isBuilder ? 8 : !isStatic ? 0.3 : isOwn ? 3 : 1, found);
+        boolean isBuilder =
+            maker.getDeclaringClass() != null
+                && type.raw.isAssignableFrom(maker.getDeclaringClass());
+        add(
+            signature,
+            !fits,
+            !fits ? 0.15 : isBuilder ? 8 : !isStatic ? 0.3 : isOwn ? 3 : 1,
+            found);
       }
     }
   }
@@ -173,7 +196,8 @@ final class Producers {
   private void add(Signature signature, boolean isElement, double appeal, List<Way> found) {
     Class<?> owner = signature.member.getDeclaringClass();
     boolean goesOutside = signature.parameters.stream().anyMatch(it -> OUTSIDE.contains(it.raw));
-    if (signature.isUsable && (scope.isProject(owner) || !goesOutside && !signature.isDeprecated())) {
+    if (signature.isUsable
+        && (scope.isProject(owner) || !goesOutside && !signature.isDeprecated())) {
       double shunned = (signature.isDeprecated() ? 0.25 : 1) * (goesOutside ? 0.2 : 1);
       found.add(new Way(null, signature, isElement, appeal * shunned));
     }
@@ -195,7 +219,8 @@ final class Producers {
 
   private static int sharedStart(String one, String other) {
     int length = 0;
-    while (length < Math.min(one.length(), other.length()) && one.charAt(length) == other.charAt(length)) {
+    while (length < Math.min(one.length(), other.length())
+        && one.charAt(length) == other.charAt(length)) {
       length++;
     }
     return length;

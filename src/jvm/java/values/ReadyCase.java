@@ -9,6 +9,7 @@ public final class ReadyCase {
   public final String name;
 
   public final Plan plan;
+
   /** If there are none, the explorer chooses some. */
   public final List<Check> checks;
 

@@ -15,7 +15,9 @@ final class RegexSample {
   private static final Pattern COUNT = Pattern.compile("\\{(\\d{1,3})(,(\\d{0,3}))?}");
   private static final Pattern GROUP = Pattern.compile("\\?(<?[=!]|<\\w+>|[a-zA-Z-]*:?>?)");
   private static final Pattern ATOM =
-      Pattern.compile("\\[\\^?]?(?:\\\\.|\\[[^]]*]|[^]])*+]|\\\\[pP]\\{\\w+}|\\\\u\\w{4}|\\\\x\\w\\w|\\\\.|.", Pattern.DOTALL);
+      Pattern.compile(
+          "\\[\\^?]?(?:\\\\.|\\[[^]]*]|[^]])*+]|\\\\[pP]\\{\\w+}|\\\\u\\w{4}|\\\\x\\w\\w|\\\\.|.",
+          Pattern.DOTALL);
 
   private final String pattern;
   private final Dice dice;
@@ -62,7 +64,8 @@ final class RegexSample {
       return () -> {
         int start = dice.below(0x5f);
         for (int i = 0; i < 0x180; i++) {
-          String letter = String.valueOf((char) (i < 0x5f ? ' ' + (start + i * 7) % 0x5f : i - 0x5f));
+          String letter =
+              String.valueOf((char) (i < 0x5f ? ' ' + (start + i * 7) % 0x5f : i - 0x5f));
           if (single.matcher(letter).matches()) {
             return letter;
           }

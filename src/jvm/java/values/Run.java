@@ -7,12 +7,16 @@ import java.util.Map;
 public final class Run {
   public final Plan plan;
   public final Realm realm;
+
   /** For choices that wait until the code asks, such as a stub's. Null in a replay. */
   public final Chooser chooser;
+
   /** An extension's own state for this run, under a key of its choice. */
   public final Map<Object, Object> notes = new HashMap<>();
+
   /** Stands for what the act threw, in checks. */
   public Throwable thrown;
+
   /** Told just before the act is called, when its receiver and arguments are there. */
   public Runnable beforeAct = () -> {};
 

@@ -22,8 +22,10 @@ import java.util.stream.Collectors;
 /** What a test in the package of the class under test can name and call. */
 public final class Scope {
   public final Class<?> target;
+
   /** The Java release of the tests. */
   public final int level;
+
   /** The binary names of the module's production classes, sorted. */
   public final Set<String> project;
 
@@ -100,7 +102,8 @@ public final class Scope {
       return type;
     }
     if (sees(type.raw)) {
-      return Ty.of(type.raw, type.arguments.stream().map(it -> Ty.OBJECT.vary(1)).toArray(Ty[]::new));
+      return Ty.of(
+          type.raw, type.arguments.stream().map(it -> Ty.OBJECT.vary(1)).toArray(Ty[]::new));
     }
     Class<?> parent = type.raw.getSuperclass();
     return parent == null ? Ty.OBJECT : nameable(type.as(parent));
@@ -108,22 +111,28 @@ public final class Scope {
 
   /** As many as it has parameters. One that is unknown is null. */
   public List<String> parameterNames(Executable member) {
-    return knownNames.computeIfAbsent(member, it -> {
-      List<String> found = isJdk(it.getDeclaringClass()) ? null : names.apply(it);
-      boolean fits = found != null && found.size() == it.getParameterCount();
-      return fits ? found : Collections.nCopies(it.getParameterCount(), null);
-    });
+    return knownNames.computeIfAbsent(
+        member,
+        it -> {
+          List<String> found = isJdk(it.getDeclaringClass()) ? null : names.apply(it);
+          boolean fits = found != null && found.size() == it.getParameterCount();
+          return fits ? found : Collections.nCopies(it.getParameterCount(), null);
+        });
   }
 
-  /** The visible ones, inherited and static ones too, in a fixed order. Object's own are left out. */
+  /**
+   * The visible ones, inherited and static ones too, in a fixed order. Object's own are left out.
+   */
   public List<Method> methods(Class<?> type) {
-    return methods.computeIfAbsent(type, it -> {
-      try {
-        return visibleMethods(it);
-      } catch (LinkageError | TypeNotPresentException missingLibrary) {
-        return Collections.emptyList();
-      }
-    });
+    return methods.computeIfAbsent(
+        type,
+        it -> {
+          try {
+            return visibleMethods(it);
+          } catch (LinkageError | TypeNotPresentException missingLibrary) {
+            return Collections.emptyList();
+          }
+        });
   }
 
   private List<Method> visibleMethods(Class<?> type) {
@@ -148,7 +157,8 @@ public final class Scope {
 
   private static Method moreSpecific(Method first, Method later) {
     Class<?> result = first.getReturnType();
-    boolean narrows = result != later.getReturnType() && result.isAssignableFrom(later.getReturnType());
+    boolean narrows =
+        result != later.getReturnType() && result.isAssignableFrom(later.getReturnType());
     return narrows && first.getDeclaringClass().isInterface() ? later : first;
   }
 

@@ -55,8 +55,10 @@ public final class Script {
     statements = new ArrayList<>();
     checks.forEach(check -> add(check.write(this)));
     Object acting =
-        Json.object("value", call, "parameters", act.signature.names, "result", outcome, "throws", thrown);
-    return Json.object("uses_fixture", usesFixture, "arrange", arrange, "act", acting, "checks", statements);
+        Json.object(
+            "value", call, "parameters", act.signature.names, "result", outcome, "throws", thrown);
+    return Json.object(
+        "uses_fixture", usesFixture, "arrange", arrange, "act", acting, "checks", statements);
   }
 
   private void count(Value value) {
@@ -72,7 +74,9 @@ public final class Script {
   }
 
   private int heft(Value value) {
-    return names.containsKey(value) ? 1 : value.weight() + value.parts.stream().mapToInt(this::heft).sum();
+    return names.containsKey(value)
+        ? 1
+        : value.weight() + value.parts.stream().mapToInt(this::heft).sum();
   }
 
   boolean isShared(Value value) {
@@ -88,7 +92,9 @@ public final class Script {
   /** The same before a dot, where javac infers no type. */
   public Object target(Value value) {
     boolean isLoose = value instanceof Call && ((Call) value).isInferred();
-    return isLoose || value instanceof Lambda || value instanceof NullValue ? named(value) : of(value);
+    return isLoose || value instanceof Lambda || value instanceof NullValue
+        ? named(value)
+        : of(value);
   }
 
   /** Its variable, which is declared now if it is new. */

@@ -14,14 +14,17 @@ import java.util.Map;
 /** A constructor or method as a test sees it, with its type variables resolved. */
 public final class Signature {
   public final Executable member;
+
   /** The receiver's type, or the class that is named in the call. */
   public final Ty owner;
 
   public final List<Ty> parameters = new ArrayList<>();
+
   /** Null where one is unknown. */
   public final List<String> names;
 
   public final Ty result;
+
   /** Whether a test can write a call of it. */
   public final boolean isUsable;
 
@@ -54,7 +57,8 @@ public final class Signature {
       Ty resolved = Ty.of(parameter, bound);
       parameters.add(resolved);
       usable &= scope.sees(resolved);
-      usable &= !Generics.mentions(parameter, it -> !bound.containsKey(it) || bound.get(it).isWildcard());
+      usable &=
+          !Generics.mentions(parameter, it -> !bound.containsKey(it) || bound.get(it).isWildcard());
     }
     if (member instanceof Method) {
       Method method = (Method) member;
@@ -69,7 +73,8 @@ public final class Signature {
             || member.getDeclaringClass().isAnnotationPresent(Deprecated.class);
     String home = owner.raw.getName();
     String made = result.raw.getName();
-    boolean isKin = home.startsWith(made) || made.startsWith(home) || result.raw.isAssignableFrom(owner.raw);
+    boolean isKin =
+        home.startsWith(made) || made.startsWith(home) || result.raw.isAssignableFrom(owner.raw);
     isRoundabout = scope.isProject(result.raw) && !isKin;
   }
 
@@ -88,7 +93,9 @@ public final class Signature {
 
   public boolean throwsChecked() {
     return Arrays.stream(member.getExceptionTypes())
-        .anyMatch(it -> !RuntimeException.class.isAssignableFrom(it) && !Error.class.isAssignableFrom(it));
+        .anyMatch(
+            it ->
+                !RuntimeException.class.isAssignableFrom(it) && !Error.class.isAssignableFrom(it));
   }
 
   /** `new` for a constructor. */

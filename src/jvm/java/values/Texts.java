@@ -12,9 +12,33 @@ final class Texts {
   private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,15}(\\.\\d{1,6})?");
   private static final List<String> SHAPES =
       Arrays.asList(
-          "", "", " ", "a", "b", "ab", "abc", "A", "1", "42", "-1", "1.5", "true", "Hello World", " a ",
-          "a,b", "a,b\nc,d", "a=b", "a.b", "a b c", "line one\nline two", "a\r\nb", "\"a\"", "caf\u00e9",
-          "The quick brown fox jumps over the lazy dog", "0123456789abcdef", "UTF-8");
+          "",
+          "",
+          " ",
+          "a",
+          "b",
+          "ab",
+          "abc",
+          "A",
+          "1",
+          "42",
+          "-1",
+          "1.5",
+          "true",
+          "Hello World",
+          " a ",
+          "a,b",
+          "a,b\nc,d",
+          "a=b",
+          "a.b",
+          "a b c",
+          "line one\nline two",
+          "a\r\nb",
+          "\"a\"",
+          "caf\u00e9",
+          "The quick brown fox jumps over the lazy dog",
+          "0123456789abcdef",
+          "UTF-8");
 
   private final Dice dice;
   private final Numbers numbers;
@@ -60,7 +84,8 @@ final class Texts {
 
   String vary(String old, String hint, List<String> others) {
     if (DECIMAL.matcher(old).matches() && dice.chance(60)) {
-      Number next = dice.chance(50) ? numbers.number(true) : numbers.vary(Double.valueOf(old), true);
+      Number next =
+          dice.chance(50) ? numbers.number(true) : numbers.vary(Double.valueOf(old), true);
       return Double.isFinite(next.doubleValue()) ? decimal(next) : old;
     }
     if (old.isEmpty() || dice.chance(10)) {
@@ -91,7 +116,10 @@ final class Texts {
       case 8:
         return head + middle + middle + tail;
       case 9:
-        return head + (char) (middle.charAt(0) + (dice.chance(50) ? 1 : -1)) + middle.substring(1) + tail;
+        return head
+            + (char) (middle.charAt(0) + (dice.chance(50) ? 1 : -1))
+            + middle.substring(1)
+            + tail;
       case 10:
         return dice.chance(50) ? old.toUpperCase(Locale.ROOT) : old.toLowerCase(Locale.ROOT);
       case 11:
@@ -113,7 +141,8 @@ final class Texts {
       String found = piece == null ? "" : piece.toString();
       int at = old.toUpperCase(Locale.ROOT).indexOf(found.toUpperCase(Locale.ROOT));
       if (!found.isEmpty() && at >= 0 && at + found.length() <= old.length()) {
-        Object other = piece instanceof String ? dice.pick(dice.seen.strings) : dice.pick(dice.seen.chars);
+        Object other =
+            piece instanceof String ? dice.pick(dice.seen.strings) : dice.pick(dice.seen.chars);
         return old.substring(0, at) + other + old.substring(at + found.length());
       }
     }

@@ -21,8 +21,10 @@ public final class Ty {
   private static final int DEEPEST = 4;
 
   public final Class<?> raw;
+
   /** Empty for a raw type. An array has those of its elements. */
   public final List<Ty> arguments;
+
   /** As a type argument: 1 for `? extends`, -1 for `? super`, and otherwise 0. */
   private final int variance;
 

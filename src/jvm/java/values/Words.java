@@ -7,7 +7,8 @@ import java.util.Locale;
 
 /** Ordinary values that suit a parameter's name. */
 public final class Words {
-  static final List<String> PLAIN = Arrays.asList("alpha", "beta", "gamma", "delta", "omega", "sigma");
+  static final List<String> PLAIN =
+      Arrays.asList("alpha", "beta", "gamma", "delta", "omega", "sigma");
 
   private static final String[][] BY_ENDING = {
     {"email|mail", "ada@example.com"},
