@@ -4,6 +4,8 @@
 pub(crate) mod case;
 pub(crate) mod compare;
 mod server;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

@@ -1,0 +1,119 @@
+//! Real JVMs that explore small classes.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::Quest;
+use super::case::{Case, Check, Expression, Found, Generator, Statement};
+use crate::jvm::tests::project::{Project, default_jdk};
+
+const MOCKITO: &str = "org.springframework.boot:spring-boot-starter-test:3.5.0";
+
+fn explore(project: &Project, classes: &[&str], may_mock: bool) -> Vec<Found> {
+    let bench = project.open().unwrap();
+    let mut explorer = bench.explorer(0).unwrap();
+    let quest = |class: &&str| Quest {
+        class: class.to_string(),
+        time: Duration::from_secs(20),
+        seed: 1,
+        covered_lines: BTreeSet::new(),
+        killed: Vec::new(),
+        may_mock,
+        level: 17,
+    };
+    classes.iter().map(|class| explorer.explore(&quest(class)).unwrap()).collect()
+}
+
+fn project(libraries: &[&str], files: &[(&str, &str)]) -> Project {
+    Project::new(&default_jdk(), libraries, files).module("", |_| {})
+}
+
+fn expects(case: &Case, text: &str) -> bool {
+    case.checks.iter().any(|check| {
+        matches!(check, Check::Equal { expected: Expression::Literal { value, .. }, .. } if value == text)
+    })
+}
+
+fn method(call: &Expression) -> &str {
+    match call {
+        Expression::Call { method, .. } | Expression::StaticCall { method, .. } => method,
+        _ => "new",
+    }
+}
+
+#[test]
+fn a_guarded_branch_is_reached_and_a_holder_gets_its_cases() {
+    let safe = r#"package a;
+        public class Safe {
+            public static String open(int code, String word) {
+                if (code * 3 == 14163 && word.startsWith("ses")) return "open";
+                return "shut";
+            }
+        }"#;
+    let town = "package a;
+        public class Town {
+            private final String name, county;
+            public Town(String name, String county) { this.name = name; this.county = county; }
+            public String getName() { return name; }
+            public String getCounty() { return county; }
+            @Override public boolean equals(Object o) { return o instanceof Town t && t.name.equals(name); }
+        }";
+    let project = project(&[], &[("main/a/Safe.java", safe), ("main/a/Town.java", town)]);
+
+    let found = explore(&project, &["a.Safe", "a.Town"], false);
+
+    assert!(found[0].cases.iter().any(|case| expects(case, "open")), "{:#?}", found[0]);
+    let named = |name| found[1].cases.iter().find(|case| case.name.as_deref() == Some(name));
+    let given = named("keepsWhatItIsGiven").unwrap();
+    assert_eq!((given.generator, given.checks.len()), (Generator::Holders, 2));
+    assert!(named("differsWhenNameDiffers").is_some());
+    assert!(named("differsWhenCountyDiffers").is_none(), "its `equals` ignores the county");
+}
+
+#[test]
+fn injected_fields_get_mocks_with_stubs_and_commands_are_verified() {
+    let bank = r#"package a;
+        import org.springframework.beans.factory.annotation.Autowired;
+        interface Store<T> { java.util.Optional<T> find(long id); void save(T thing); }
+        interface Accounts extends Store<Account> {}
+        record Account(int balance) {}
+        public class Bank {
+            @Autowired private Accounts accounts;
+            public String withdraw(long id) {
+                Account account = accounts.find(id).orElseThrow();
+                if (account.balance() < 500) return "refused";
+                accounts.save(new Account(account.balance() - 500));
+                return "paid";
+            }
+        }"#;
+    let project = project(&[MOCKITO], &[("main/a/Bank.java", bank)]);
+
+    let found = explore(&project, &["a.Bank"], true).remove(0);
+
+    let fixture = found.fixture.as_ref().unwrap();
+    assert!(fixture.injects);
+    assert_eq!(fixture.mocks[0].hint.as_deref(), Some("accounts"));
+    let paid = found.cases.iter().find(|case| expects(case, "paid")).unwrap();
+    let stubs = |it: &Statement| matches!(it, Statement::Stub { call, .. } if method(call) == "find");
+    let verifies = |it: &Check| matches!(it, Check::Verify { call, times: 1, .. } if method(call) == "save");
+    assert!(paid.arrange.iter().any(stubs) && paid.checks.iter().any(verifies), "{paid:#?}");
+}
+
+#[test]
+fn code_that_loops_exits_or_writes_files_costs_nothing() {
+    let wild = r#"package a;
+        public class Wild {
+            public static void spin() { while (true) {} }
+            public static void quit() { System.exit(3); }
+            public static void litter() throws Exception { new java.io.FileWriter("litter").close(); }
+            public static String tame() { return "tame"; }
+        }"#;
+    let project = project(&[], &[("main/a/Wild.java", wild)]);
+
+    let found = explore(&project, &["a.Wild", "a.Absent"], false);
+
+    let acts: BTreeSet<&str> = found[0].cases.iter().map(|case| method(&case.act.value)).collect();
+    assert!(acts.contains("tame") && acts.is_subset(&["new", "tame"].into()), "{acts:?}");
+    assert!(!project.model.top.join("litter").exists());
+    assert!(found[1].cases.is_empty() && !found[1].obstacles.is_empty());
+}
