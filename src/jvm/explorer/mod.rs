@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::child::Launcher;
@@ -45,6 +46,14 @@ pub(crate) struct Explorer {
     server: Server,
 }
 
+#[derive(Deserialize)]
+struct Reply {
+    #[serde(flatten)]
+    found: Found,
+    /// A thread that could not be stopped still runs in the JVM.
+    spent: bool,
+}
+
 impl Explorer {
     pub(super) fn new(launcher: Launcher, stand: Stand) -> Self {
         Self { server: Server::new(launcher, stand, "burnish.explore.ExploreServer") }
@@ -68,7 +77,11 @@ impl Explorer {
 
     fn ask(&mut self, quest: &Quest) -> Result<Result<Found, String>, JvmError> {
         let limit = quest.time.saturating_mul(2).saturating_add(GRACE);
-        self.server.ask(&request(&self.server.stand, quest), limit)
+        let reply = self.server.ask::<Reply>(&request(&self.server.stand, quest), limit)?;
+        if reply.as_ref().is_ok_and(|it| it.spent) {
+            self.server.retire();
+        }
+        Ok(reply.map(|it| it.found))
     }
 }
 

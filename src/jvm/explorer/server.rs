@@ -49,6 +49,11 @@ impl Server {
         })
     }
 
+    /// The next request gets a new JVM.
+    pub(super) fn retire(&mut self) {
+        self.jvm = None;
+    }
+
     /// Text from the JVM, made fit to show.
     pub(super) fn line(&self, text: &str) -> String {
         self.launcher.line(text, LONGEST_REASON)

@@ -66,8 +66,7 @@ final class Interactions {
 
   /** A stub of a query has shown its arguments, and the result shows that it was asked. */
   private static boolean matters(Visit visit, Puppet puppet) {
-    return visit.isCommand()
-        || puppet.stubs.values().stream().noneMatch(answered -> answered.contains(visit));
+    return visit.isCommand() || !puppet.hasStubbed(visit);
   }
 
   private Matchers exactly(Puppet puppet, Visit visit, Extension.Observer observer) {

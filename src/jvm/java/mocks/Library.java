@@ -7,8 +7,9 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
-/** The project's Mockito, in whichever version. Interfaces get proxies, which are much faster. */
+/** The project's Mockito, in whichever version. It is asked only where no stand-in will do. */
 final class Library {
   private final Class<?> mockito;
   private final Class<?> answer;
@@ -50,6 +51,11 @@ final class Library {
       ClassLoader loader = Scope.isJdk(type) ? mockito.getClassLoader() : type.getClassLoader();
       return Proxy.newProxyInstance(loader, new Class<?>[] {type}, handler);
     }
+    Optional<Understudy> understudy = Scope.isJdk(type) ? Optional.empty() : Understudy.of(type);
+    return understudy.isPresent() ? understudy.get().make(handler) : real(type, handler);
+  }
+
+  private Object real(Class<?> type, InvocationHandler handler) throws Exception {
     Class<?> invocation = mockito.getClassLoader().loadClass("org.mockito.invocation.Invocation");
     Method mock = invocation.getMethod("getMock");
     Method method = invocation.getMethod("getMethod");

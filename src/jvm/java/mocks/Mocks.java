@@ -117,7 +117,7 @@ public final class Mocks implements Extension {
       interactions.remember(puppet);
       if (run.chooser != null) {
         Settling.dropUnused(puppet, run);
-      } else if (Settling.offendsStrictMode(puppet)) {
+      } else if (Settling.offendsStrictMode(puppet) || Settling.isHollow(puppet, run)) {
         run.spoil();
       }
     }

@@ -101,6 +101,11 @@ final class Puppet implements InvocationHandler {
     return stub;
   }
 
+  boolean hasStubbed(Visit visit) {
+    return stubs.entrySet().stream()
+        .anyMatch(it -> it.getKey().way != Stub.Way.NOTHING && it.getValue().contains(visit));
+  }
+
   List<Visit> matching(Matchers call) throws Throwable {
     List<Visit> found = new ArrayList<>();
     for (Visit visit : visits) {

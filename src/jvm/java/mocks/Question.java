@@ -76,7 +76,7 @@ final class Question {
     for (Constructor<?> constructor : chooser.scope().constructors(type.raw)) {
       if (Arrays.equals(constructor.getParameterTypes(), new Class<?>[] {String.class})) {
         Value message = new Literal(call.signature.name() + " failed");
-        failure = new Signature(chooser.scope(), type, constructor).call(message);
+        failure = new Fixed(new Signature(chooser.scope(), type, constructor).call(message));
       }
     }
     failure = failure == null ? chooser.plain(type, null) : failure;

@@ -63,6 +63,18 @@ final class Settling {
     return all.stream().anyMatch(it -> it instanceof Stub || it instanceof Subject);
   }
 
+  /** A test that expects null only because a stub is missing would show nothing. */
+  static boolean isHollow(Puppet puppet, Run run) {
+    Value act = run.plan.act;
+    if (run.thrown != null || run.peek(act) != null || puppet.visits.isEmpty()) {
+      return false;
+    }
+    Visit last = puppet.visits.get(puppet.visits.size() - 1);
+    return act.type.raw != void.class
+        && last.method.getReturnType().isAssignableFrom(act.type.raw)
+        && !puppet.hasStubbed(last);
+  }
+
   /** Strict Mockito fails a call that has no stub while one of the same name is still unused. */
   static boolean offendsStrictMode(Puppet puppet) {
     Set<Stub> unused = new HashSet<>(puppet.stubs.keySet());

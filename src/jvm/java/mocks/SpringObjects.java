@@ -9,7 +9,6 @@ import burnish.values.NullValue;
 import burnish.values.Prepared;
 import burnish.values.Run;
 import burnish.values.Scope;
-import burnish.values.Script;
 import burnish.values.Signature;
 import burnish.values.Ty;
 import burnish.values.Value;
@@ -155,35 +154,5 @@ public final class SpringObjects implements Extension {
 
   private Class<?> load(String name) throws ClassNotFoundException {
     return Class.forName(name, false, scope.target.getClassLoader());
-  }
-
-  /** An expression whose parts the search leaves alone. */
-  private static final class Fixed extends Value {
-    private final Value whole;
-
-    Fixed(Value whole) {
-      super(whole.type);
-      this.whole = whole;
-    }
-
-    @Override
-    protected Object make(Run run) throws Throwable {
-      return run.get(whole);
-    }
-
-    @Override
-    protected Object write(Script script) {
-      return script.of(whole);
-    }
-
-    @Override
-    protected boolean needsName() {
-      return true;
-    }
-
-    @Override
-    protected String label() {
-      return type.raw.getSimpleName();
-    }
   }
 }
