@@ -23,7 +23,7 @@ macro_rules! sources {
 const SOURCES: &[(&str, &str)] = sources! {
     "boot": "Boot", "Probes";
     "holders": "Bean", "Builders", "Holders", "Identity", "Recipe", "Samples";
-    "mocks": "CallListener", "Caller", "Captured", "Filler", "Fixed", "Improviser", "Interactions", "Library", "Matchers", "MockValue", "Mocks", "Puppet", "Question", "Roles", "Settling", "SpringObjects", "Stub", "Subject", "Understudy", "Verification", "Visit", "Wiring";
+    "mocks": "CallListener", "Caller", "Captured", "Documents", "Filler", "Fixed", "Improviser", "Interactions", "Library", "Matchers", "MockValue", "Mocks", "Puppet", "Question", "Roles", "Settling", "SpringObjects", "Stub", "Subject", "Understudy", "Verification", "Visit", "Wiring";
     "shared": "Channel", "Json", "Reflect", "Request";
     "values": "ArrayOf", "ArrayPart", "Assertion", "Assignment", "BlankArray", "Call", "Cast", "Changers", "Check", "Chooser", "ClassLiteral", "Containers", "Copies", "Dice", "Expected", "Extension", "FieldRead", "Generator", "Generics", "Instances", "Jdk", "JdkValues", "Lambda", "Literal", "NullValue", "Numbers", "Overloads", "Plan", "Pool", "Prepared", "Producers", "ReadyCase", "Realm", "RegexSample", "Run", "Scope", "Script", "Signature", "Texts", "Thrown", "Ty", "Value", "Words";
     "explore": "Archive", "Breeder", "CoverageSearch", "Covering", "Describer", "Entries", "Entry", "Examiner", "Exploration", "ExploreServer", "Finisher", "Getters", "JdkReaders", "Minimiser", "MutantSearch", "Place", "PlainLiterals", "Prospect", "Quest", "Runner", "Setting", "StaticState", "Suite", "Throws", "Trial", "Watchdog";

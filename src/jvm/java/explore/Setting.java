@@ -1,7 +1,9 @@
 package burnish.explore;
 
 import burnish.holders.Holders;
+import burnish.mocks.Documents;
 import burnish.mocks.Mocks;
+import burnish.mocks.SpringObjects;
 import burnish.probe.ClassFacts;
 import burnish.probe.Focus;
 import burnish.probe.MethodFacts;
@@ -37,6 +39,8 @@ final class Setting {
     trace = focus.trace();
     scope = new Scope(target, quest.level, new TreeSet<>(program.classes()), this::parameterNames);
     extensions.add(new Holders(scope));
+    extensions.add(new SpringObjects(scope));
+    extensions.add(new Documents(scope));
     if (quest.mayMock) {
       try {
         extensions.add(new Mocks(scope, program));

@@ -26,7 +26,7 @@ public final class Bean {
   /** The getters of collections that have no setter, each with the collection's `add`. */
   public final Map<Signature, Signature> lists = new LinkedHashMap<>();
 
-  final Ty type;
+  public final Ty type;
 
   public Bean(Scope scope, Ty type) {
     this.type = type;

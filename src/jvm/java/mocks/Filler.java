@@ -1,6 +1,9 @@
 package burnish.mocks;
 
 import burnish.holders.Bean;
+import burnish.probe.ClassFacts;
+import burnish.probe.MethodFacts;
+import burnish.probe.Program;
 import burnish.values.Call;
 import burnish.values.Chooser;
 import burnish.values.Prepared;
@@ -8,52 +11,107 @@ import burnish.values.Scope;
 import burnish.values.Signature;
 import burnish.values.Ty;
 import burnish.values.Value;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 
-/** Builds one of the project's beans with all of its properties set. Minimising thins them out. */
+/** Builds one of the project's beans with each property set that the code under test may read. */
 final class Filler {
   private static final int DEEPEST = 3;
 
+  private final Program program;
   private final Map<Ty, Bean> beans = new HashMap<>();
-  private final Deque<Class<?>> around = new ArrayDeque<>();
+  private final Map<Object, Set<String>> reaches = new HashMap<>();
+  private int depth;
 
-  /** Null if it is no bean. */
-  Value filled(Ty type, Chooser chooser) {
+  Filler(Program program) {
+    this.program = program;
+  }
+
+  /** Null if it is no bean. `act` is the method under test, or null for any of its class. */
+  Value filled(Ty type, Executable act, Chooser chooser) {
     Scope scope = chooser.scope();
-    if (!scope.isProject(type.raw) || around.size() >= DEEPEST || around.contains(type.raw)) {
+    Bean bean = scope.isProject(type.raw) ? beans.computeIfAbsent(type, it -> new Bean(scope, it)) : null;
+    if (bean == null || bean.constructors.isEmpty() || bean.setters.isEmpty() && bean.lists.isEmpty()) {
       return null;
     }
-    Bean bean = beans.computeIfAbsent(type, it -> new Bean(scope, it));
-    if (bean.constructors.isEmpty() || bean.setters.isEmpty() && bean.lists.isEmpty()) {
-      return null;
-    }
-    around.push(type.raw);
+    Set<String> called = reaches.computeIfAbsent(act == null ? scope.target : act, it -> reach(scope, act));
+    depth++;
     try {
       Value object = plainCall(bean.constructors.get(0), null, chooser);
       List<Value> steps = new ArrayList<>();
-      bean.setters.values().forEach(setter -> steps.add(plainCall(setter, object, chooser)));
-      bean.lists.forEach((getter, add) -> steps.add(plainCall(add, getter.call(object), chooser)));
-      steps.removeIf(Objects::isNull);
+      boolean hasLogic = hasLogic(bean, called, scope);
+      bean.setters.forEach(
+          (name, setter) -> {
+            Ty wanted = setter.parameters.get(0);
+            boolean isSimple = wanted.raw.isEnum() || Scope.isJdk(wanted.raw) && wanted.arguments.isEmpty();
+            boolean isRead = calls(called, bean.getters.get(name)) || hasLogic && isSimple;
+            if (isRead && (isSimple || depth < DEEPEST) && !bean.constructors.get(0).names.contains(name)) {
+              steps.add(plainCall(setter, object, chooser));
+            }
+          });
+      bean.lists.forEach(
+          (getter, add) -> {
+            if (depth < DEEPEST && (hasLogic || calls(called, getter))) {
+              steps.add(plainCall(add, getter.call(object), chooser));
+            }
+          });
       return Prepared.of(object, steps);
     } finally {
-      around.pop();
+      depth--;
     }
   }
 
-  /** Null for a step that would lead back to a bean which is being filled. */
-  private Value plainCall(Signature signature, Value receiver, Chooser chooser) {
+  /** Whether the code calls one of the bean's methods that may read any field. */
+  private static boolean hasLogic(Bean bean, Set<String> called, Scope scope) {
+    return scope.methods(bean.type.raw).stream()
+        .filter(it -> !Modifier.isStatic(it.getModifiers()) && !it.getName().startsWith("set"))
+        .filter(it -> bean.getters.values().stream().noneMatch(getter -> getter.member == it))
+        .anyMatch(it -> called.contains(bean.type.raw.getName() + "." + it.getName()));
+  }
+
+  private static boolean calls(Set<String> called, Signature getter) {
+    return getter != null
+        && (called.contains(getter.owner.raw.getName() + "." + getter.name())
+            || called.contains(getter.member.getDeclaringClass().getName() + "." + getter.name()));
+  }
+
+  /** All that it calls, however indirectly, each as {@code a.B.name}. */
+  private Set<String> reach(Scope scope, Executable act) {
+    ClassFacts owner = program.facts((act == null ? scope.target : act.getDeclaringClass()).getName());
+    MethodFacts start = owner == null || act == null ? null : owner.method(act);
+    Deque<MethodFacts> waiting = new ArrayDeque<>();
+    if (owner != null) {
+      waiting.addAll(start == null ? owner.methods : Collections.singletonList(start));
+    }
+    Set<MethodFacts> seen = new HashSet<>(waiting);
+    Set<String> called = new HashSet<>();
+    while (!waiting.isEmpty()) {
+      for (String call : waiting.poll().calls) {
+        String name = call.substring(0, call.indexOf('('));
+        int dot = name.lastIndexOf('.');
+        ClassFacts facts = program.facts(name.substring(0, dot));
+        MethodFacts callee = facts == null ? null : facts.method(call.substring(dot + 1));
+        called.add(name);
+        if (callee != null && seen.add(callee)) {
+          waiting.add(callee);
+        }
+      }
+    }
+    return called;
+  }
+
+  private static Value plainCall(Signature signature, Value receiver, Chooser chooser) {
     List<Value> parts = new ArrayList<>();
     if (receiver != null) {
-      Ty wanted = signature.parameters.get(0);
-      if (around.contains(wanted.raw) || around.contains(wanted.argument(0).raw)) {
-        return null;
-      }
       parts.add(receiver);
     }
     for (int i = 0; i < signature.parameters.size(); i++) {

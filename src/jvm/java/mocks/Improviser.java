@@ -9,6 +9,7 @@ import burnish.values.Scope;
 import burnish.values.Signature;
 import burnish.values.Ty;
 import burnish.values.Value;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
@@ -24,21 +25,21 @@ final class Improviser {
 
   private final Scope scope;
   private final Program program;
-  private int depth;
+  private Executable act;
 
   Improviser(Scope scope, Program program) {
     this.scope = scope;
     this.program = program;
   }
 
-  /** Whether the values that are being chosen are a stub's. */
-  boolean isBusy() {
-    return depth > 0;
+  /** The method under test while a stub's values are being chosen, and otherwise null. */
+  Executable act() {
+    return act;
   }
 
   /** Null if it has none to offer. `sibling` is another stub of the same method, or null. */
   Stub stub(MockValue mock, Visit visit, Stub sibling, Run run) throws Throwable {
-    if (depth > 0) {
+    if (act != null) {
       return null;
     }
     Caller caller = new Caller(program);
@@ -55,11 +56,11 @@ final class Improviser {
     if (question.results.isEmpty() && question.failures.isEmpty()) {
       return null;
     }
-    depth++;
+    act = run.plan.act.signature.member;
     try {
       return firstThatCanBeMade(question, call, run);
     } finally {
-      depth--;
+      act = null;
     }
   }
 

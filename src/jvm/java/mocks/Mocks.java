@@ -29,7 +29,7 @@ public final class Mocks implements Extension {
   private final Program program;
   private final Roles roles;
   private final Interactions interactions;
-  private final Filler filler = new Filler();
+  private final Filler filler;
   private final Map<Class<?>, Map<String, List<Method>>> methods = new HashMap<>();
   private Wiring wiring;
   private boolean isWired;
@@ -40,6 +40,7 @@ public final class Mocks implements Extension {
     this.program = program;
     library = new Library(scope.target.getClassLoader());
     improviser = new Improviser(scope, program);
+    filler = new Filler(program);
     roles = new Roles(scope, program);
     interactions = new Interactions(scope);
   }
@@ -59,8 +60,8 @@ public final class Mocks implements Extension {
       return new MockValue(this, narrowed(type, chooser), MockValue.LOCAL, Collections.emptyList());
     }
     // What a collaborator returns is mostly complete, and the code relies on that.
-    boolean fills = chooser.random().nextInt(8) < (improviser.isBusy() ? 7 : wiring == null ? 0 : 3);
-    return fills && !scope.isTarget(type.raw) ? filler.filled(type, chooser) : null;
+    boolean fills = chooser.random().nextInt(8) < (improviser.act() != null ? 7 : wiring == null ? 0 : 3);
+    return fills && !scope.isTarget(type.raw) ? filler.filled(type, improviser.act(), chooser) : null;
   }
 
   private boolean isAbstractOrForeign(Ty type) {
