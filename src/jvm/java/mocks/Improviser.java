@@ -104,6 +104,7 @@ final class Improviser {
   private static boolean isOwnText(Object argument, Visit visit, Caller caller, Run run) {
     return visit.method.getReturnType() != void.class
         && argument instanceof String
+        && !argument.equals("")
         && caller.strings.contains(argument)
         && run.plan.act.arguments().stream().noneMatch(it -> run.peek(it) == argument);
   }

@@ -28,20 +28,24 @@ final class Interactions {
   private static final int LONGEST_TEXT = 200;
 
   private final Scope scope;
-  /** For each of the fixture's mocks, the commands that it got in any run, by method. */
-  private final Map<Integer, Map<Method, Visit>> commands = new HashMap<>();
+  /** For each method under test and each of the fixture's mocks, the commands seen in any run. */
+  private final Map<Object, Map<Method, Visit>> commands = new HashMap<>();
 
   Interactions(Scope scope) {
     this.scope = scope;
   }
 
-  void remember(Puppet puppet) {
+  void remember(Puppet puppet, Run run) {
     for (Visit visit : puppet.visits) {
-      if (puppet.mock.id != MockValue.LOCAL && !visit.method.isVarArgs()) {
-        Map<Method, Visit> known = commands.computeIfAbsent(puppet.mock.id, it -> new LinkedHashMap<>());
+      if (puppet.mock.id != MockValue.LOCAL && visit.isInAct && !visit.method.isVarArgs()) {
+        Map<Method, Visit> known = commands.computeIfAbsent(key(puppet, run), it -> new LinkedHashMap<>());
         known.computeIfAbsent(visit.method, it -> new Visit(it, new Object[it.getParameterCount()], true));
       }
     }
+  }
+
+  private static Object key(Puppet puppet, Run run) {
+    return Arrays.asList(run.plan.act.signature.member, puppet.mock.id);
   }
 
   List<Check> checks(Puppet puppet, Run run, Extension.Observer observer) throws Throwable {
@@ -105,6 +109,7 @@ final class Interactions {
     boolean isDirect = puppet.mock.id != MockValue.LOCAL || run.plan.act.parts.contains(puppet.mock);
     boolean isEffect = last.changesTheWorld() || isDirect && last.isCommand();
     Check.Rank rank = isEffect ? Check.Rank.EFFECT : Check.Rank.DETAIL;
+    rank = isDirect && last.changesTheWorld() && run.thrown == null ? Check.Rank.PRIMARY : rank;
     for (int i = 0; i < last.arguments.length && !last.method.isVarArgs(); i++) {
       Ty type = call.values.get(i) == null ? capturable(last.arguments[i], call.type(i)) : null;
       if (type != null) {
@@ -140,7 +145,7 @@ final class Interactions {
   private List<Check> absences(Puppet puppet, Run run) {
     boolean isSilent = run.thrown == null && run.plan.act.type.raw == void.class;
     List<Check> checks = new ArrayList<>();
-    for (Visit known : commands.getOrDefault(puppet.mock.id, Collections.emptyMap()).values()) {
+    for (Visit known : commands.getOrDefault(key(puppet, run), Collections.emptyMap()).values()) {
       boolean isAbsent = puppet.visits.stream().noneMatch(it -> it.method == known.method);
       Signature signature = signature(puppet.mock, known);
       if (isAbsent && known.isCommand() && signature.parameters.stream().allMatch(scope::sees)) {

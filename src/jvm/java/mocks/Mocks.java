@@ -115,7 +115,7 @@ public final class Mocks implements Extension {
   @Override
   public void ran(Run run) {
     for (Puppet puppet : Puppet.all(run)) {
-      interactions.remember(puppet);
+      interactions.remember(puppet, run);
       if (run.chooser != null) {
         Settling.dropUnused(puppet, run);
       } else if (Settling.offendsStrictMode(puppet) || Settling.isHollow(puppet, run)) {

@@ -113,7 +113,7 @@ public final class SpringObjects implements Extension {
   /** What a controller may have left in the argument. */
   private List<Value> views(Value value, Run run) throws Throwable {
     List<Value> views = new ArrayList<>();
-    if (value instanceof NullValue || !isOurs(value.type.raw)) {
+    if (run.thrown != null || value instanceof NullValue || !isOurs(value.type.raw)) {
       return views;
     }
     if (Map.class.isAssignableFrom(value.type.raw)) {
@@ -122,7 +122,6 @@ public final class SpringObjects implements Extension {
         entries(method(value.type, "getFlashAttributes").call(value), run, views);
       }
     } else if (load(ERRORS).isAssignableFrom(value.type.raw)) {
-      views.add(method(value.type, "getErrorCount").call(value));
       for (Object error : (List<?>) Reflect.call(run.get(value), "getFieldErrors")) {
         Value field = new Literal(Reflect.call(error, "getField"));
         Value found = method(value.type, "getFieldError", String.class).call(value, field);
