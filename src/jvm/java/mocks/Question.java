@@ -4,6 +4,7 @@ import burnish.holders.Bean;
 import burnish.values.Chooser;
 import burnish.values.Literal;
 import burnish.values.NullValue;
+import burnish.values.Scope;
 import burnish.values.Signature;
 import burnish.values.Ty;
 import burnish.values.Value;
@@ -85,8 +86,10 @@ final class Question {
 
   /** The key that the call asks for, or its property. */
   static String hint(Matchers call) {
+    Class<?> result = call.signature.result.raw;
     for (Value key : call.values) {
-      if (key instanceof Literal && ((Literal) key).value.toString().matches("[A-Za-z]\\w*")) {
+      boolean namesIt = key instanceof Literal && Scope.isJdk(result) && !result.isInterface();
+      if (namesIt && call.values.size() == 1 && ((Literal) key).value.toString().matches("[A-Za-z]\\w*")) {
         return ((Literal) key).value.toString();
       }
     }
