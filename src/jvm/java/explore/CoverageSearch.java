@@ -1,5 +1,6 @@
 package burnish.explore;
 
+import burnish.values.Call;
 import burnish.values.Dice;
 import burnish.values.Literal;
 import burnish.values.Numbers;
@@ -7,7 +8,9 @@ import burnish.values.Plan;
 import burnish.values.Prepared;
 import burnish.values.Run;
 import burnish.values.Value;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -24,6 +27,7 @@ final class CoverageSearch {
   private final Archive archive;
   private final Breeder breeder;
   private final Dice dice;
+  private final Deque<Run> detours = new ArrayDeque<>();
   private List<Archive.Lead> open = new ArrayList<>();
   private long turns;
   private long lastFind;
@@ -60,7 +64,11 @@ final class CoverageSearch {
       if (turns++ % 64 == 0) {
         listOpen();
       }
-      turn();
+      if (detours.isEmpty()) {
+        turn();
+      } else {
+        straighten(detours.poll());
+      }
     }
   }
 
@@ -188,20 +196,33 @@ final class CoverageSearch {
           .forEach(dice.general::add);
     }
     if (!run.reachedAct() && run.thrower() != null && archive.isNews()) {
-      attempt(upToThrow(run));
+      attempt(upTo(run, run.thrower()));
+    } else if (isFind) {
+      detours.add(run);
     }
     return isSound ? run : null;
   }
 
-  /** A preparing call that threw becomes the call under test. */
-  private static Plan upToThrow(Run run) {
+  /** What a preparing call has reached is better shown by a test of that call. */
+  private void straighten(Run run) {
+    for (Value value : run.plan.values()) {
+      if (value instanceof Call && entries.of((Call) value) != null && run.has(value)) {
+        attempt(upTo(run, (Call) value));
+      }
+    }
+  }
+
+  /** A preparing call becomes the call under test. Null if it is that already. */
+  private static Plan upTo(Run run, Call call) {
+    List<Value> earlier =
+        run.plan.values().subList(0, Math.max(0, run.plan.values().indexOf(call)));
     List<Value> steps = new ArrayList<>(run.plan.steps);
     for (Value value : run.plan.values()) {
-      if (value instanceof Prepared && !run.has(value)) {
+      if (value instanceof Prepared && !earlier.contains(value)) {
         steps.addAll(value.parts.subList(1, value.parts.size()));
       }
     }
-    steps.removeIf(step -> !run.has(step));
-    return run.thrower() == run.plan.act ? null : new Plan(steps, run.thrower());
+    steps.removeIf(step -> !run.has(step) || !earlier.contains(step));
+    return call == run.plan.act ? null : new Plan(steps, call);
   }
 }

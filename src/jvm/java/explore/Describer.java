@@ -2,14 +2,12 @@ package burnish.explore;
 
 import burnish.values.ArrayPart;
 import burnish.values.Assertion;
-import burnish.values.Call;
 import burnish.values.Cast;
 import burnish.values.Check;
 import burnish.values.Expected;
 import burnish.values.Extension;
 import burnish.values.FieldRead;
 import burnish.values.Jdk;
-import burnish.values.Literal;
 import burnish.values.NullValue;
 import burnish.values.Run;
 import burnish.values.Scope;
@@ -21,7 +19,7 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -62,14 +60,13 @@ final class Describer implements Extension.Observer {
     if (found.isEmpty() && read(value) != UNREADABLE && rank == Check.Rank.PRIMARY) {
       add(Assertion.Kind.NOT_NULL, null, value);
     }
-    Set<Object> given = new HashSet<>();
-    run.plan.values().stream()
-        .filter(it -> it instanceof Literal)
-        .forEach(it -> given.add(((Literal) it).value));
-    found.sort(Comparator.comparingInt(check -> dullness(check, given)));
+
+    Map<Assertion, Integer> dullness = new HashMap<>();
+    found.forEach(check -> dullness.put(check, Interest.dullness(check, run.plan)));
+    found.sort(Comparator.comparing(dullness::get));
     List<Check> ranked = new ArrayList<>();
     for (Assertion check : found) {
-      boolean shows = dullness(check, given) < 3 && rank != Check.Rank.DETAIL;
+      boolean shows = dullness.get(check) < Interest.BLANK && rank != Check.Rank.DETAIL;
       ranked.add(
           check.ranked(ranked.isEmpty() ? rank : shows ? Check.Rank.EFFECT : Check.Rank.DETAIL));
     }
@@ -95,30 +92,6 @@ final class Describer implements Extension.Observer {
   public Value express(Object object, Ty type) {
     Value content = expected.byContent(object);
     return content != null ? content : expected.planned(object);
-  }
-
-  private static int dullness(Assertion check, Set<Object> given) {
-    if (check.kind == Assertion.Kind.INSTANCE_OF) {
-      return -1;
-    }
-    Object value = check.expected instanceof Literal ? ((Literal) check.expected).value : null;
-    if (isBlank(check.expected) || isText(check)) {
-      return isText(check) ? 4 : 3;
-    }
-    return check.kind == Assertion.Kind.SAME || given.contains(value) && !(value instanceof Boolean)
-        ? 0
-        : value instanceof Boolean ? 2 : 1;
-  }
-
-  /** A project's `toString` is the last resort, since its format changes freely. */
-  static boolean isText(Assertion check) {
-    Signature method = check.actual instanceof Call ? ((Call) check.actual).signature : null;
-    return method != null && method.name().equals("toString") && !Scope.isJdk(method.owner.raw);
-  }
-
-  private static boolean isBlank(Value value) {
-    String text = value instanceof Literal ? ((Literal) value).value.toString() : null;
-    return value instanceof NullValue || text != null && text.matches("|false|0|0\\.0|\0");
   }
 
   private Object read(Value value) {
@@ -271,7 +244,7 @@ final class Describer implements Extension.Observer {
     for (Value key : keys.stream().limit(2).collect(Collectors.toList())) {
       int before = found.size();
       look(getter.call(value, key), DEEPEST + 1);
-      found.subList(before, found.size()).removeIf(check -> isBlank(check.expected));
+      found.subList(before, found.size()).removeIf(check -> Interest.isBlank(check));
     }
   }
 }

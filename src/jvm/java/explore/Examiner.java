@@ -113,7 +113,7 @@ final class Examiner {
     return runner.replay(
         plan,
         run ->
-            run.peek(value) == null
+            !run.has(value)
                 ? null
                 : new Expected(setting.scope, setting.values.jdk, run).byContent(run.peek(value)));
   }
@@ -187,7 +187,9 @@ final class Examiner {
       checks.addAll(describer.describe(act, Check.Rank.PRIMARY));
       for (Assertion state : states(run, describer)) {
         checks.add(
-            before == null || Describer.isText(state) || before.contains(state.toString())
+            before == null
+                    || Interest.isBrittle(state, run.plan)
+                    || before.contains(state.toString())
                 ? state
                 : state.ranked(Check.Rank.EFFECT));
       }

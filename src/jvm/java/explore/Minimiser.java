@@ -5,12 +5,15 @@ import burnish.values.Copies;
 import burnish.values.NullValue;
 import burnish.values.Plan;
 import burnish.values.Scope;
+import burnish.values.Signature;
 import burnish.values.Ty;
 import burnish.values.Value;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,8 +21,19 @@ import java.util.stream.Collectors;
 
 /** Makes a plan as small and plain as it can be while it still does what it is kept for. */
 final class Minimiser {
+  /** Even a plan that comes late gets these, unless the whole time is nearly up. */
+  private static final int FEWEST_TRIES = 20;
+
+  private static final double LAST_MOMENT = 0.95;
+
   private final Setting setting;
   private final Examiner examiner;
+  private final Set<Value> folded = new HashSet<>();
+
+  /** The plans that were tried, so that a later pass spares itself their runs. */
+  private final Set<String> tried = new HashSet<>();
+
+  private int tries;
   private Plan plan;
   private boolean mayThrow;
   private boolean mayBeAccident;
@@ -40,6 +54,9 @@ final class Minimiser {
     this.goals = goals;
     this.kills = kills.stream().boxed().collect(Collectors.toList());
     this.until = until;
+    folded.clear();
+    tried.clear();
+    tries = 0;
     shrink();
     if (replaceObjects()) {
       shrink();
@@ -74,9 +91,12 @@ final class Minimiser {
       inner.stream()
           .filter(it -> !(it instanceof NullValue) && place.slot().accepts(it.type))
           .forEach(others::add);
-      if (!Scope.isJdk(((Call) old).signature.owner.raw)
-          && (Scope.isJdk(old.type.raw) || old.type.raw.isEnum())) {
-        others.add(0, examiner.outcome(plan, old));
+      Signature signature = ((Call) old).signature;
+      if (!Scope.isJdk(signature.owner.raw)
+          && signature.member instanceof Method
+          && folded.add(old)) {
+        Value outcome = examiner.outcome(plan, old);
+        others.add(0, outcome instanceof NullValue ? new NullValue(place.slot()) : outcome);
         others.remove(null);
       }
     }
@@ -117,12 +137,15 @@ final class Minimiser {
   }
 
   private boolean isLate() {
-    return setting.quest.spent() > until;
+    return setting.quest.spent() > (tries < FEWEST_TRIES ? Math.max(until, LAST_MOMENT) : until);
   }
 
   private boolean accept(Plan next) {
-    Trial trial =
-        next == null || isLate() ? null : examiner.glance(next, this::reachesAll, !kills.isEmpty());
+    if (next == null || isLate() || !tried.add(next.values().size() + " " + next)) {
+      return false;
+    }
+    tries++;
+    Trial trial = examiner.glance(next, this::reachesAll, !kills.isEmpty());
     if (trial == null) {
       return false;
     }

@@ -3,7 +3,7 @@ package burnish.explore;
 import burnish.probe.Trace;
 import burnish.values.Plan;
 import burnish.values.Pool;
-import java.lang.reflect.Modifier;
+import burnish.values.Scope;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -39,8 +39,11 @@ final class Prospect {
   }
 
   static int cost(Plan plan, Entry entry, boolean threw, boolean isAccident) {
-    boolean isPublic = Modifier.isPublic(entry.signature.member.getModifiers());
-    int shunned = (threw ? 40 : 0) + (isAccident ? ACCIDENT : 0) + (isPublic ? 0 : 15);
+
+    int shunned =
+        (threw ? 40 : 0)
+            + (isAccident ? ACCIDENT : 0)
+            + (Scope.isInternal(entry.signature.member) ? 20 : 0);
     return plan.weight() + shunned + 60 * entry.letdowns;
   }
 

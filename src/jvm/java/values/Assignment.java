@@ -43,6 +43,11 @@ public final class Assignment extends Value {
   }
 
   @Override
+  public int weight() {
+    return Scope.isInternal(field) ? 24 : 4;
+  }
+
+  @Override
   public String hint(int part) {
     return part == 1 ? field.getName() : null;
   }

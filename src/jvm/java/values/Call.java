@@ -106,6 +106,9 @@ public final class Call extends Value {
 
   @Override
   public int weight() {
-    return 4 + (signature.isDeprecated() ? 12 : 0) + (signature.isRoundabout() ? 8 : 0);
+    return 4
+        + (signature.isDeprecated() ? 12 : 0)
+        + (signature.isRoundabout() ? 8 : 0)
+        + (Scope.isInternal(signature.member) ? 10 : 0);
   }
 }

@@ -31,6 +31,7 @@ public final class Scope {
 
   private final Function<Executable, List<String>> names;
   private final Map<Executable, List<String>> knownNames = new HashMap<>();
+  private final Map<Class<?>, Boolean> visible = new HashMap<>();
   private final Map<Class<?>, List<Method>> methods = new HashMap<>();
 
   /** `names` gives a member's parameter names, or null where the class file has none. */
@@ -65,7 +66,22 @@ public final class Scope {
     return loader == null || loader == ClassLoader.getSystemClassLoader().getParent();
   }
 
+  /** Whether a public class keeps it from its users. Tests that do without it last longer. */
+  public static boolean isInternal(Member member) {
+    return !Modifier.isPublic(member.getModifiers())
+        && Modifier.isPublic(member.getDeclaringClass().getModifiers());
+  }
+
   public boolean sees(Class<?> type) {
+    Boolean known = visible.get(type);
+    if (known == null) {
+      known = isVisible(type);
+      visible.put(type, known);
+    }
+    return known;
+  }
+
+  private boolean isVisible(Class<?> type) {
     if (type.isArray()) {
       return sees(type.getComponentType());
     }

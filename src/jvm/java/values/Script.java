@@ -1,9 +1,12 @@
 package burnish.values;
 
 import burnish.shared.Json;
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +17,13 @@ public final class Script {
   public static final int FIRST_ID = 1000;
 
   private static final int HEAVIEST_INLINE = 14;
+  private static final Map<Class<?>, Class<?>> INTERFACES = new HashMap<>();
+
+  static {
+    INTERFACES.put(ArrayList.class, List.class);
+    INTERFACES.put(LinkedHashSet.class, Set.class);
+    INTERFACES.put(LinkedHashMap.class, Map.class);
+  }
 
   public final Scope scope;
   public boolean usesFixture;
@@ -21,6 +31,10 @@ public final class Script {
   private final Map<Value, Integer> uses = new HashMap<>();
   private final Map<Value, String> hints = new HashMap<>();
   private final Map<Value, Object> names = new HashMap<>();
+
+  /** Those whose variable needs their own class as its type. */
+  private final Set<Value> exact = new HashSet<>();
+
   private final Set<Value> performed = new HashSet<>();
   private List<Object> statements = new ArrayList<>();
   private Call act;
@@ -68,9 +82,23 @@ public final class Script {
         if (value.hint(i) != null) {
           hints.putIfAbsent(Prepared.core(part), value.hint(i));
         }
+        boolean isOwnCall =
+            i == 0 && value instanceof Call && ((Call) value).signature.hasReceiver();
+        Ty slot = value.slot(i);
+        if (!isOwnCall
+            && !(value instanceof Prepared)
+            && (slot == null || !slot.accepts(general(part.type)))) {
+          exact.add(Prepared.core(part));
+        }
         count(part);
       }
     }
+  }
+
+  /** The interface by which a person would declare one of the usual collections. */
+  private static Ty general(Ty type) {
+    Class<?> parent = INTERFACES.get(type.raw);
+    return parent == null ? type : type.as(parent);
   }
 
   private int heft(Value value) {
@@ -104,8 +132,13 @@ public final class Script {
     }
     if (!names.containsKey(value)) {
       Object json = value.write(this);
+      boolean isNew =
+          value instanceof Call && ((Call) value).signature.member instanceof Constructor;
       if (!"variable".equals(((Map<?, ?>) json).get("kind"))) {
-        Map<String, Object> variable = variable(value.type, hints.get(value));
+        Map<String, Object> variable =
+            variable(
+                isNew && !exact.contains(value) ? general(value.type) : value.type,
+                hints.get(value));
         add(Json.object("kind", "let", "variable", variable, "value", json));
         json = use(variable);
       }

@@ -4,12 +4,14 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Makes and varies strings. */
 final class Texts {
   private static final int LONGEST = 300;
   private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,15}(\\.\\d{1,6})?");
+  private static final Pattern WORD = Pattern.compile("\\w+");
   private static final List<String> SHAPES =
       Arrays.asList(
           "",
@@ -51,7 +53,9 @@ final class Texts {
   /** `others` are the strings that the plan already has. */
   String any(String hint, List<String> others) {
     int way = dice.below(100);
-    if (way < 18) {
+    if (!others.isEmpty() && dice.chance(15)) {
+      return valid(around(dice.pick(others), others), "a");
+    } else if (way < 18) {
       return dice.pickEarly(Words.texts(hint));
     } else if (way < 36) {
       return dice.pick(SHAPES);
@@ -66,6 +70,23 @@ final class Texts {
       text.append(token(others));
     }
     return valid(text.toString(), "a");
+  }
+
+  /** A name that the plan has, with signs around it, as in a key and its value. */
+  private String around(String name, List<String> others) {
+    String before = dice.chance(80) ? sign() : "";
+    String part = dice.chance(15) ? name.substring(0, dice.below(name.length() + 1)) : name;
+    return before + part + (dice.chance(65) ? "" : (dice.chance(75) ? sign() : "") + token(others));
+  }
+
+  private String sign() {
+    for (int tries = 0; tries < 6; tries++) {
+      String pooled = dice.pooled(pool -> pool.strings, "");
+      if (!pooled.isEmpty() && pooled.length() <= 2 && dice.chance(70)) {
+        return pooled;
+      }
+    }
+    return String.valueOf(numbers.character());
   }
 
   private String token(List<String> others) {
@@ -90,6 +111,13 @@ final class Texts {
     }
     if (old.isEmpty() || dice.chance(10)) {
       return any(hint, others);
+    }
+    Matcher word = WORD.matcher(old);
+    if (!others.isEmpty()
+        && dice.chance(12)
+        && word.find(dice.chance(60) ? 0 : dice.below(old.length()))) {
+      return valid(
+          old.substring(0, word.start()) + dice.pick(others) + old.substring(word.end()), old);
     }
     int from = dice.chance(25) ? 0 : dice.below(old.length());
     int to = Math.min(old.length(), from + 1 + (dice.chance(65) ? 0 : dice.below(old.length())));

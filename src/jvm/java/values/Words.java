@@ -4,12 +4,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Ordinary values that suit a parameter's name. */
 public final class Words {
   static final List<String> PLAIN =
       Arrays.asList("alpha", "beta", "gamma", "delta", "omega", "sigma");
 
+  private static final Pattern EMPTY_NAME = Pattern.compile("str(ing)?\\d?|arg\\d+|obj(ect)?");
+  private static final Pattern OFFSET =
+      Pattern.compile("(?i).*(off|offset|pos|start|from|index|idx)");
   private static final String[][] BY_ENDING = {
     {"email|mail", "ada@example.com"},
     {"url|uri|link", "https://example.com/a"},
@@ -28,7 +32,7 @@ public final class Words {
 
   /** Null if the name says nothing. */
   public static String text(String hint) {
-    if (hint == null || hint.length() < 3 || hint.matches("str(ing)?\\d?|arg\\d+|obj(ect)?")) {
+    if (hint == null || hint.length() < 3 || EMPTY_NAME.matcher(hint).matches()) {
       return null;
     }
     String lower = hint.toLowerCase(Locale.ROOT);
@@ -43,13 +47,14 @@ public final class Words {
   /** Those to try for a string, the best first. */
   public static List<String> texts(String hint) {
     List<String> texts = new ArrayList<>(PLAIN);
-    if (text(hint) != null) {
-      texts.add(0, text(hint));
+    String own = text(hint);
+    if (own != null) {
+      texts.add(0, own);
     }
     return texts;
   }
 
   public static boolean isOffset(String hint) {
-    return hint != null && hint.matches("(?i).*(off|offset|pos|start|from|index|idx)");
+    return hint != null && OFFSET.matcher(hint).matches();
   }
 }
