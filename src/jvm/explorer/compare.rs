@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::GRACE;
@@ -21,7 +21,7 @@ const MOST_TIME: Duration = Duration::from_mins(3);
 const COMPARISONS_PER_JVM: usize = 40;
 
 /// A method whose code differs between the versions, with its changed lines in each.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub(crate) struct Change {
     /// A binary name.
     pub class: String,
@@ -116,9 +116,8 @@ impl Comparer {
             "old": texts(old_folders),
             "new": texts(&self.server.stand.production),
             "tests": texts(&self.server.stand.tests),
-            "old_changes": changes.iter().map(|it| it.with(&it.old_lines)).collect::<Vec<_>>(),
-            "new_changes": changes.iter().map(|it| it.with(&it.new_lines)).collect::<Vec<_>>(),
-            "millis": time.as_millis().to_string(),
+            "changes": changes,
+            "millis": time.as_millis(),
         });
         self.uses += 1;
         let reply = self.server.ask(&request, time.saturating_add(GRACE))?;
@@ -133,16 +132,5 @@ impl Comparer {
             Ok(Answer::Failed { why }) | Err(why) => Answer::Failed { why: line(why) },
             Ok(other) => other,
         })
-    }
-}
-
-impl Change {
-    fn with(&self, lines: &BTreeSet<usize>) -> String {
-        let lines = lines.iter().map(ToString::to_string);
-        [self.class.clone(), self.method.clone()]
-            .into_iter()
-            .chain(lines)
-            .collect::<Vec<_>>()
-            .join(" ")
     }
 }

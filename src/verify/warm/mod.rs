@@ -3,6 +3,8 @@
 mod added;
 mod affected;
 mod comparing;
+#[cfg(test)]
+mod comparing_tests;
 mod map;
 
 use std::sync::Arc;

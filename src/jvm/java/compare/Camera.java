@@ -119,7 +119,9 @@ final class Camera {
     }
     if (value instanceof Map.Entry) {
       Map.Entry<?, ?> entry = (Map.Entry<?, ?>) value;
-      return new Picture("entry").add(".key", look(entry.getKey())).add(".value", look(entry.getValue()));
+      return new Picture("entry")
+          .add(".key", look(entry.getKey()))
+          .add(".value", look(entry.getValue()));
     }
     if (Scope.isJdk(type)) {
       return wrapper(value);
@@ -162,7 +164,8 @@ final class Camera {
   }
 
   private Picture elements(Collection<?> elements, boolean isOrdered) {
-    Picture picture = new Picture(elements.size() + (elements.size() == 1 ? " element" : " elements"));
+    Picture picture =
+        new Picture(elements.size() + (elements.size() == 1 ? " element" : " elements"));
     if (!isOrdered && elements.size() > MOST_ELEMENTS) {
       return picture;
     }

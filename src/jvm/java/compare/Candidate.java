@@ -7,6 +7,7 @@ import burnish.values.Pool;
 final class Candidate {
   final Inputs inputs;
   final Plan plan;
+
   /** What its runs compared. */
   final Pool operands = new Pool();
 

@@ -21,16 +21,17 @@ public final class CompareServer {
 
   private static Object answer(Request request) {
     try {
-      long millis = Long.parseLong(request.text("millis"));
+      long millis = request.number("millis");
       return new Comparison(edition(request, "old"), edition(request, "new"), millis).answer();
     } catch (RuntimeException | Error failure) {
-      return Comparison.failed(failure + " at " + Arrays.stream(failure.getStackTrace()).findFirst().orElse(null));
+      return Comparison.failed(
+          failure + " at " + Arrays.stream(failure.getStackTrace()).findFirst().orElse(null));
     }
   }
 
   private static Edition edition(Request request, String which) {
     List<Change> changes = new ArrayList<>();
-    request.texts(which + "_changes").forEach(text -> changes.add(new Change(text)));
+    request.objects("changes").forEach(json -> changes.add(new Change(json, which + "_lines")));
     return new Edition(request.files(which), request.files("tests"), changes);
   }
 }

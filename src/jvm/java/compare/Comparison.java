@@ -26,9 +26,12 @@ import java.util.Set;
 final class Comparison {
   /** It ends after this many runs without a new goal, and later the more has changed. */
   private static final int QUIET_RUNS = 6000;
+
   private static final int QUIET_RUNS_PER_CHANGE = 500;
+
   /** So much longer it tries while a changed line is not reached. */
   private static final int PERSISTENCE = 6;
+
   private static final int HEAVIEST = 600;
 
   private final Edition older;
@@ -37,10 +40,12 @@ final class Comparison {
   private final Random random = new Random(1);
   private final Judge judge;
   private final List<Frontier> frontiers = new ArrayList<>();
+
   /** Stubs are chosen there, so that both editions get them ready-made. */
   private final Realm scouting;
 
   private final Map<String, Inputs> inputsByClass = new HashMap<>();
+
   /** For each change, the calls that may reach it, the nearest first. */
   private final List<List<Map.Entry<Inputs, Signature>>> entries = new ArrayList<>();
 
@@ -89,10 +94,14 @@ final class Comparison {
       Goal goal = edition.unreached();
       if (goal != null) {
         return Json.object(
-            "kind", "unreached",
-            "change", edition.changeAt[goal.id],
-            "line", goal.line,
-            "is_old", edition == older);
+            "kind",
+            "unreached",
+            "change",
+            edition.changeAt[goal.id],
+            "line",
+            goal.line,
+            "is_old",
+            edition == older);
       }
     }
     if (!older.hasChangedLine() && !newer.hasChangedLine()) {
@@ -105,12 +114,17 @@ final class Comparison {
   private void addEntries(MethodFacts changed) {
     List<MethodFacts> ways = older.focus.entries(changed);
     if (ways.isEmpty()) {
-      // An initialiser shows in whatever reads its fields.
-      changed.owner.methods.forEach(method -> ways.addAll(older.focus.entries(method)));
+      // What an initialiser sets or makes shows in any method of its file.
+      String top = older.program.topLevel(changed.owner.name);
+      older.focus.classes.stream()
+          .filter(type -> older.program.topLevel(type.name).equals(top))
+          .flatMap(type -> type.methods.stream())
+          .forEach(method -> ways.addAll(older.focus.entries(method)));
     }
     List<Map.Entry<Inputs, Signature>> usable = new ArrayList<>();
     for (MethodFacts way : new LinkedHashSet<>(ways)) {
-      Inputs inputs = inputsByClass.computeIfAbsent(older.program.topLevel(way.owner.name), this::inputs);
+      Inputs inputs =
+          inputsByClass.computeIfAbsent(older.program.topLevel(way.owner.name), this::inputs);
       Signature signature = inputs == null ? null : inputs.signature(way);
       if (signature != null) {
         usable.add(new AbstractMap.SimpleEntry<>(inputs, signature));
@@ -132,6 +146,7 @@ final class Comparison {
 
   /** Null if this try came to nothing. */
   private Candidate next() {
+    Thread.currentThread().setContextClassLoader(scouting.loader);
     older.trace.budget(Stage.STEPS);
     older.trace.begin(Trace.NO_MUTANT, 0);
     Candidate parent = random.nextInt(5) == 0 ? null : frontiers.get(random.nextInt(2)).pick();
@@ -139,7 +154,8 @@ final class Comparison {
     Map.Entry<Inputs, Signature> way = ways.get(random.nextInt(1 + random.nextInt(ways.size())));
     Inputs inputs = parent == null ? way.getKey() : parent.inputs;
     try {
-      Plan plan = parent == null ? inputs.fresh(way.getValue()) : inputs.vary(parent.plan, parent.operands);
+      Plan plan =
+          parent == null ? inputs.fresh(way.getValue()) : inputs.vary(parent.plan, parent.operands);
       if (plan == null || plan.weight() > HEAVIEST) {
         return null;
       }

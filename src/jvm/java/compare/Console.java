@@ -22,7 +22,9 @@ final class Console extends OutputStream {
     ONLY.kept.reset();
     run.run();
     // A stack trace names lines, which any patch moves.
-    return ONLY.kept.size() == 0 ? "" : ONLY.kept.toString().replaceAll("(?m)^\t+(at|\\.{3}) .*\n?", "");
+    return ONLY.kept.size() == 0
+        ? ""
+        : ONLY.kept.toString().replaceAll("(?m)^\t+(at|\\.{3}) .*\n?", "");
   }
 
   @Override

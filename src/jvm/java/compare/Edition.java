@@ -20,12 +20,16 @@ final class Edition {
   final Focus focus;
   final Trace trace;
   final Set<String> project;
+
   /** The changed methods that it has. */
   final List<MethodFacts> changed = new ArrayList<>();
+
   /** By goal: the index of the change whose line it is on, or -1. */
   final int[] changeAt;
+
   /** By goal: whether it is in a changed method, or on a way to one. */
   final boolean[] bears;
+
   /** The classes whose static fields a changed method may touch. */
   final Set<String> stateful = new TreeSet<>();
 

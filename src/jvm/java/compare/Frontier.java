@@ -13,13 +13,16 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** The nearest plan to each goal of one edition, and plans that reach each change on other paths. */
+/**
+ * The nearest plan to each goal of one edition, and plans that reach each change on other paths.
+ */
 final class Frontier {
   private static final int MOST_PATHS = 64;
 
   private final Edition edition;
   private final double[] best;
   private final Candidate[] nearest;
+  private final List<Integer> known = new ArrayList<>();
   private final List<Integer> open = new ArrayList<>();
   private final Map<Integer, List<Candidate>> reaching = new TreeMap<>();
   private final Set<Long> paths = new HashSet<>();
@@ -69,7 +72,8 @@ final class Frontier {
     }
     if (!changes.isEmpty() && (paths.add(path) || random.nextInt(64) == 0)) {
       isKept = true;
-      changes.forEach(change -> keep(reaching.computeIfAbsent(change, it -> new ArrayList<>()), candidate));
+      changes.forEach(
+          change -> keep(reaching.computeIfAbsent(change, it -> new ArrayList<>()), candidate));
     }
     if (isKept) {
       trace.operands().forEach(candidate.operands::add);
@@ -81,6 +85,7 @@ final class Frontier {
     Goal facts = edition.focus.goals.get(goal);
     boolean isOnChange = edition.changeAt[goal] >= 0 && facts.kind != Goal.Kind.LINE;
     if (best[goal] == Trace.FAR) {
+      known.add(goal);
       // A changed condition gets most of the attention, and keeps it once it is met.
       open.addAll(Collections.nCopies(isOnChange ? 4 : 1, goal));
     }
@@ -104,8 +109,9 @@ final class Frontier {
     if (random.nextBoolean()) {
       return open.isEmpty() ? null : nearest[open.get(random.nextInt(open.size()))];
     }
-    if (reaching.isEmpty()) {
-      return null;
+    if (reaching.isEmpty() || random.nextInt(8) == 0) {
+      // Any that is on the way, as one that returns the changed lambda.
+      return known.isEmpty() ? null : nearest[known.get(random.nextInt(known.size()))];
     }
     List<Candidate> kept = new ArrayList<>(reaching.values()).get(random.nextInt(reaching.size()));
     return kept.get(random.nextInt(kept.size()));

@@ -27,7 +27,8 @@ import java.util.List;
 /** Makes and varies the plans that call one top-level class of the old edition. */
 final class Inputs {
   /** The plans need not compile, so they may use all that the JDK has. */
-  private static final int LEVEL = Double.valueOf(System.getProperty("java.specification.version")).intValue();
+  private static final int LEVEL =
+      Double.valueOf(System.getProperty("java.specification.version")).intValue();
 
   final Generator generator;
 
@@ -45,7 +46,8 @@ final class Inputs {
     }
     generator = new Generator(scope, 1, older.program::concreteSubtypes, extensions);
     for (Edition edition : Arrays.asList(older, newer)) {
-      edition.changed.forEach(method -> generator.dice.near.add(edition.focus.constantsFrom(method)));
+      edition.changed.forEach(
+          method -> generator.dice.near.add(edition.focus.constantsFrom(method)));
       edition.focus.classes.forEach(type -> generator.dice.general.add(type.constants));
     }
     generator.dice.general.add(older.focus.testConstants());
@@ -78,7 +80,8 @@ final class Inputs {
   Plan fresh(Signature entry) {
     generator.begin(null);
     generator.dice.seen = new Pool();
-    Value receiver = entry.hasReceiver() ? generator.receiver(entry.owner, generator.dice.chance(30)) : null;
+    Value receiver =
+        entry.hasReceiver() ? generator.receiver(entry.owner, generator.dice.chance(30)) : null;
     boolean lacksOne = entry.hasReceiver() && (receiver == null || receiver instanceof NullValue);
     return lacksOne ? null : new Plan(generator.call(entry, receiver));
   }
@@ -119,7 +122,8 @@ final class Inputs {
   private Plan varyPart(Plan plan, Value owner, int index) {
     Value part = owner.parts.get(index);
     Ty slot = owner.slot(index);
-    boolean isReceiver = owner instanceof Call && ((Call) owner).signature.hasReceiver() && index == 0;
+    boolean isReceiver =
+        owner instanceof Call && ((Call) owner).signature.hasReceiver() && index == 0;
     Value itself = slot == null || generator.dice.chance(50) ? part.vary(generator) : null;
     if (itself != null) {
       return plan.replace(part, itself);
@@ -143,7 +147,8 @@ final class Inputs {
   private Plan followed(Plan plan) {
     Call act = plan.act;
     Class<?> result = act.type.raw;
-    boolean isLazy = scope.isProject(result) || result.isAnnotationPresent(FunctionalInterface.class);
+    boolean isLazy =
+        scope.isProject(result) || result.isAnnotationPresent(FunctionalInterface.class);
     Value object = act;
     if (act.receiver() != null && (!isLazy || generator.dice.chance(50))) {
       Value step = act.withPart(0, Prepared.core(act.receiver()));

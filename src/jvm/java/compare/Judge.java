@@ -14,6 +14,7 @@ import java.util.Set;
 final class Judge {
   /** Two loaders order an enum's constants alike in a hash map about every other time. */
   private static final int REPLAYS = 8;
+
   private static final long PATIENCE = 50;
 
   /** Whether both editions ran the last plan to its end. */
@@ -21,6 +22,7 @@ final class Judge {
 
   private final Edition older;
   private final Edition newer;
+
   /** The places that vary in the old code, by the kind of run. */
   private final Map<Object, Set<String>> noise = new HashMap<>();
 
@@ -117,8 +119,8 @@ final class Judge {
         && places.stream().anyMatch(it -> Difference.overlap(it, general(difference.path)));
   }
 
-  /** What varies in one element of a list varies in all. But each call is its own. */
+  /** What varies in one element of a list varies in all, but for the first few. */
   private static String general(String path) {
-    return path.replaceAll("(?<!calls|arguments)\\[\\d+\\]", "[]");
+    return path.replaceAll("\\[\\d{2,}\\]", "[]");
   }
 }

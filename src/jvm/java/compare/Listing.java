@@ -39,7 +39,8 @@ final class Listing {
     } else if (kind.equals("assign")) {
       statements.add(text(json.get("target")) + " = " + text(json.get("value")));
     } else if (kind.equals("stub")) {
-      statements.add("when(" + text(json.get("call")) + ")." + answer((Map<?, ?>) json.get("answer")));
+      statements.add(
+          "when(" + text(json.get("call")) + ")." + answer((Map<?, ?>) json.get("answer")));
     } else {
       statements.add(text(json.get("value")));
     }
@@ -63,7 +64,8 @@ final class Listing {
     Map<?, ?> variable = (Map<?, ?>) json;
     String type = simple(variable.get("type")).replaceAll("\\W.*", "");
     Object hint = variable.get("hint");
-    String base = hint != null ? hint.toString() : Character.toLowerCase(type.charAt(0)) + type.substring(1);
+    String base =
+        hint != null ? hint.toString() : Character.toLowerCase(type.charAt(0)) + type.substring(1);
     String name = base;
     for (int number = 2; names.containsValue(name); number++) {
       name = base + number;
@@ -117,7 +119,8 @@ final class Listing {
 
   private String lambda(Map<?, ?> json) {
     String parameters =
-        ((List<?>) json.get("parameters")).stream().map(this::declare).collect(Collectors.joining(", "));
+        ((List<?>) json.get("parameters"))
+            .stream().map(this::declare).collect(Collectors.joining(", "));
     return "(" + parameters + ") -> " + (json.get("body") == null ? "{}" : text(json.get("body")));
   }
 

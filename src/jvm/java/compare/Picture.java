@@ -12,10 +12,12 @@ final class Picture {
   private static final int SHOWN_PARTS = 6;
 
   final String text;
+
   /** Each as it follows its owner in an expression, such as {@code .total} or {@code [2]}. */
   final List<String> names = new ArrayList<>(0);
 
   final List<Picture> parts = new ArrayList<>(0);
+
   /** Of an object's fields, which a patch may add, drop, rename or retype. Else empty. */
   final List<String> types = new ArrayList<>(0);
 

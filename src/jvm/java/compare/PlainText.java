@@ -17,6 +17,7 @@ final class PlainText {
           "java\\.(time\\.(?!format|Clock).*|net\\.UR[IL]|io\\.(File|StringWriter|CharArrayWriter)"
               + "|util\\.(UUID|Locale|Currency|BitSet|StringJoiner|regex\\.Pattern"
               + "|Optional(Int|Long|Double)|concurrent\\.atomic\\.AtomicBoolean))");
+
   /** Hash codes of objects, and the JVM's account of which variable was null. */
   private static final Pattern INCIDENTAL =
       Pattern.compile(
@@ -61,7 +62,9 @@ final class PlainText {
       Date date = value instanceof Date ? (Date) value : ((Calendar) value).getTime();
       return Instant.ofEpochMilli(date.getTime()).toString();
     }
-    return IS_BY_TO_STRING.get(value.getClass()) ? value + (value instanceof Long ? "L" : "") : null;
+    return IS_BY_TO_STRING.get(value.getClass())
+        ? value + (value instanceof Long ? "L" : "")
+        : null;
   }
 
   /** Without the JVM's and the JDK's own words on a slip, which depend on how code is written. */
@@ -76,7 +79,8 @@ final class PlainText {
         return "null";
       }
     }
-    boolean isJvms = message != null && message.matches("Index -?\\d+ out of .*|.* cannot be cast .*");
+    boolean isJvms =
+        message != null && message.matches("Index -?\\d+ out of .*|.* cannot be cast .*");
     return isJvms ? "null" : of(message);
   }
 

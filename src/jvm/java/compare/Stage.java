@@ -23,8 +23,10 @@ final class Stage {
   private static final String ENDLESS = "never ending";
 
   final Edition edition;
+
   /** Whether the last run ended by itself, or else what stopped it. */
   Abort.Cause stop;
+
   /** Whether the last run read a clock, or anything else that varies. */
   boolean varied;
 
@@ -36,6 +38,7 @@ final class Stage {
     this.edition = edition;
     realm = new Realm(edition.program.freshLoader());
     camera = new Camera(edition.project);
+    Thread.currentThread().setContextClassLoader(realm.loader);
     edition.stateful.forEach(this::initialise);
   }
 
@@ -58,6 +61,7 @@ final class Stage {
   /** Without a plan it only shows static state. Null if the run says nothing of the code. */
   Picture perform(Plan plan, int variant, long steps) {
     Trace trace = edition.trace;
+    Thread.currentThread().setContextClassLoader(realm.loader);
     trace.budget(steps);
     trace.begin(Trace.NO_MUTANT, variant);
     Picture outcome = new Picture("an outcome");
@@ -75,7 +79,7 @@ final class Stage {
     if (stop == null || stop == Abort.Cause.SIZE) {
       return stop == null ? outcome : null;
     }
-    return new Picture(stop == Abort.Cause.STEPS ? ENDLESS : "that " + trace.stop().getMessage());
+    return new Picture(stop == Abort.Cause.STEPS ? ENDLESS : "stopped, as " + trace.stop().getMessage());
   }
 
   private boolean act(Plan plan, Picture outcome) {
@@ -94,7 +98,7 @@ final class Stage {
     edition.trace.record(false);
     outcome.add("the outcome", new Picture(returns ? "returns" : "throws").showing(result));
     outcome.add(returns ? "the result" : "the exception", result);
-    outcome.add("the calls", sequence(calls));
+    outcome.add("the call sequence", sequence(calls));
     for (int i = 0; i < plan.act.parts.size(); i++) {
       Value part = plan.act.parts.get(i);
       if (run.has(part) && !part.isConstant()) {

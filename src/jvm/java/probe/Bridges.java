@@ -8,9 +8,12 @@ import org.jacoco.cli.internal.asm.Opcodes;
 import org.jacoco.cli.internal.asm.Type;
 import org.jacoco.cli.internal.asm.tree.MethodNode;
 
-/** A method reference is called from a class that the JDK spins, so guards need a method between. */
+/**
+ * A method reference is called from a class that the JDK spins, so guards need a method between.
+ */
 final class Bridges {
-  private static final int ACCESS = Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
+  private static final int ACCESS =
+      Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
 
   final List<MethodNode> methods = new ArrayList<>();
 

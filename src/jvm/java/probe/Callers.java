@@ -34,7 +34,9 @@ final class Callers {
         }
         // Whoever makes an object of a hidden class may hand it out, or to a library.
         if (!isVisible(type)) {
-          type.methods.stream().filter(it -> it.name.equals("<init>")).forEach(it -> link(it, method));
+          type.methods.stream()
+              .filter(it -> it.name.equals("<init>"))
+              .forEach(it -> link(it, method));
         }
       }
     }

@@ -16,8 +16,10 @@ import org.jacoco.cli.internal.asm.Type;
 public final class ClassFacts {
   public final String name;
   public final List<String> interfaces = new ArrayList<>();
+
   /** In the order of the source. */
   public final List<MethodFacts> methods = new ArrayList<>();
+
   /** Those of its methods and its constant fields. */
   public final Constants constants = new Constants();
 
@@ -26,8 +28,10 @@ public final class ClassFacts {
 
   final Map<String, MethodFacts> byKey = new HashMap<>();
   String superclass;
+
   /** With the modifiers that a nested class has in the source. */
   int access;
+
   /** The class that it is declared in, or null. */
   String outer;
 

@@ -59,7 +59,8 @@ final class Comparisons {
   static void weave(InsnList code, AbstractInsnNode node, Supplier<Site> site) {
     int opcode = node.getOpcode();
     if (isNumeric(opcode)) {
-      String name = opcode == Opcodes.LCMP ? "longs" : opcode < Opcodes.DCMPL ? "floats" : "doubles";
+      String name =
+          opcode == Opcodes.LCMP ? "longs" : opcode < Opcodes.DCMPL ? "floats" : "doubles";
       String types = opcode == Opcodes.LCMP ? "JJ" : opcode < Opcodes.DCMPL ? "FF" : "DD";
       code.insertBefore(node, Code.hook(site.get(), Witnesses.class, name, "(" + types + "I)I"));
       code.remove(node);
@@ -93,7 +94,8 @@ final class Comparisons {
   private static InsnList copying(MethodInsnNode call, String witness, Site site) {
     boolean single = witness.matches("shape|empty|sign|selects");
     InsnList hook = Code.hook(site, Witnesses.class, witness, single ? ONE : TWO);
-    boolean isBelowTop = call.owner.equals("java/util/regex/Pattern") && !call.name.equals("compile");
+    boolean isBelowTop =
+        call.owner.equals("java/util/regex/Pattern") && !call.name.equals("compile");
     if (isBelowTop) {
       return Code.after(Opcodes.DUP2, Code.after(Opcodes.POP, hook));
     }
@@ -130,7 +132,8 @@ final class Comparisons {
     if (call.owner.startsWith("java/math/") && call.name.equals("signum")) {
       return "sign";
     }
-    boolean looksUp = call.owner.startsWith("java/util/") && call.name.matches("contains(Key)?|get");
+    boolean looksUp =
+        call.owner.startsWith("java/util/") && call.name.matches("contains(Key)?|get");
     return looksUp && call.desc.startsWith("(Ljava/lang/Object;)") ? "member" : null;
   }
 }

@@ -7,10 +7,12 @@ import java.util.Set;
 public final class Constants {
   /** Integer, Long, Float or Double. A char is an Integer here, as it is in bytecode. */
   public final Set<Number> numbers = new LinkedHashSet<>();
+
   /** The integers that could be printable characters, tabs or line ends. */
   public final Set<Character> chars = new LinkedHashSet<>();
 
   public final Set<String> strings = new LinkedHashSet<>();
+
   /** The binary names in instanceof, casts, class literals and pattern switches. */
   public final Set<String> types = new LinkedHashSet<>();
 

@@ -17,6 +17,7 @@ public final class Focus {
 
   public final List<Goal> goals = new ArrayList<>();
   public final List<Mutant> mutants = new ArrayList<>();
+
   /** Those of the classes that could not be instrumented, and so have no goals. */
   public final List<String> untraced = new ArrayList<>();
 

@@ -3,10 +3,12 @@ package burnish.probe;
 /** How far two values are from being equal. It never calls the project's code. */
 final class Gaps {
   static final double LEAST = 1e-12;
+
   /** Between values that can't be compared. */
   static final double WIDE = 1e30;
 
   private static final int LONGEST = 128;
+
   /** Above the gap of any two characters, so that a right length comes first. */
   private static final double MISSING_CHARACTER = 1;
 

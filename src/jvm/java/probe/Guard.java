@@ -9,12 +9,14 @@ public final class Guard {
   private static final int LARGEST_SIZE = 1 << 20;
   private static final int LARGEST_EXPONENT = 2000;
   private static final int ELEMENTS_IN_A_STEP = 64;
+
   /** A class that fails to initialise is lost, so one that builds tables gets its time. */
   private static final long INITIALISER_STEPS = 50_000_000;
 
   static long budget = 100_000;
   static long steps;
   static Abort stop;
+
   /** How many static initialisers are running. */
   static int initialisers;
 

@@ -66,6 +66,7 @@ final class Hazards {
           "java/text/\\w+Format\\.(get\\w*Instance|<init>)\\((?![^)]*(Locale|Symbols);).*",
           "java/io/File\\.get(Absolute|Canonical).*",
           "java/nio/file/Path\\.toAbsolutePath.*");
+
   /** The last argument is a number of elements. */
   private static final Pattern SIZED =
       any(
@@ -74,6 +75,7 @@ final class Hazards {
           "java/[^.]*\\.(repeat|setLength|setSize|ensureCapacity|allocate\\w*)\\([^)]*I\\).*",
           "java/util/(Arrays\\.copyOf\\w*|\\w+\\.new\\w+(Map|Set))\\([^)]*I\\).*",
           "java/lang/(reflect/Array\\.newInstance\\(Ljava/lang/Class;|String\\.indent\\()I\\).*");
+
   /** The last but one is. */
   private static final Pattern SIZED_FIRST =
       any("java/util/[^.]*\\.<init>\\(IF\\)V", "java/util/Collections\\.nCopies.*");

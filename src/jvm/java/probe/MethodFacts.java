@@ -10,14 +10,18 @@ public final class MethodFacts {
   public final ClassFacts owner;
   public final String name;
   public final String descriptor;
+
   /** As {@link java.lang.reflect.Modifier} reads them. */
   public final int access;
+
   /** One for each parameter in the descriptor, null where the class file has none. */
   public final List<String> parameterNames = new ArrayList<>();
 
   public final Constants constants = new Constants();
+
   /** The binary names of the exceptions that it catches. */
   public final Set<String> caught = new LinkedHashSet<>();
+
   /** What it calls or refers to, each as {@code a.B.name(I)V}. */
   public final Set<String> calls = new LinkedHashSet<>();
 

@@ -10,8 +10,10 @@ public final class Mutant {
 
   public final MethodFacts method;
   public final int line;
+
   /** The simple name of PIT's mutator. */
   public final String mutator;
+
   /** From 0, among those with the same method, line and mutator. */
   public final int ordinal;
 

@@ -146,7 +146,8 @@ final class Mutators {
     if (node instanceof FieldInsnNode && ((FieldInsnNode) node).owner.equals("java/lang/Boolean")) {
       return ((FieldInsnNode) node).name.equals("TRUE") ? 1 : 0;
     }
-    boolean boxes = Code.calls(node, "valueOf") && !((MethodInsnNode) node).desc.endsWith("String;");
+    boolean boxes =
+        Code.calls(node, "valueOf") && !((MethodInsnNode) node).desc.endsWith("String;");
     return Code.constant(boxes ? Code.previous(node) : node);
   }
 

@@ -32,7 +32,8 @@ public final class Program {
     this.production = new Folders(production);
     this.tests = new Folders(tests);
     this.libraries = libraries;
-    folders = Stream.concat(tests.stream(), production.stream()).map(Program::url).toArray(URL[]::new);
+    folders =
+        Stream.concat(tests.stream(), production.stream()).map(Program::url).toArray(URL[]::new);
   }
 
   /** Loaders made from now on trace these top-level classes and the classes in them. */
@@ -46,9 +47,7 @@ public final class Program {
   public ClassLoader freshLoader() {
     Map<String, byte[]> focused = traced;
     return new ProgramLoader(
-        folders,
-        libraries,
-        name -> focused.containsKey(name) ? focused.get(name) : guarded(name));
+        folders, libraries, name -> focused.containsKey(name) ? focused.get(name) : guarded(name));
   }
 
   /** The binary names of all production classes, sorted. */
@@ -62,7 +61,8 @@ public final class Program {
       return null;
     }
     return facts
-        .computeIfAbsent(name, absent -> Optional.ofNullable(FactReader.read(production.read(name))))
+        .computeIfAbsent(
+            name, absent -> Optional.ofNullable(FactReader.read(production.read(name))))
         .orElse(null);
   }
 

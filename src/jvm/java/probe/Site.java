@@ -26,8 +26,10 @@ final class Site {
   final int opcode;
   Trace trace;
   int mutant = -1;
+
   /** The changed boundary of a jump, or the {@code true} of a boolean result. */
   int secondMutant = -1;
+
   /** The lines that count as run here, or when the jump is taken. */
   int[] lines = NO_LINES;
 
@@ -41,10 +43,12 @@ final class Site {
 
   int[] caseGoals;
   int[][] caseLines;
+
   /** By key, for a switch on strings. */
   Map<Integer, String> caseTexts;
 
   int increment;
+
   /** What a mutant returns. */
   Supplier<Object> replacement;
 

@@ -7,6 +7,7 @@ import java.util.List;
 /** What the current run has done. One run goes on at a time in a JVM. */
 public final class Trace {
   public static final int NO_MUTANT = -1;
+
   /** The distance to a goal whose condition the run never came to. */
   public static final double FAR = Double.POSITIVE_INFINITY;
 
@@ -122,8 +123,8 @@ public final class Trace {
   }
 
   /**
-   * Values that the run compared: numbers, strings, enum constants, keys and elements, classes
-   * from instanceof, and a {@link java.util.regex.Pattern} for each regular expression.
+   * Values that the run compared: numbers, strings, enum constants, keys and elements, classes from
+   * instanceof, and a {@link java.util.regex.Pattern} for each regular expression.
    */
   public List<Object> operands() {
     return operands;

@@ -23,8 +23,10 @@ final class Tracing {
   private final Lines lines;
   private final Map<Integer, Integer> lineGoals = new HashMap<>();
   private final Map<String, Integer> ordinals = new HashMap<>();
+
   /** By an original instruction and a role, so that its copies share goals and mutants. */
   private final Map<List<Object>, Integer> shared = new HashMap<>();
+
   /** All is read before anything is changed. */
   private final List<Runnable> edits = new ArrayList<>();
 

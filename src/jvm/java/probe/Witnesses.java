@@ -16,6 +16,7 @@ public final class Witnesses {
   private static final Map<String, Pattern> PATTERNS = new ConcurrentHashMap<>();
 
   static double gap;
+
   /** What the last switch on strings was given. */
   static String selector;
 
