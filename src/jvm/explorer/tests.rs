@@ -94,8 +94,10 @@ fn injected_fields_get_mocks_with_stubs_and_commands_are_verified() {
     assert!(fixture.injects);
     assert_eq!(fixture.mocks[0].hint.as_deref(), Some("accounts"));
     let paid = found.cases.iter().find(|case| expects(case, "paid")).unwrap();
-    let stubs = |it: &Statement| matches!(it, Statement::Stub { call, .. } if method(call) == "find");
-    let verifies = |it: &Check| matches!(it, Check::Verify { call, times: 1, .. } if method(call) == "save");
+    let stubs =
+        |it: &Statement| matches!(it, Statement::Stub { call, .. } if method(call) == "find");
+    let verifies =
+        |it: &Check| matches!(it, Check::Verify { call, times: 1, .. } if method(call) == "save");
     assert!(paid.arrange.iter().any(stubs) && paid.checks.iter().any(verifies), "{paid:#?}");
 }
 

@@ -170,7 +170,7 @@ final class Examiner {
     List<Check> checks = new ArrayList<>();
     Call act = run.plan.act;
     if (run.thrown != null) {
-      if (Throws.isDeliberate(setting, run.thrown)) {
+      if (Throws.isDeliberate(setting, run.thrown) && !Throws.isAccident(setting, run.thrown)) {
         Value message = setting.values.jdk.on(new Thrown(thrownType(run.thrown)), "getMessage");
         checks.addAll(describer.describe(message, Check.Rank.PRIMARY));
         checks.removeIf(

@@ -4,6 +4,7 @@ import burnish.probe.ClassFacts;
 import burnish.values.Scope;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Tells the exceptions that code throws on purpose from those that just happen to it. */
 final class Throws {
@@ -18,7 +19,14 @@ final class Throws {
 
   private Throws() {}
 
+  /** Also one that the code has caught and wrapped. */
   static boolean isAccident(Setting setting, Throwable thrown) {
+    return Stream.iterate(thrown, it -> it == null ? null : it.getCause())
+        .limit(4)
+        .anyMatch(it -> isSlip(setting, it));
+  }
+
+  private static boolean isSlip(Setting setting, Throwable thrown) {
     return thrown != null
         && SLIPS.stream().anyMatch(it -> it.isInstance(thrown))
         && !isDeliberate(setting, thrown);

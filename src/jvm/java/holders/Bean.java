@@ -19,10 +19,12 @@ import java.util.Set;
 public final class Bean {
   /** The shortest first. */
   public final List<Signature> constructors = new ArrayList<>();
+
   /** By property, in the order of the fields. */
   public final Map<String, Signature> setters = new LinkedHashMap<>();
 
   public final Map<String, Signature> getters = new LinkedHashMap<>();
+
   /** The getters of collections that have no setter, each with the collection's `add`. */
   public final Map<Signature, Signature> lists = new LinkedHashMap<>();
 
@@ -34,7 +36,8 @@ public final class Bean {
     constructors.removeIf(it -> !it.isUsable || it.isDeprecated());
     for (String field : fields(type.raw)) {
       for (Method method : scope.methods(type.raw)) {
-        if (!Modifier.isStatic(method.getModifiers()) && property(method.getName()).equalsIgnoreCase(field)) {
+        if (!Modifier.isStatic(method.getModifiers())
+            && property(method.getName()).equalsIgnoreCase(field)) {
           add(field, new Signature(scope, type, method));
         }
       }
@@ -49,14 +52,18 @@ public final class Bean {
     }
     if (sets && method.parameters.size() == 1) {
       setters.putIfAbsent(field, method);
-    } else if (method.parameters.isEmpty() && method.result.raw != void.class && !method.result.equals(type)) {
+    } else if (method.parameters.isEmpty()
+        && method.result.raw != void.class
+        && !method.result.equals(type)) {
       getters.putIfAbsent(field, method);
     }
   }
 
   private void addList(Scope scope, String name, Signature getter) {
     Ty list = getter.result;
-    if (Collection.class.isAssignableFrom(list.raw) && list.arguments.size() == 1 && !setters.containsKey(name)) {
+    if (Collection.class.isAssignableFrom(list.raw)
+        && list.arguments.size() == 1
+        && !setters.containsKey(name)) {
       scope.methods(list.raw).stream()
           .filter(it -> it.getName().equals("add") && it.getParameterCount() == 1)
           .map(it -> new Signature(scope, list, it))
@@ -68,7 +75,8 @@ public final class Bean {
   /** A class with an adder of its own mostly hands out a copy. */
   private boolean isLive(Scope scope, String name) {
     return !isRecord(type.raw)
-        && scope.methods(type.raw).stream().noneMatch(it -> ("add" + capitalised(name)).startsWith(it.getName()));
+        && scope.methods(type.raw).stream()
+            .noneMatch(it -> ("add" + capitalised(name)).startsWith(it.getName()));
   }
 
   private static Set<String> fields(Class<?> type) {
@@ -99,6 +107,7 @@ public final class Bean {
   }
 
   public static boolean isRecord(Class<?> type) {
-    return type.getSuperclass() != null && type.getSuperclass().getName().equals("java.lang.Record");
+    return type.getSuperclass() != null
+        && type.getSuperclass().getName().equals("java.lang.Record");
   }
 }

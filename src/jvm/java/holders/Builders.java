@@ -33,7 +33,10 @@ final class Builders {
       }
       if (finish != null && !steps.isEmpty()) {
         List<Signature> ordered = new ArrayList<>();
-        bean.getters.keySet().stream().filter(steps::containsKey).map(steps::get).forEach(ordered::add);
+        bean.getters.keySet().stream()
+            .filter(steps::containsKey)
+            .map(steps::get)
+            .forEach(ordered::add);
         return new Recipe(start, ordered, finish, samples);
       }
     }
@@ -56,7 +59,9 @@ final class Builders {
     }
     for (Class<?> inner : type.raw.getDeclaredClasses()) {
       if (isBuilder(inner)) {
-        scope.constructors(inner).forEach(it -> starts.add(new Signature(scope, Generics.instance(inner), it)));
+        scope
+            .constructors(inner)
+            .forEach(it -> starts.add(new Signature(scope, Generics.instance(inner), it)));
       }
     }
     starts.removeIf(it -> !it.isUsable || it.isDeprecated());

@@ -65,7 +65,8 @@ public final class Holders implements Extension {
     Collections.reverse(given);
     for (Signature constructor : given.subList(0, Math.min(given.size(), MOST_CONSTRUCTORS))) {
       Recipe recipe = new Recipe(constructor, Collections.emptyList(), null, new Samples(chooser));
-      boolean isListed = !cases.isEmpty() && recipe.names.size() <= 3 && !recipe.names.contains(null);
+      boolean isListed =
+          !cases.isEmpty() && recipe.names.size() <= 3 && !recipe.names.contains(null);
       String name = isListed ? "keepsItsGiven" + listed(recipe.names) : "keepsWhatItIsGiven";
       cases.add(made(name, (Call) recipe.object(), bean, recipe));
     }
@@ -89,7 +90,8 @@ public final class Holders implements Extension {
   /** A constructor that works with its arguments is the search's business. */
   private static boolean onlyTakesProperties(Signature constructor, Bean bean) {
     return constructor.parameters.stream()
-        .allMatch(type -> bean.getters.values().stream().anyMatch(it -> it.result.boxed().accepts(type)));
+        .allMatch(
+            type -> bean.getters.values().stream().anyMatch(it -> it.result.boxed().accepts(type)));
   }
 
   private static boolean isSimple(Signature setter) {
@@ -124,7 +126,8 @@ public final class Holders implements Extension {
       Value object =
           bean.constructors.isEmpty()
               ? chooser.plain(bean.type, null)
-              : new Recipe(bean.constructors.get(0), Collections.emptyList(), null, samples).object();
+              : new Recipe(bean.constructors.get(0), Collections.emptyList(), null, samples)
+                  .object();
       List<Call> calls = new ArrayList<>();
       List<Value> views = new ArrayList<>();
       for (String property : some) {
@@ -163,7 +166,9 @@ public final class Holders implements Extension {
         Call act = new Signature(scope, bean.type, method).call();
         Value all = new ArrayOf(act.type, null, constants);
         Check check = new Assertion(Check.Rank.PRIMARY, Assertion.Kind.EQUAL, all, act);
-        cases.add(new ReadyCase("listsItsConstantsInOrder", new Plan(act), Collections.singletonList(check)));
+        cases.add(
+            new ReadyCase(
+                "listsItsConstantsInOrder", new Plan(act), Collections.singletonList(check)));
       }
     }
     return cases;

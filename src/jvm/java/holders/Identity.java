@@ -38,7 +38,11 @@ final class Identity {
       for (int i = 0; i < recipe.values.size(); i++) {
         String name = recipe.names.get(i) == null ? "value" + (i + 1) : recipe.names.get(i);
         Value other = samples.other(recipe.values.get(i), recipe.types.get(i), name);
-        compare("differsWhen" + Bean.capitalised(name) + "Differs", equals, recipe.objectWith(i, other), false);
+        compare(
+            "differsWhen" + Bean.capitalised(name) + "Differs",
+            equals,
+            recipe.objectWith(i, other),
+            false);
       }
       compare("differsFromAnotherType", equals, new Literal("text"), false);
     }
@@ -50,7 +54,8 @@ final class Identity {
     Signature toString = own("toString");
     if (toString != null) {
       Call act = toString.call(recipe.object());
-      cases.add(ReadyCase.showing("describesItself", new Plan(act), Collections.singletonList(act)));
+      cases.add(
+          ReadyCase.showing("describesItself", new Plan(act), Collections.singletonList(act)));
     }
     return cases;
   }

@@ -16,6 +16,7 @@ final class Recipe {
 
   private final Signature start;
   private final List<Signature> steps;
+
   /** A builder's `build`, or null where the steps are setters. */
   private final Signature finish;
 

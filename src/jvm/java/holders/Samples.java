@@ -16,10 +16,19 @@ import java.util.Set;
 final class Samples {
   /** How a name ends, and a text for it. */
   private static final String[][] TEXTS = {
-    {"firstname", "Ada"}, {"lastname", "Lovelace"}, {"fullname", "Ada Lovelace"},
-    {"username", "ada"}, {"email", "ada@example.com"}, {"city", "Lisbon"},
-    {"address", "12 Harbour Road"}, {"country", "PT"}, {"currency", "EUR"}, {"phone", "5550100123"},
-    {"postcode", "1100-148"}, {"url", "https://example.com/a"}, {"message", "it went wrong"}
+    {"firstname", "Ada"},
+    {"lastname", "Lovelace"},
+    {"fullname", "Ada Lovelace"},
+    {"username", "ada"},
+    {"email", "ada@example.com"},
+    {"city", "Lisbon"},
+    {"address", "12 Harbour Road"},
+    {"country", "PT"},
+    {"currency", "EUR"},
+    {"phone", "5550100123"},
+    {"postcode", "1100-148"},
+    {"url", "https://example.com/a"},
+    {"message", "it went wrong"}
   };
 
   private static final int[] NUMBERS = {7, 12, 25, 31, 42, 56, 64, 73, 88, 95};

@@ -13,6 +13,7 @@ import java.util.Set;
 final class Caller {
   /** The literals of the nearest one. */
   final Constants constants;
+
   /** What any of them catches. */
   final Set<String> caught = new LinkedHashSet<>();
 
@@ -34,7 +35,8 @@ final class Caller {
   /** A frame names no overload, but its line does. */
   private static MethodFacts methodAt(ClassFacts owner, StackTraceElement frame) {
     MethodFacts found = null;
-    for (MethodFacts method : owner == null ? Collections.<MethodFacts>emptyList() : owner.methods) {
+    for (MethodFacts method :
+        owner == null ? Collections.<MethodFacts>emptyList() : owner.methods) {
       if (method.name.equals(frame.getMethodName())
           && !method.isGenerated()
           && (found == null || method.firstLine() <= frame.getLineNumber())) {

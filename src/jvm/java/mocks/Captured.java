@@ -39,7 +39,8 @@ final class Captured extends Value {
     Map<String, Object> variable = script.variable(type, isNamed ? call.name(index) : null);
     Object written = call.write(mock, script, index, Script.use(variable));
     List<Object> captures = Collections.singletonList(variable);
-    script.add(Json.object("kind", "verify", "call", written, "times", times, "captures", captures));
+    script.add(
+        Json.object("kind", "verify", "call", written, "times", times, "captures", captures));
     return Script.use(variable);
   }
 

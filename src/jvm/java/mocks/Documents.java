@@ -32,11 +32,13 @@ public final class Documents implements Extension {
 
   private final Set<String> elements = new LinkedHashSet<>();
   private final Set<String> attributes = new LinkedHashSet<>();
+
   /** Those whose presence it tests. */
   private final Set<String> optional = new LinkedHashSet<>();
 
   public Documents(Scope scope) {
-    try (InputStream bytes = scope.target.getResourceAsStream("/" + Type.getInternalName(scope.target) + ".class")) {
+    try (InputStream bytes =
+        scope.target.getResourceAsStream("/" + Type.getInternalName(scope.target) + ".class")) {
       new ClassReader(bytes).accept(new Names(), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
     } catch (IOException | IllegalArgumentException unreadable) {
       elements.clear();
@@ -47,16 +49,24 @@ public final class Documents implements Extension {
   @Override
   public Value value(Ty type, String hint, Chooser chooser) {
     boolean isStream = type.raw == InputStream.class;
-    if (elements.isEmpty() || !isStream && type.raw != Reader.class || chooser.random().nextInt(4) == 0) {
+    if (elements.isEmpty()
+        || !isStream && type.raw != Reader.class
+        || chooser.random().nextInt(4) == 0) {
       return null;
     }
     Scope scope = chooser.scope();
     Value text = new Literal(text(chooser.random()));
     try {
       if (!isStream) {
-        return new Fixed(new Signature(scope, Ty.of(StringReader.class), StringReader.class.getConstructor(String.class)).call(text));
+        return new Fixed(
+            new Signature(
+                    scope,
+                    Ty.of(StringReader.class),
+                    StringReader.class.getConstructor(String.class))
+                .call(text));
       }
-      Signature encode = new Signature(scope, Ty.STRING, String.class.getMethod("getBytes", Charset.class));
+      Signature encode =
+          new Signature(scope, Ty.STRING, String.class.getMethod("getBytes", Charset.class));
       Value bytes = encode.call(text, FieldRead.constant(StandardCharsets.class.getField("UTF_8")));
       Constructor<?> stream = ByteArrayInputStream.class.getConstructor(byte[].class);
       return new Fixed(new Signature(scope, Ty.of(ByteArrayInputStream.class), stream).call(bytes));
@@ -80,7 +90,13 @@ public final class Documents implements Extension {
       xml.append('>').append(elements.size() == 1 ? String.valueOf(number++) : "");
       for (String inner : elements) {
         if (!inner.equals(outer) && random.nextInt(6) > 0) {
-          xml.append('<').append(inner).append('>').append(number++).append("</").append(inner).append('>');
+          xml.append('<')
+              .append(inner)
+              .append('>')
+              .append(number++)
+              .append("</")
+              .append(inner)
+              .append('>');
         }
       }
       xml.append("</").append(outer).append('>');
@@ -97,7 +113,8 @@ public final class Documents implements Extension {
     }
 
     @Override
-    public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+    public MethodVisitor visitMethod(
+        int access, String name, String descriptor, String signature, String[] thrown) {
       return new MethodVisitor(Opcodes.ASM9) {
         @Override
         public void visitLdcInsn(Object value) {
@@ -105,10 +122,14 @@ public final class Documents implements Extension {
         }
 
         @Override
-        public void visitMethodInsn(int opcode, String owner, String called, String type, boolean isInterface) {
-          if (owner.startsWith("org/w3c/dom/") && literal instanceof String && NAME.matcher((String) literal).matches()) {
+        public void visitMethodInsn(
+            int opcode, String owner, String called, String type, boolean isInterface) {
+          if (owner.startsWith("org/w3c/dom/")
+              && literal instanceof String
+              && NAME.matcher((String) literal).matches()) {
             boolean isElement = called.startsWith("getElementsByTagName");
-            (isElement ? elements : called.startsWith("has") ? optional : attributes).add((String) literal);
+            (isElement ? elements : called.startsWith("has") ? optional : attributes)
+                .add((String) literal);
           }
           literal = null;
         }

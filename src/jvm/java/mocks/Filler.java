@@ -6,6 +6,7 @@ import burnish.probe.MethodFacts;
 import burnish.probe.Program;
 import burnish.values.Call;
 import burnish.values.Chooser;
+import burnish.values.Literal;
 import burnish.values.Prepared;
 import burnish.values.Scope;
 import burnish.values.Signature;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 
 /** Builds one of the project's beans with each property set that the code under test may read. */
@@ -39,23 +41,37 @@ final class Filler {
   /** Null if it is no bean. `act` is the method under test, or null for any of its class. */
   Value filled(Ty type, Executable act, Chooser chooser) {
     Scope scope = chooser.scope();
-    Bean bean = scope.isProject(type.raw) ? beans.computeIfAbsent(type, it -> new Bean(scope, it)) : null;
-    if (bean == null || bean.constructors.isEmpty() || bean.setters.isEmpty() && bean.lists.isEmpty()) {
+    Bean bean =
+        scope.isProject(type.raw) ? beans.computeIfAbsent(type, it -> new Bean(scope, it)) : null;
+    if (bean == null
+        || bean.constructors.isEmpty()
+        || bean.setters.isEmpty() && bean.lists.isEmpty()) {
       return null;
     }
-    Set<String> called = reaches.computeIfAbsent(act == null ? scope.target : act, it -> reach(scope, act));
+    Set<String> called =
+        reaches.computeIfAbsent(act == null ? scope.target : act, it -> reach(scope, act));
     depth++;
     try {
       Value object = plainCall(bean.constructors.get(0), null, chooser);
       List<Value> steps = new ArrayList<>();
       boolean hasLogic = hasLogic(bean, called, scope);
+      List<String> words = words(type, called);
+      Random random = chooser.random();
       bean.setters.forEach(
           (name, setter) -> {
             Ty wanted = setter.parameters.get(0);
-            boolean isSimple = wanted.raw.isEnum() || Scope.isJdk(wanted.raw) && wanted.arguments.isEmpty();
+            boolean isSimple =
+                wanted.raw.isEnum() || Scope.isJdk(wanted.raw) && wanted.arguments.isEmpty();
             boolean isRead = calls(called, bean.getters.get(name)) || hasLogic && isSimple;
-            if (isRead && (isSimple || depth < DEEPEST) && !bean.constructors.get(0).names.contains(name)) {
-              steps.add(plainCall(setter, object, chooser));
+            if (isRead
+                && (isSimple || depth < DEEPEST)
+                && !bean.constructors.get(0).names.contains(name)) {
+              boolean isWord =
+                  wanted.raw == String.class && !words.isEmpty() && random.nextInt(3) == 0;
+              steps.add(
+                  isWord
+                      ? setter.call(object, new Literal(words.get(random.nextInt(words.size()))))
+                      : plainCall(setter, object, chooser));
             }
           });
       bean.lists.forEach(
@@ -78,6 +94,18 @@ final class Filler {
         .anyMatch(it -> called.contains(bean.type.raw.getName() + "." + it.getName()));
   }
 
+  /** What the bean's own methods compare its properties with, which no branch distance shows. */
+  private List<String> words(Ty type, Set<String> called) {
+    List<String> words = new ArrayList<>();
+    for (MethodFacts method : program.facts(type.raw.getName()).methods) {
+      if (method.descriptor.endsWith("Z")
+          && called.contains(type.raw.getName() + "." + method.name)) {
+        method.constants.strings.stream().filter(Literal::fits).forEach(words::add);
+      }
+    }
+    return words;
+  }
+
   private static boolean calls(Set<String> called, Signature getter) {
     return getter != null
         && (called.contains(getter.owner.raw.getName() + "." + getter.name())
@@ -86,7 +114,8 @@ final class Filler {
 
   /** All that it calls, however indirectly, each as {@code a.B.name}. */
   private Set<String> reach(Scope scope, Executable act) {
-    ClassFacts owner = program.facts((act == null ? scope.target : act.getDeclaringClass()).getName());
+    ClassFacts owner =
+        program.facts((act == null ? scope.target : act.getDeclaringClass()).getName());
     MethodFacts start = owner == null || act == null ? null : owner.method(act);
     Deque<MethodFacts> waiting = new ArrayDeque<>();
     if (owner != null) {
@@ -115,7 +144,10 @@ final class Filler {
       parts.add(receiver);
     }
     for (int i = 0; i < signature.parameters.size(); i++) {
-      String name = signature.name().startsWith("set") ? Bean.property(signature.name()) : signature.names.get(i);
+      String name =
+          signature.name().startsWith("set")
+              ? Bean.property(signature.name())
+              : signature.names.get(i);
       parts.add(chooser.plain(signature.parameters.get(i), name));
     }
     return new Call(signature, parts);

@@ -64,7 +64,8 @@ final class Improviser {
     }
   }
 
-  private static Stub firstThatCanBeMade(Question question, Matchers call, Run run) throws Throwable {
+  private static Stub firstThatCanBeMade(Question question, Matchers call, Run run)
+      throws Throwable {
     for (int i = 0; i < TRIES; i++) {
       Stub stub = question.likely(call, run.chooser);
       try {
@@ -130,7 +131,8 @@ final class Improviser {
     return chosen;
   }
 
-  private Question question(Value mock, Matchers call, Map<Type, Ty> chosen, Caller caller, Run run) {
+  private Question question(
+      Value mock, Matchers call, Map<Type, Ty> chosen, Caller caller, Run run) {
     Method method = (Method) call.signature.member;
     Question question = new Question();
     caller.caught.forEach(name -> addFailures(question.failures, method, scope.find(name)));
@@ -190,7 +192,9 @@ final class Improviser {
     }
     if (result.isRaw() && Iterable.class.isAssignableFrom(result.raw)) {
       boolean isElement = !Iterable.class.isAssignableFrom(guess.raw);
-      return isElement && result.raw.getTypeParameters().length == 1 ? Ty.of(result.raw, guess) : null;
+      return isElement && result.raw.getTypeParameters().length == 1
+          ? Ty.of(result.raw, guess)
+          : null;
     }
     return result.raw == Object.class ? guess : null;
   }
@@ -211,6 +215,10 @@ final class Improviser {
     } else if (RuntimeException.class.isAssignableFrom(caught)) {
       found.add(caught);
     }
-    found.stream().filter(scope::sees).map(Ty::of).filter(it -> !failures.contains(it)).forEach(failures::add);
+    found.stream()
+        .filter(scope::sees)
+        .map(Ty::of)
+        .filter(it -> !failures.contains(it))
+        .forEach(failures::add);
   }
 }

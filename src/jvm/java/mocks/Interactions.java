@@ -29,6 +29,7 @@ final class Interactions {
   private static final int LONGEST_TEXT = 200;
 
   private final Scope scope;
+
   /** For each method under test and each of the fixture's mocks, the commands seen in any run. */
   private final Map<Object, Map<Method, Visit>> commands = new HashMap<>();
 
@@ -39,8 +40,10 @@ final class Interactions {
   void remember(Puppet puppet, Run run) {
     for (Visit visit : puppet.visits) {
       if (puppet.mock.id != MockValue.LOCAL && visit.isInAct && !visit.method.isVarArgs()) {
-        Map<Method, Visit> known = commands.computeIfAbsent(key(puppet, run), it -> new LinkedHashMap<>());
-        known.computeIfAbsent(visit.method, it -> new Visit(it, new Object[it.getParameterCount()], true));
+        Map<Method, Visit> known =
+            commands.computeIfAbsent(key(puppet, run), it -> new LinkedHashMap<>());
+        known.computeIfAbsent(
+            visit.method, it -> new Visit(it, new Object[it.getParameterCount()], true));
       }
     }
   }
@@ -56,7 +59,10 @@ final class Interactions {
     }
     Set<Visit> done = new HashSet<>();
     for (Visit visit : new ArrayList<>(puppet.visits)) {
-      if (visit.isInAct && !done.contains(visit) && matters(visit, puppet) && done.size() < MOST_CALLS) {
+      if (visit.isInAct
+          && !done.contains(visit)
+          && matters(visit, puppet)
+          && done.size() < MOST_CALLS) {
         Matchers call = exactly(puppet, visit, observer);
         List<Visit> same = call == null ? Collections.emptyList() : puppet.matching(call);
         if (!same.isEmpty()) {
@@ -107,7 +113,8 @@ final class Interactions {
   private List<Check> verify(
       Puppet puppet, Matchers call, List<Visit> same, Run run, Extension.Observer observer) {
     Visit last = same.get(same.size() - 1);
-    boolean isDirect = puppet.mock.id != MockValue.LOCAL || run.plan.act.parts.contains(puppet.mock);
+    boolean isDirect =
+        puppet.mock.id != MockValue.LOCAL || run.plan.act.parts.contains(puppet.mock);
     boolean isEffect = last.changesTheWorld() || isDirect && last.isCommand();
     Check.Rank rank = isEffect ? Check.Rank.EFFECT : Check.Rank.DETAIL;
     rank = isDirect && last.changesTheWorld() && run.thrown == null ? Check.Rank.PRIMARY : rank;
@@ -127,7 +134,8 @@ final class Interactions {
     for (int i = 0; i < call.values.size(); i++) {
       Object argument = last.arguments[i];
       if (call.values.get(i) != null && (argument instanceof Long || argument instanceof Date)) {
-        checks.add(new Verification(Check.Rank.DETAIL, puppet.mock, call.with(i, null), same.size()));
+        checks.add(
+            new Verification(Check.Rank.DETAIL, puppet.mock, call.with(i, null), same.size()));
       }
     }
     return checks;
@@ -137,7 +145,9 @@ final class Interactions {
   private Ty capturable(Object argument, Ty declared) {
     Class<?> model = scope.find(argument.getClass().getName());
     if (model != null && scope.isProject(model) && scope.sees(model)) {
-      return declared.raw == Object.class && model.getTypeParameters().length == 0 ? Ty.of(model) : declared;
+      return declared.raw == Object.class && model.getTypeParameters().length == 0
+          ? Ty.of(model)
+          : declared;
     }
     return argument instanceof Collection || argument instanceof Map ? declared : null;
   }
@@ -155,7 +165,9 @@ final class Interactions {
         if (puppet.visits.isEmpty()) {
           return Collections.singletonList(new Verification(rank, puppet.mock, null, 0));
         }
-        checks.add(new Verification(rank, puppet.mock, Matchers.any(signature, known.arguments.length), 0));
+        checks.add(
+            new Verification(
+                rank, puppet.mock, Matchers.any(signature, known.arguments.length), 0));
       }
     }
     return checks;

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 /** A method of a mock with the arguments that a stub or a check is about. */
 final class Matchers {
   final Signature signature;
+
   /** Null stands for any. Variable arguments are spread, as Mockito sees them. */
   final List<Value> values;
 

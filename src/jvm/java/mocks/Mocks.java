@@ -20,7 +20,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Gives the explorer mocked collaborators, a fixture that holds them, and checks on their calls. */
+/**
+ * Gives the explorer mocked collaborators, a fixture that holds them, and checks on their calls.
+ */
 public final class Mocks implements Extension {
   final Library library;
   final Improviser improviser;
@@ -55,13 +57,18 @@ public final class Mocks implements Extension {
 
   @Override
   public Value value(Ty type, String hint, Chooser chooser) {
-    boolean isOutOfReach = !roles.isValue(type.raw) && isAbstractOrForeign(type) && !chooser.canBuild(type);
+    boolean isOutOfReach =
+        !roles.isValue(type.raw) && isAbstractOrForeign(type) && !chooser.canBuild(type);
     if (wantsMock(type) || isOutOfReach && mayMock(type)) {
       return new MockValue(this, narrowed(type, chooser), MockValue.LOCAL, Collections.emptyList());
     }
     // What a collaborator returns is mostly complete, and the code relies on that.
-    boolean fills = chooser.random().nextInt(8) < (improviser.act() != null ? 7 : wiring == null ? 0 : 3);
-    return fills && !scope.isTarget(type.raw) ? filler.filled(type, improviser.act(), chooser) : null;
+    boolean fills =
+        chooser.random().nextInt(8)
+            < (improviser.act() != null ? 7 : wiring != null ? 3 : isWired ? 1 : 0);
+    return fills && !scope.isTarget(type.raw)
+        ? filler.filled(type, improviser.act(), chooser)
+        : null;
   }
 
   private boolean isAbstractOrForeign(Ty type) {
@@ -89,7 +96,8 @@ public final class Mocks implements Extension {
       isWired = true;
       wiring = Wiring.of(this, type, chooser);
     }
-    boolean departs = wiring == null || wiring.hasAlternatives() && chooser.random().nextInt(4) == 0;
+    boolean departs =
+        wiring == null || wiring.hasAlternatives() && chooser.random().nextInt(4) == 0;
     return departs || !wiring.subject().type.equals(type) ? null : wiring.subject();
   }
 
@@ -103,7 +111,8 @@ public final class Mocks implements Extension {
     for (Method method : byName.getOrDefault(called.getName(), Collections.emptyList())) {
       Class<?>[] own = method.getParameterTypes();
       if (own.length == given.length) {
-        if (IntStream.range(0, own.length).allMatch(i -> own[i].getName().equals(given[i].getName()))) {
+        if (IntStream.range(0, own.length)
+            .allMatch(i -> own[i].getName().equals(given[i].getName()))) {
           return method;
         }
         overriding = method;

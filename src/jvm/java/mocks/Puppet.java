@@ -16,8 +16,10 @@ final class Puppet implements InvocationHandler {
 
   final MockValue mock;
   final List<Visit> visits = new ArrayList<>();
+
   /** Each stub with the calls that it answered. */
   final Map<Stub, List<Visit>> stubs = new LinkedHashMap<>();
+
   /** While the fixture is made, a test has stubbed nothing yet. */
   boolean isAsleep;
 

@@ -24,12 +24,16 @@ final class Question {
 
   /** The types of result that the caller can use. There are none for a void method. */
   final List<Ty> results = new ArrayList<>();
+
   /** What the caller is prepared for. */
   final List<Ty> failures = new ArrayList<>();
+
   /** The argument that it may give back. */
   int echo = NO_ECHO;
+
   /** Whether it may give back the mock, as a builder's methods do. */
   boolean isFluent;
+
   /** Whether javac would refuse our result in `thenReturn`. */
   boolean isUnchecked;
 
@@ -89,7 +93,9 @@ final class Question {
     Class<?> result = call.signature.result.raw;
     for (Value key : call.values) {
       boolean namesIt = key instanceof Literal && Scope.isJdk(result) && !result.isInterface();
-      if (namesIt && call.values.size() == 1 && ((Literal) key).value.toString().matches("[A-Za-z]\\w*")) {
+      if (namesIt
+          && call.values.size() == 1
+          && ((Literal) key).value.toString().matches("[A-Za-z]\\w*")) {
         return ((Literal) key).value.toString();
       }
     }

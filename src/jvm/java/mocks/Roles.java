@@ -27,6 +27,7 @@ public final class Roles {
       Pattern.compile("Autowired|Inject|EJB|Resource|Persistence(Context|Unit)|Reference|Context");
   private static final Pattern DATA =
       Pattern.compile("Entity|Document|Embeddable|MappedSuperclass|Table|ConfigurationProperties");
+
   /** Library classes that talk to the world outside. */
   private static final Pattern GATEWAY =
       Pattern.compile(".*(Template|Client|Service|Repository|Dao|DAO|Gateway|Sender|Publisher)");

@@ -27,7 +27,8 @@ public final class SpringObjects implements Extension {
   private static final String SPRING = "org.springframework.";
   private static final String ERRORS = SPRING + "validation.Errors";
   private static final String MODEL = SPRING + "ui.ExtendedModelMap";
-  private static final String REDIRECT = SPRING + "web.servlet.mvc.support.RedirectAttributesModelMap";
+  private static final String REDIRECT =
+      SPRING + "web.servlet.mvc.support.RedirectAttributesModelMap";
   private static final int MOST_ENTRIES = 8;
 
   private final Scope scope;
@@ -68,11 +69,13 @@ public final class SpringObjects implements Extension {
         return new Signature(scope, page, page.raw.getConstructor(List.class)).call(content);
       case "Pageable":
         Class<?> request = load(SPRING + "data.domain.PageRequest");
-        return method(Ty.of(request), "of", int.class, int.class).call(new Literal(0), new Literal(10));
+        return method(Ty.of(request), "of", int.class, int.class)
+            .call(new Literal(0), new Literal(10));
       case "ResponseEntity":
         Method ok = type.raw.getMethod("ok", Object.class);
         Map<Type, Ty> body = Collections.singletonMap(ok.getTypeParameters()[0], type.argument(0));
-        return new Signature(scope, Ty.of(type.raw), ok, body).call(chooser.plain(type.argument(0), "body"));
+        return new Signature(scope, Ty.of(type.raw), ok, body)
+            .call(chooser.plain(type.argument(0), "body"));
       case "HttpServletRequest":
         // Only a mock learns which parameters the code asks for.
         return random.nextBoolean() ? make(SPRING + "mock.web.MockHttpServletRequest") : null;
@@ -90,7 +93,8 @@ public final class SpringObjects implements Extension {
     Ty map = Ty.of(HashMap.class, Ty.STRING, Ty.OBJECT);
     Value form = new Signature(scope, map, HashMap.class.getConstructor()).call();
     Constructor<?> constructor = type.raw.getConstructor(Map.class, String.class);
-    Value errors = new Fixed(new Signature(scope, type, constructor).call(form, new Literal("form")));
+    Value errors =
+        new Fixed(new Signature(scope, type, constructor).call(form, new Literal("form")));
     Value reject = method(type, "reject", String.class).call(errors, new Literal("invalid"));
     return isRejected ? Prepared.of(errors, Collections.singletonList(reject)) : errors;
   }
@@ -147,7 +151,8 @@ public final class SpringObjects implements Extension {
     return new Signature(scope, Ty.of(load(name)), load(name).getConstructor()).call();
   }
 
-  private Signature method(Ty owner, String name, Class<?>... parameters) throws NoSuchMethodException {
+  private Signature method(Ty owner, String name, Class<?>... parameters)
+      throws NoSuchMethodException {
     return new Signature(scope, owner, owner.raw.getMethod(name, parameters));
   }
 

@@ -99,7 +99,8 @@ final class Stub extends Value {
     for (Value answer : way == Way.ITSELF ? Collections.singletonList(mock) : answers) {
       values.add(script.of(answer));
     }
-    Object answer = Json.object("kind", "returns", "values", values, "unchecked", question.isUnchecked);
+    Object answer =
+        Json.object("kind", "returns", "values", values, "unchecked", question.isUnchecked);
     if (way == Way.THROWS) {
       answer = Json.object("kind", "throws", "value", values.get(0));
     } else if (way == Way.ECHOES) {
@@ -133,7 +134,9 @@ final class Stub extends Value {
 
   @Override
   public String hint(int part) {
-    return part < answers.size() ? Question.hint(call) : call.name(call.values.indexOf(parts.get(part)));
+    return part < answers.size()
+        ? Question.hint(call)
+        : call.name(call.values.indexOf(parts.get(part)));
   }
 
   @Override
@@ -146,7 +149,8 @@ final class Stub extends Value {
       return answering(longer);
     }
     if (way == Way.RETURNS && !result.raw.isPrimitive() && random.nextInt(4) == 0) {
-      boolean isContainer = result.raw.getName().matches("java\\.util\\.(Optional|List|Set|Map|Coll).*");
+      boolean isContainer =
+          result.raw.getName().matches("java\\.util\\.(Optional|List|Set|Map|Coll).*");
       return isContainer ? new Stub(question, call, Way.NOTHING) : answering(nothing());
     }
     return way == Way.THROWS ? question.likely(call, chooser) : question.another(call, chooser);

@@ -53,9 +53,11 @@ final class Understudy {
     handler = made.getField("handler$");
     // Mockito's own way past the constructors.
     ClassLoader loader = type.getClassLoader();
-    Object objenesis = loader.loadClass("org.objenesis.ObjenesisStd").getConstructor().newInstance();
+    Object objenesis =
+        loader.loadClass("org.objenesis.ObjenesisStd").getConstructor().newInstance();
     instantiator = Reflect.call(objenesis, "getInstantiatorOf", made);
-    instantiate = loader.loadClass("org.objenesis.instantiator.ObjectInstantiator").getMethod("newInstance");
+    instantiate =
+        loader.loadClass("org.objenesis.instantiator.ObjectInstantiator").getMethod("newInstance");
   }
 
   Object make(InvocationHandler answers) throws Exception {
@@ -73,7 +75,9 @@ final class Understudy {
     Map<String, Method> found = new TreeMap<>();
     for (Method method : all) {
       int modifiers = method.getModifiers();
-      if (Modifier.isFinal(modifiers) && Modifier.isPublic(modifiers) && !Modifier.isStatic(modifiers)
+      if (Modifier.isFinal(modifiers)
+          && Modifier.isPublic(modifiers)
+          && !Modifier.isStatic(modifiers)
           && method.getDeclaringClass() != Object.class) {
         throw new NoSuchMethodException("no subclass can override " + method);
       }
@@ -89,9 +93,11 @@ final class Understudy {
   private static Class<?> define(Class<?> beside, byte[] bytes) throws Exception {
     Method within;
     try {
-      within = MethodHandles.class.getMethod("privateLookupIn", Class.class, MethodHandles.Lookup.class);
+      within =
+          MethodHandles.class.getMethod("privateLookupIn", Class.class, MethodHandles.Lookup.class);
     } catch (NoSuchMethodException java8) {
-      Method define = ClassLoader.class.getDeclaredMethod("defineClass", byte[].class, int.class, int.class);
+      Method define =
+          ClassLoader.class.getDeclaredMethod("defineClass", byte[].class, int.class, int.class);
       define.setAccessible(true);
       return (Class<?>) Reflect.invoke(define, beside.getClassLoader(), bytes, 0, bytes.length);
     }
@@ -103,13 +109,15 @@ final class Understudy {
     String parent = Type.getInternalName(type);
     String name = parent + "$Understudy";
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-    writer.visit(Opcodes.V1_8, Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC, name, null, parent, null);
+    writer.visit(
+        Opcodes.V1_8, Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC, name, null, parent, null);
     writer.visitField(Opcodes.ACC_PUBLIC, "handler$", "L" + HANDLER + ";", null, null);
     writer.visitField(Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC, "methods$", METHODS, null, null);
     for (int i = 0; i < methods.size(); i++) {
       Method method = methods.get(i);
       String descriptor = Type.getMethodDescriptor(method);
-      MethodVisitor code = writer.visitMethod(Opcodes.ACC_PUBLIC, method.getName(), descriptor, null, null);
+      MethodVisitor code =
+          writer.visitMethod(Opcodes.ACC_PUBLIC, method.getName(), descriptor, null, null);
       code.visitVarInsn(Opcodes.ALOAD, 0);
       code.visitFieldInsn(Opcodes.GETFIELD, name, "handler$", "L" + HANDLER + ";");
       code.visitVarInsn(Opcodes.ALOAD, 0);
@@ -117,7 +125,8 @@ final class Understudy {
       code.visitLdcInsn(i);
       code.visitInsn(Opcodes.AALOAD);
       pack(code, method.getParameterTypes());
-      String invoke = "(Ljava/lang/Object;Ljava/lang/reflect/Method;[Ljava/lang/Object;)Ljava/lang/Object;";
+      String invoke =
+          "(Ljava/lang/Object;Ljava/lang/reflect/Method;[Ljava/lang/Object;)Ljava/lang/Object;";
       code.visitMethodInsn(Opcodes.INVOKEINTERFACE, HANDLER, "invoke", invoke, true);
       giveBack(code, method.getReturnType());
       code.visitMaxs(0, 0);
@@ -137,7 +146,8 @@ final class Understudy {
       if (parameters[i].isPrimitive()) {
         Type box = boxed(parameters[i]);
         String descriptor = Type.getMethodDescriptor(box, parameter);
-        code.visitMethodInsn(Opcodes.INVOKESTATIC, box.getInternalName(), "valueOf", descriptor, false);
+        code.visitMethodInsn(
+            Opcodes.INVOKESTATIC, box.getInternalName(), "valueOf", descriptor, false);
       }
       code.visitInsn(Opcodes.AASTORE);
       slot += parameter.getSize();
@@ -148,7 +158,8 @@ final class Understudy {
     String box = boxed(result).getInternalName();
     code.visitTypeInsn(Opcodes.CHECKCAST, box);
     if (result.isPrimitive() && result != void.class) {
-      code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, box, result + "Value", "()" + Type.getDescriptor(result), false);
+      code.visitMethodInsn(
+          Opcodes.INVOKEVIRTUAL, box, result + "Value", "()" + Type.getDescriptor(result), false);
     }
     code.visitInsn(Type.getType(result).getOpcode(Opcodes.IRETURN));
   }

@@ -12,6 +12,7 @@ import java.util.List;
 /** Checks how often a mock got a call. */
 final class Verification extends Check {
   private final Value mock;
+
   /** Null for the check that it got none at all. */
   private final Matchers call;
 

@@ -14,6 +14,7 @@ final class Visit {
 
   /** As the scope has it. */
   final Method method;
+
   /** Variable arguments are spread. */
   final Object[] arguments;
 

@@ -36,6 +36,7 @@ final class Wiring {
   private final Mocks mocks;
   private final Scope scope;
   private final Ty type;
+
   /** Without stubs. The id of each is its index plus one. */
   private final List<Value> bare = new ArrayList<>();
 
@@ -96,7 +97,8 @@ final class Wiring {
       Value value = chooser.plain(wanted, name);
       Set<Value> all = new HashSet<>();
       Plan.collect(value, all);
-      if (all.stream().allMatch(it -> it.isConstant() || it instanceof Call || it instanceof ArrayOf)) {
+      if (all.stream()
+          .allMatch(it -> it.isConstant() || it instanceof Call || it instanceof ArrayOf)) {
         return value instanceof NullValue ? null : value;
       }
     }
@@ -108,7 +110,8 @@ final class Wiring {
       if (method.getParameterCount() == 1 && !Modifier.isStatic(method.getModifiers())) {
         Signature setter = new Signature(scope, type, method);
         Ty wanted = setter.parameters.get(0);
-        boolean isPlain = method.getName().matches("set[A-Z].*") && !isWired(wanted) && mocks.wantsMock(wanted);
+        boolean isPlain =
+            method.getName().matches("set[A-Z].*") && !isWired(wanted) && mocks.wantsMock(wanted);
         if (setter.isUsable && (isPlain || Roles.isInjected(method) && mocks.mayMock(wanted))) {
           setters.put(setter, mock(wanted, Bean.property(method.getName())));
         }
@@ -128,7 +131,9 @@ final class Wiring {
         fields.put(field, mock(wanted, field.getName()));
       }
     }
-    for (Class<?> owner = type.raw; owner != null && !fields.isEmpty(); owner = owner.getSuperclass()) {
+    for (Class<?> owner = type.raw;
+        owner != null && !fields.isEmpty();
+        owner = owner.getSuperclass()) {
       wireByType(owner);
     }
   }
@@ -169,7 +174,8 @@ final class Wiring {
   /** `stubbed` stands for the bare mocks, in their order. */
   Object make(List<Value> stubbed, Run run) throws Throwable {
     UnaryOperator<Value> actual = it -> bare.contains(it) ? stubbed.get(bare.indexOf(it)) : it;
-    Value subject = new Call(constructor, arguments.stream().map(actual).collect(Collectors.toList()));
+    Value subject =
+        new Call(constructor, arguments.stream().map(actual).collect(Collectors.toList()));
     Object object = run.get(subject);
     for (Map.Entry<Field, Value> entry : fields.entrySet()) {
       inject(object, run.realm.field(entry.getKey()), run.get(actual.apply(entry.getValue())));
@@ -184,7 +190,8 @@ final class Wiring {
   private static void inject(Object object, Field field, Object mock) throws Exception {
     Method setter;
     try {
-      setter = object.getClass().getMethod("set" + Bean.capitalised(field.getName()), field.getType());
+      setter =
+          object.getClass().getMethod("set" + Bean.capitalised(field.getName()), field.getType());
     } catch (NoSuchMethodException none) {
       field.set(object, mock);
       return;

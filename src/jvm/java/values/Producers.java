@@ -196,7 +196,9 @@ final class Producers {
   private void add(Signature signature, boolean isElement, double appeal, List<Way> found) {
     Class<?> owner = signature.member.getDeclaringClass();
     boolean goesOutside = signature.parameters.stream().anyMatch(it -> OUTSIDE.contains(it.raw));
+    boolean isRandom = signature.name().matches("(?i).*random.*");
     if (signature.isUsable
+        && !isRandom
         && (scope.isProject(owner) || !goesOutside && !signature.isDeprecated())) {
       double shunned = (signature.isDeprecated() ? 0.25 : 1) * (goesOutside ? 0.2 : 1);
       found.add(new Way(null, signature, isElement, appeal * shunned));
