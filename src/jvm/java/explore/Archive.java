@@ -60,7 +60,10 @@ final class Archive {
   /** Each plan that was the first to reach something. */
   final List<Prospect> corpus = new ArrayList<>();
 
-  private final Setting setting;
+  /** Those that gave no test, and may do as the start of one. */
+ final Deque<Prospect> discarded = new ArrayDeque<>();
+
+ private final Setting setting;
   private final Entries entries;
   private final Trace trace;
 
@@ -170,6 +173,7 @@ final class Archive {
   /** Makes room for other plans, since this one gave no test. */
   void discard(Prospect prospect) {
     prospect.entry.letdowns = Math.min(prospect.entry.letdowns + 1, 3);
+ discarded.add(prospect);
     for (Lead lead : goals) {
       if (lead.best == prospect) {
         lead.best = null;

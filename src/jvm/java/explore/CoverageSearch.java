@@ -19,7 +19,8 @@ final class CoverageSearch {
   private static final int FIRST_TRIES = 12;
   private static final int PATIENCE_FOR_A_GOAL = 500;
   private static final int MOST_PATIENCE = 60_000;
-  private static final int LONGEST_CLIMB = 60;
+  private static final int FOLLOW_UPS = 30;
+ private static final int LONGEST_CLIMB = 60;
 
   private final Setting setting;
   private final Entries entries;
@@ -57,6 +58,12 @@ final class CoverageSearch {
           entry.tries++;
           attempt(breeder.fresh(entry, round < 2));
         }
+      }
+    }
+    while (!archive.discarded.isEmpty()) {
+      Prospect mute = archive.discarded.poll();
+      for (int i = 0; i < FOLLOW_UPS && !mute.threw && setting.quest.spent() < until; i++) {
+        attempt(breeder.follow(mute.plan, dice.pick(entries.all)));
       }
     }
     listOpen();
@@ -169,7 +176,9 @@ final class CoverageSearch {
 
   /** The plan with another call of the class after it, or in its place. */
   Plan followUp(Prospect parent) {
-    return breeder.redirect(parent.plan, dice.pick(entries.all), parent.threw);
+    Entry entry = dice.pick(entries.all);
+    Plan longer = parent.threw || dice.chance(30) ? null : breeder.follow(parent.plan, entry);
+    return longer != null ? longer : breeder.redirect(parent.plan, entry, parent.threw);
   }
 
   /** Runs it and tells the archive. Gives the run if it is sound, with the trace as it left it. */

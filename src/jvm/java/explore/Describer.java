@@ -57,7 +57,9 @@ final class Describer implements Extension.Observer {
   public List<Check> describe(Value value, Check.Rank rank) {
     found = new ArrayList<>();
     look(value, 0);
-    if (found.isEmpty() && read(value) != UNREADABLE && rank == Check.Rank.PRIMARY) {
+    boolean isNew = value instanceof Call && ((Call) value).signature.member instanceof Constructor;
+    // What `new` gives is never null, so that check could not fail.
+    if (found.isEmpty() && !isNew && value.type.raw != void.class && read(value) != UNREADABLE && rank == Check.Rank.PRIMARY) {
       add(Assertion.Kind.NOT_NULL, null, value);
     }
 
@@ -218,6 +220,9 @@ final class Describer implements Extension.Observer {
     for (Signature getter : readers.plain) {
       boolean isCircular = getter.result.raw == value.type.raw && depth > 0;
       look(getter.call(value), isCircular ? DEEPEST + 1 : depth + 1);
+    }
+    if (run.plan.act.signature.isDeprecated()) {
+      readers.deprecated.forEach(getter -> look(getter.call(value), DEEPEST + 1));
     }
     for (Field field : readers.fields) {
       look(

@@ -34,7 +34,8 @@ final class Entries {
   /** The detour of a call that is not known to lead to a method at all. */
   static final int UNRELATED = 12;
 
-  private static final int INHERITED = 5;
+  private static final int INHERITED = 4;
+ private static final int INTERNAL = 7;
   private static final int MOST_RECEIVERS = 30;
   private static final int MOST_OBSTACLES = 5;
   private static final Pattern OF_JDK_INTERFACES =
@@ -154,7 +155,11 @@ final class Entries {
     if (place < 0) {
       return UNRELATED;
     }
-    return entry.facts == method ? 0 : above.get(0) == method ? 4 : Math.min(place, 2);
+    if (Scope.isInternal(entry.signature.member)) {
+      return entry.facts == method ? INTERNAL : INTERNAL + 1;
+    }
+    boolean isOpen = above.get(0) == method && Modifier.isPublic(method.access);
+    return entry.facts == method ? 0 : isOpen ? 4 : Math.min(place, 2);
   }
 
   /** Those that may reach the method, the most direct first. */

@@ -25,7 +25,10 @@ final class Entry {
   /** The best run so far that shows what it is for. */
   Prospect main;
 
-  int tries;
+  /** The getters and fields that have shown what it changes. */
+ final Set<Member> effects = new HashSet<>();
+
+ int tries;
 
   /** How many runs of it a test could repeat. */
   int successes;

@@ -28,7 +28,10 @@ final class Getters {
   /** Those that take one key, such as a name. */
   final List<Signature> keyed = new ArrayList<>();
 
-  final List<Field> fields = new ArrayList<>();
+  /** Only for tests of what is itself deprecated. */
+ final List<Signature> deprecated = new ArrayList<>();
+
+ final List<Field> fields = new ArrayList<>();
 
   /** Null unless the project wrote one. */
   Signature text;
@@ -43,7 +46,7 @@ final class Getters {
     for (Method method : scope.methods(type.raw)) {
       Class<?> owner = method.getDeclaringClass();
       boolean isShunned =
-          Modifier.isStatic(method.getModifiers()) || method.isAnnotationPresent(Deprecated.class);
+          Modifier.isStatic(method.getModifiers());
       if (!isShunned
           && method.getReturnType() != void.class
           && !Scope.isJdk(owner)
@@ -69,7 +72,11 @@ final class Getters {
         || name.toLowerCase(Locale.ROOT).contains("hash") && method.result.raw == int.class) {
       return;
     }
-    if (method.parameters.size() == 1) {
+    if (method.member.isAnnotationPresent(Deprecated.class)) {
+      if (isOfProject && method.parameters.isEmpty() && PROPERTY.matcher(name).matches()) {
+        deprecated.add(method);
+      }
+    } else if (method.parameters.size() == 1) {
       if (isOfProject && KEYED.matcher(name).matches()) {
         keyed.add(method);
       }

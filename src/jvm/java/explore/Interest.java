@@ -49,10 +49,7 @@ final class Interest {
     for (Value at = check.actual;
         !at.parts.isEmpty() && !plan.values().contains(at);
         at = at.parts.get(0)) {
-      Member member =
-          at instanceof Call
-              ? ((Call) at).signature.member
-              : at instanceof FieldRead ? ((FieldRead) at).field : null;
+      Member member = member(at);
       boolean isText =
           member != null
               && member.getName().equals("toString")
@@ -62,6 +59,20 @@ final class Interest {
       }
     }
     return false;
+  }
+
+  /** The getter or field of a plan's object through which the check looks, or null. */
+  static Member window(Check check, Plan plan) {
+    Member member = null;
+    Value at = check instanceof Assertion ? ((Assertion) check).actual : plan.act;
+    for (; !at.parts.isEmpty() && !plan.values().contains(at); at = at.parts.get(0)) {
+      member = member(at);
+    }
+    return member;
+  }
+
+  private static Member member(Value value) {
+    return value instanceof Call ? ((Call) value).signature.member : value instanceof FieldRead ? ((FieldRead) value).field : null;
   }
 
   /** Whether it finds null, zero or nothing. */

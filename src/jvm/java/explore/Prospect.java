@@ -44,7 +44,7 @@ final class Prospect {
         (threw ? 40 : 0)
             + (isAccident ? ACCIDENT : 0)
             + (Scope.isInternal(entry.signature.member) ? 20 : 0);
-    return plan.weight() + shunned + 60 * entry.letdowns;
+    return plan.weight() + shunned + 100 * entry.letdowns;
   }
 
   static BitSet reached(Trace trace) {
