@@ -5,8 +5,10 @@ import burnish.probe.MethodFacts;
 import burnish.probe.Mutant;
 import burnish.probe.Trace;
 import burnish.values.Plan;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -61,9 +63,9 @@ final class Archive {
   final List<Prospect> corpus = new ArrayList<>();
 
   /** Those that gave no test, and may do as the start of one. */
- final Deque<Prospect> discarded = new ArrayDeque<>();
+  final Deque<Prospect> discarded = new ArrayDeque<>();
 
- private final Setting setting;
+  private final Setting setting;
   private final Entries entries;
   private final Trace trace;
 
@@ -83,7 +85,7 @@ final class Archive {
   }
 
   /** Takes the sound run that has just ended. Tells whether it came nearer to anything. */
-  boolean offer(Plan plan, Entry entry, Throwable thrown) {
+  boolean offer(Plan plan, Entry entry, Throwable thrown, BitSet early) {
     boolean isAccident = Throws.isAccident(setting, thrown);
     int cost = Prospect.cost(plan, entry, thrown != null, isAccident);
     Prospect[] made = {null};
@@ -92,7 +94,7 @@ final class Archive {
             made[0] =
                 made[0] != null
                     ? made[0]
-                    : new Prospect(plan, entry, trace, thrown != null, isAccident);
+                    : new Prospect(plan, entry, trace, early, thrown != null, isAccident);
     boolean drifts = setting.dice.chance(12) && !isAccident;
     boolean isNearer = false;
     boolean isFirst = false;
@@ -101,7 +103,7 @@ final class Archive {
       Lead lead = goals.get(trace.touched(i));
       double distance = trace.distance(trace.touched(i));
       if (distance == 0) {
-        isFirst |= reach(lead, entry, cost, prospect);
+        isFirst |= reach(lead, early.get(trace.touched(i)) ? null : entry, cost, prospect);
         boolean isLine = setting.focus.goals.get(trace.touched(i)).kind == Goal.Kind.LINE;
         shown += isLine && lead.method == entry.facts ? 1 : 0;
       } else if (!lead.isReached()) {
@@ -126,11 +128,15 @@ final class Archive {
     return isFirst || isNearer;
   }
 
+  /** `entry` is null where only the preparing got there. */
   private boolean reach(Lead lead, Entry entry, int cost, Supplier<Prospect> prospect) {
     if (cost >= lead.cost) {
       return false;
     }
-    int total = cost + COST_OF_DETOUR * entries.detour(entry, lead.method);
+    int total =
+        cost
+            + COST_OF_DETOUR
+                * (entry == null ? Entries.UNRELATED : entries.detour(entry, lead.method));
     if (total >= lead.cost) {
       return false;
     }
@@ -173,7 +179,7 @@ final class Archive {
   /** Makes room for other plans, since this one gave no test. */
   void discard(Prospect prospect) {
     prospect.entry.letdowns = Math.min(prospect.entry.letdowns + 1, 3);
- discarded.add(prospect);
+    discarded.add(prospect);
     for (Lead lead : goals) {
       if (lead.best == prospect) {
         lead.best = null;

@@ -140,13 +140,17 @@ final class Breeder {
     return redirect(plan, dice.pick(entries.all), threw);
   }
 
-  /** The whole plan, and then a call on what it made or changed. Null if the entry takes neither. */
+  /**
+   * The whole plan, and then a call on what it made or changed. Null if the entry takes neither.
+   */
   Plan follow(Plan plan, Entry entry) {
     values.begin(plan);
     dice.near = entry.literals;
     List<Value> steps = new ArrayList<>(plan.steps);
     Value object = entry.signature.owner.accepts(plan.act.type) ? plan.act : plan.act.receiver();
-    if (object == null || !entry.signature.hasReceiver() || !entry.signature.owner.accepts(object.type)) {
+    if (object == null
+        || !entry.signature.hasReceiver()
+        || !entry.signature.owner.accepts(object.type)) {
       return null;
     }
     if (object != plan.act) {

@@ -20,7 +20,7 @@ final class CoverageSearch {
   private static final int PATIENCE_FOR_A_GOAL = 500;
   private static final int MOST_PATIENCE = 60_000;
   private static final int FOLLOW_UPS = 30;
- private static final int LONGEST_CLIMB = 60;
+  private static final int LONGEST_CLIMB = 60;
 
   private final Setting setting;
   private final Entries entries;
@@ -192,7 +192,7 @@ final class CoverageSearch {
     int known = archive.corpus.size();
     if (isSound) {
       entry.successes++;
-      archive.offer(run.revisedPlan(), entry, run.thrown);
+      archive.offer(run.revisedPlan(), entry, run.thrown, runner.early);
       entries.discover(run);
     }
     boolean isFind = archive.corpus.size() > known;

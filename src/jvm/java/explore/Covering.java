@@ -101,6 +101,12 @@ final class Covering {
     return prospect != null && archive.counted.get(goal) && (isLine || !prospect.isAccident);
   }
 
+  private int detour(Prospect prospect, int goal) {
+    return prospect.early.get(goal)
+        ? Entries.UNRELATED
+        : entries.detour(prospect.entry, archive.goals.get(goal).method);
+  }
+
   /** The open goals that it reaches about as directly as any plan does. */
   private BitSet gain(Prospect prospect) {
     BitSet gain = new BitSet();
@@ -109,9 +115,7 @@ final class Covering {
         .filter(
             goal -> {
               Archive.Lead lead = archive.goals.get(goal);
-              return lead.best == null
-                  || entries.detour(prospect.entry, lead.method)
-                      <= 2 + entries.detour(lead.best.entry, lead.method);
+              return lead.best == null || detour(prospect, goal) <= 2 + detour(lead.best, goal);
             })
         .forEach(gain::set);
     return gain;

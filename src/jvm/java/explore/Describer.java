@@ -2,6 +2,7 @@ package burnish.explore;
 
 import burnish.values.ArrayPart;
 import burnish.values.Assertion;
+import burnish.values.Call;
 import burnish.values.Cast;
 import burnish.values.Check;
 import burnish.values.Expected;
@@ -15,6 +16,7 @@ import burnish.values.Signature;
 import burnish.values.Ty;
 import burnish.values.Value;
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -59,7 +61,11 @@ final class Describer implements Extension.Observer {
     look(value, 0);
     boolean isNew = value instanceof Call && ((Call) value).signature.member instanceof Constructor;
     // What `new` gives is never null, so that check could not fail.
-    if (found.isEmpty() && !isNew && value.type.raw != void.class && read(value) != UNREADABLE && rank == Check.Rank.PRIMARY) {
+    if (found.isEmpty()
+        && !isNew
+        && value.type.raw != void.class
+        && read(value) != UNREADABLE
+        && rank == Check.Rank.PRIMARY) {
       add(Assertion.Kind.NOT_NULL, null, value);
     }
 

@@ -35,7 +35,7 @@ final class Entries {
   static final int UNRELATED = 12;
 
   private static final int INHERITED = 4;
- private static final int INTERNAL = 7;
+  private static final int INTERNAL = 7;
   private static final int MOST_RECEIVERS = 30;
   private static final int MOST_OBSTACLES = 5;
   private static final Pattern OF_JDK_INTERFACES =

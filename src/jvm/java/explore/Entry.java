@@ -4,9 +4,12 @@ import burnish.probe.MethodFacts;
 import burnish.values.Pool;
 import burnish.values.Signature;
 import burnish.values.Value;
+import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** A constructor or method that can be a test's call. */
 final class Entry {
@@ -26,9 +29,9 @@ final class Entry {
   Prospect main;
 
   /** The getters and fields that have shown what it changes. */
- final Set<Member> effects = new HashSet<>();
+  final Set<Member> effects = new HashSet<>();
 
- int tries;
+  int tries;
 
   /** How many runs of it a test could repeat. */
   int successes;

@@ -1,61 +1,52 @@
 package burnish.explore;
 
-import burnish.probe.Abort;
 import burnish.probe.Trace;
-import burnish.values.ArrayOf;
 import burnish.values.Assertion;
-import burnish.values.Call;
 import burnish.values.Check;
-import burnish.values.Copies;
 import burnish.values.Expected;
-import burnish.values.Lambda;
-import burnish.values.Literal;
 import burnish.values.Plan;
 import burnish.values.ReadyCase;
 import burnish.values.Run;
 import burnish.values.Thrown;
-import burnish.values.Ty;
 import burnish.values.Value;
-import java.io.ByteArrayOutputStream;
-import java.io.StringWriter;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
-/** Finds what can be checked after a plan, which of it always holds, and which mutants it kills. */
+/** Finds what can be checked after a plan, and which of it always holds. */
 final class Examiner {
-  private static final int MOST_SHOWN = 4;
-  private static final int MOST_KILLERS = 7;
-
   /** The second shows what depends on an earlier run, such as a counter. */
   private static final int REPLAYS = 2;
 
   private static final int REPLAYS_OF_VARYING = 10;
-  private static final List<Class<?>> SINKS =
-      Arrays.asList(
-          StringWriter.class, StringBuilder.class, StringBuffer.class, ByteArrayOutputStream.class);
+
+  /** No replay here can show what depends on these. */
+  private static final Pattern OF_THE_MACHINE =
+      Pattern.compile("Runtime\\.|Thread\\.get|\\w+MXBean\\.");
+
+  final Kills kills;
 
   private final Setting setting;
   private final Runner runner;
   private final Trace trace;
-  private final Map<Ty, Getters> getters = new HashMap<>();
+  private final Observations observations;
 
   Examiner(Setting setting, Runner runner) {
     this.setting = setting;
     this.runner = runner;
     this.trace = setting.trace;
+    kills = new Kills(runner, trace);
+    observations = new Observations(setting);
   }
 
   /** With checks that may be flaky. Null if the run is unsound, or not as `isWanted` asks. */
   Trial glance(Plan plan, Predicate<Trial> isWanted, boolean needsChecks) {
-    return examine(plan, isWanted, needsChecks ? this::observe : run -> new ArrayList<>());
+    return examine(
+        plan, isWanted, needsChecks ? run -> observations.of(run, null) : run -> new ArrayList<>());
   }
 
   /** With only those checks that hold elsewhere too. Null if it makes no test. */
@@ -64,9 +55,10 @@ final class Examiner {
     runner.arrange(
         plan,
         run ->
-            states(run, new Describer(setting, run, getters))
+            observations
+                .states(run, observations.describer(run))
                 .forEach(it -> before.add(it.toString())));
-    return confirmed(examine(plan, it -> true, run -> observe(run, before)));
+    return confirmed(examine(plan, it -> true, run -> observations.of(run, before)));
   }
 
   /** Null unless all of its own checks hold. */
@@ -81,7 +73,7 @@ final class Examiner {
                 it -> it.thrown == null,
                 run -> {
                   List<Check> checks = new ArrayList<>(ready.checks);
-                  Describer describer = new Describer(setting, run, getters);
+                  Describer describer = observations.describer(run);
                   ready.views.forEach(
                       view ->
                           describer.describe(view, Check.Rank.PRIMARY).stream()
@@ -102,7 +94,7 @@ final class Examiner {
         plan,
         run -> {
           List<Plan> plans = new ArrayList<>();
-          Describer describer = new Describer(setting, run, getters);
+          Describer describer = observations.describer(run);
           setting.extensions.forEach(extension -> plans.addAll(extension.settled(run, describer)));
           return plans;
         });
@@ -140,7 +132,7 @@ final class Examiner {
           Trial trial = new Trial(plan, runner.entry(plan));
           trial.note(trace);
           trial.steps = trace.steps();
-          trial.thrown = run.thrown == null ? null : thrownType(run.thrown);
+          trial.thrown = run.thrown == null ? null : observations.thrownType(run.thrown);
           trial.isAccident = Throws.isAccident(setting, run.thrown);
           if (!isWanted.test(trial)) {
             return null;
@@ -148,78 +140,12 @@ final class Examiner {
           trace.record(false);
           trial.checks = observer.apply(run);
           trial.varies = trace.varying() != null;
+          if (trial.varies && OF_THE_MACHINE.matcher(trace.varying()).lookingAt()) {
+            runner.note(plan, "it reads " + trace.varying() + ", which differs between machines");
+            return null;
+          }
           return trial;
         });
-  }
-
-  private Ty thrownType(Throwable thrown) {
-    Class<?> type = thrown.getClass();
-    while (setting.scope.find(type.getName()) == null) {
-      type = type.getSuperclass();
-    }
-    return setting.scope.nameable(Ty.of(setting.scope.find(type.getName())));
-  }
-
-  private List<Check> observe(Run run) {
-    return observe(run, null);
-  }
-
-  /** `before` has what held before the act, if that is known. */
-  private List<Check> observe(Run run, Set<String> before) {
-    Describer describer = new Describer(setting, run, getters);
-    List<Check> checks = new ArrayList<>();
-    Call act = run.plan.act;
-    if (run.thrown != null) {
-      if (Throws.isDeliberate(setting, run.thrown) && !Throws.isAccident(setting, run.thrown)) {
-        Value message = setting.values.jdk.on(new Thrown(thrownType(run.thrown)), "getMessage");
-        checks.addAll(describer.describe(message, Check.Rank.PRIMARY));
-        checks.removeIf(
-            it ->
-                !(((Assertion) it).expected instanceof Literal)
-                    || ((Assertion) it).actual != message);
-      }
-    } else if (act.signature.name().equals("hashCode")
-        && act.parts.size() == 1
-        && act.receiver() != null) {
-      // Its number is no promise, but that equal objects agree is.
-      checks.add(new Assertion(Check.Rank.PRIMARY, Assertion.Kind.EQUAL, Copies.of(act), act));
-    } else {
-      checks.addAll(describer.describe(act, Check.Rank.PRIMARY));
-      for (Assertion state : states(run, describer)) {
-        checks.add(
-            before == null
-                    || Interest.isBrittle(state, run.plan)
-                    || before.contains(state.toString())
-                ? state
-                : state.ranked(Check.Rank.EFFECT));
-      }
-    }
-    setting.extensions.forEach(extension -> checks.addAll(extension.observe(run, describer)));
-    return checks;
-  }
-
-  private List<Assertion> states(Run run, Describer describer) {
-    Set<Value> objects = new LinkedHashSet<>();
-    for (Value value : run.plan.values()) {
-      if (SINKS.contains(value.type.raw) && value != run.plan.act && run.has(value)) {
-        objects.add(value);
-      }
-    }
-    for (Value part : run.plan.act.parts) {
-      boolean isReceiver = part == run.plan.act.receiver();
-      boolean isFixed =
-          part.isConstant()
-              || part instanceof Lambda
-              || part.type.raw == String.class
-              || part.type.raw.isPrimitive();
-      boolean isVarargs = part instanceof ArrayOf && run.plan.act.signature.member.isVarArgs();
-      if (!isFixed && !isVarargs && (isReceiver || !Copies.isForeign(part))) {
-        objects.add(part);
-      }
-    }
-    List<Assertion> states = new ArrayList<>();
-    objects.forEach(object -> states.addAll(describer.state(object)));
-    return states;
   }
 
   /** Replays it in another loader, locale and time, and drops the checks that fail there. */
@@ -233,8 +159,8 @@ final class Examiner {
           }
           List<Check> kept = new ArrayList<>();
           for (Check check : trial.checks) {
-            Check weaker = holds(check, run) ? check : presence(check);
-            if (weaker == check || weaker != null && holds(weaker, run)) {
+            Check weaker = Kills.holds(check, run, trace) ? check : presence(check);
+            if (weaker == check || weaker != null && Kills.holds(weaker, run, trace)) {
               kept.add(weaker);
             }
           }
@@ -255,59 +181,5 @@ final class Examiner {
     return isObject && !isMessage
         ? new Assertion(check.rank, Assertion.Kind.NOT_NULL, null, failed.actual)
         : null;
-  }
-
-  private boolean holds(Check check, Run run) {
-    trace.resume();
-    try {
-      return check.holds(run) && trace.stop() == null;
-    } catch (Throwable failure) {
-      return false;
-    }
-  }
-
-  /** Whether the trial tells the mutant from the real code. If so, it notes that, and by what. */
-  boolean kills(Trial trial, int mutant) {
-    Boolean isKilled =
-        runner.withMutant(
-            trial.plan,
-            mutant,
-            trial.steps,
-            run -> {
-              if (trace.stop() != null || run.isSpoiled()) {
-                return trace.stop() != null && trace.stop().why == Abort.Cause.STEPS;
-              }
-              return !trial.endsLike(run) || findKiller(trial, run);
-            });
-    trial.kills.set(mutant, Boolean.TRUE.equals(isKilled));
-    return Boolean.TRUE.equals(isKilled);
-  }
-
-  private boolean findKiller(Trial trial, Run run) {
-    Check best = null;
-    for (Check check : trial.checks) {
-      if (!holds(check, run)) {
-        if (check.rank == Check.Rank.PRIMARY || trial.killers.contains(check)) {
-          return true;
-        }
-        best = best == null || check.rank.compareTo(best.rank) < 0 ? check : best;
-      }
-    }
-    return best != null && trial.killers.size() < MOST_KILLERS && trial.killers.add(best);
-  }
-
-  /** Keeps the outcome, what kills, and a little of what shows the call's effect. */
-  static void chooseChecks(Trial trial) {
-    Set<Check> chosen = new HashSet<>(trial.killers);
-    trial.checks.stream().filter(it -> it.rank == Check.Rank.PRIMARY).forEach(chosen::add);
-    for (Check check : trial.checks) {
-      if (check.rank == Check.Rank.EFFECT && chosen.size() < MOST_SHOWN) {
-        chosen.add(check);
-      }
-    }
-    if (chosen.isEmpty() && trial.thrown == null) {
-      chosen.add(trial.checks.get(0));
-    }
-    trial.checks.retainAll(chosen);
   }
 }

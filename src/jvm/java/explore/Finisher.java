@@ -54,10 +54,10 @@ final class Finisher {
             trial.checks.size() < checks ? (BitSet) trial.kills.clone() : new BitSet();
         trial.killers.addAll(trial.checks);
         sure.add(0, trial);
-        doubtful.stream().forEach(mutant -> examiner.kills(trial, mutant));
+        doubtful.stream().forEach(mutant -> examiner.kills.tryOn(trial, mutant));
         trial.reached.stream()
             .filter(it -> wanted.get(it) && !trial.kills.get(it) && setting.quest.spent() < until)
-            .forEach(it -> examiner.kills(trial, it));
+            .forEach(it -> examiner.kills.tryOn(trial, it));
       }
     }
   }

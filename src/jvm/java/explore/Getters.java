@@ -29,9 +29,9 @@ final class Getters {
   final List<Signature> keyed = new ArrayList<>();
 
   /** Only for tests of what is itself deprecated. */
- final List<Signature> deprecated = new ArrayList<>();
+  final List<Signature> deprecated = new ArrayList<>();
 
- final List<Field> fields = new ArrayList<>();
+  final List<Field> fields = new ArrayList<>();
 
   /** Null unless the project wrote one. */
   Signature text;
@@ -45,8 +45,7 @@ final class Getters {
     }
     for (Method method : scope.methods(type.raw)) {
       Class<?> owner = method.getDeclaringClass();
-      boolean isShunned =
-          Modifier.isStatic(method.getModifiers());
+      boolean isShunned = Modifier.isStatic(method.getModifiers());
       if (!isShunned
           && method.getReturnType() != void.class
           && !Scope.isJdk(owner)

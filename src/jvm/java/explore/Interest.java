@@ -3,6 +3,7 @@ package burnish.explore;
 import burnish.values.ArrayOf;
 import burnish.values.Assertion;
 import burnish.values.Call;
+import burnish.values.Check;
 import burnish.values.FieldRead;
 import burnish.values.Literal;
 import burnish.values.NullValue;
@@ -72,7 +73,9 @@ final class Interest {
   }
 
   private static Member member(Value value) {
-    return value instanceof Call ? ((Call) value).signature.member : value instanceof FieldRead ? ((FieldRead) value).field : null;
+    return value instanceof Call
+        ? ((Call) value).signature.member
+        : value instanceof FieldRead ? ((FieldRead) value).field : null;
   }
 
   /** Whether it finds null, zero or nothing. */

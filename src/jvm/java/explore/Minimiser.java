@@ -150,7 +150,7 @@ final class Minimiser {
       return false;
     }
     for (int i = 0; i < kills.size(); i++) {
-      if (!examiner.kills(trial, kills.get(i))) {
+      if (!examiner.kills.tryOn(trial, kills.get(i))) {
         // The kill that was lost once is the likeliest to be lost again.
         Collections.swap(kills, 0, i);
         return false;

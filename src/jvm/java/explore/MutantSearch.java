@@ -72,11 +72,11 @@ final class MutantSearch {
       return;
     }
     boolean isKiller =
-        examiner.kills(trial, mutant)
+        examiner.kills.tryOn(trial, mutant)
             || trial.reached.stream()
                 .filter(it -> it != mutant && archive.openMutants.get(it) && dice.chance(30))
                 .limit(MOST_BYSTANDERS)
-                .anyMatch(it -> examiner.kills(trial, it));
+                .anyMatch(it -> examiner.kills.tryOn(trial, it));
     if (isKiller) {
       double now = setting.quest.spent();
       suite.adopt(

@@ -15,6 +15,10 @@ final class Prospect {
   final Plan plan;
   final Entry entry;
   final BitSet goals;
+
+  /** Those of them that its preparing reached, if that is known. */
+  final BitSet early;
+
   final boolean threw;
   final boolean isAccident;
 
@@ -28,8 +32,9 @@ final class Prospect {
   private Pool compared;
 
   /** From the trace of its run, which has just ended. */
-  Prospect(Plan plan, Entry entry, Trace trace, boolean threw, boolean isAccident) {
+  Prospect(Plan plan, Entry entry, Trace trace, BitSet early, boolean threw, boolean isAccident) {
     this.plan = plan;
+    this.early = early;
     this.entry = entry;
     this.threw = threw;
     this.isAccident = isAccident;

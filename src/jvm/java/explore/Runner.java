@@ -12,12 +12,17 @@ import java.util.function.Function;
 /** Runs plans under the guards, and says which runs a test could repeat. */
 final class Runner {
   private static final long STEPS = 60_000;
+  private static final BitSet NO_GOALS = new BitSet();
 
   private final Setting setting;
   private final Entries entries;
   private final Watchdog watchdog;
   private final Trace trace;
   private final BitSet hanging = new BitSet();
+
+  /** What the last explored run reached before its act, where no call graph can tell that. */
+  BitSet early = NO_GOALS;
+
   private Realm home;
   private StaticState statics;
 
@@ -50,6 +55,10 @@ final class Runner {
   Run explore(Plan plan) {
     trace.collectOperands(true);
     Run run = new Run(plan, home, setting.values);
+    early = NO_GOALS;
+    if (entry(plan) != null && entry(plan).facts == null) {
+      run.beforeAct = () -> early = Prospect.reached(trace);
+    }
     return atHome(run, Trace.NO_MUTANT, STEPS, it -> it);
   }
 
@@ -152,7 +161,7 @@ final class Runner {
     return false;
   }
 
-  private void note(Plan plan, String trouble) {
+  void note(Plan plan, String trouble) {
     if (entry(plan) != null) {
       entry(plan).trouble = trouble;
     }

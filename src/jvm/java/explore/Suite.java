@@ -76,11 +76,11 @@ final class Suite {
   private void killOpen(Trial trial) {
     trial.reached.stream()
         .filter(it -> archive.openMutants.get(it) && setting.quest.spent() < 1)
-        .forEach(it -> examiner.kills(trial, it));
+        .forEach(it -> examiner.kills.tryOn(trial, it));
   }
 
   private Trial keep(Trial trial) {
-    Examiner.chooseChecks(trial);
+    Kills.chooseChecks(trial);
     archive.openGoals.andNot(trial.goals);
     archive.openMutants.andNot(trial.kills);
     trials.add(trial);

@@ -26,6 +26,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns an object that a run gave into a value that a test can compare with. */
 public final class Expected {
@@ -36,13 +38,26 @@ public final class Expected {
   private static final Pattern IDENTITY =
       Pattern.compile("[\\w;]@[0-9a-f]{5,8}\\b|\\$\\$Lambda|\\$Proxy\\d|[mM]ock for |MockitoMock");
   private static final int SHORTEST_OF_MACHINE = 5;
+
   /** Texts that are the same in every replay here, and different on the maintainer's machine. */
   private static final List<String> OF_MACHINE =
       Stream.concat(
-              Stream.of("user.dir", "user.home", "user.name", "java.home", "java.io.tmpdir", "java.version", "java.vendor", "os.name", "os.arch", "os.version").map(System::getProperty),
+              Stream.of(
+                      "user.dir",
+                      "user.home",
+                      "user.name",
+                      "java.home",
+                      "java.io.tmpdir",
+                      "java.version",
+                      "java.vendor",
+                      "os.name",
+                      "os.arch",
+                      "os.version")
+                  .map(System::getProperty),
               Stream.of("PATH", "HOME", "HOSTNAME").map(System::getenv))
           .filter(it -> it != null && it.length() >= SHORTEST_OF_MACHINE)
           .collect(Collectors.toList());
+
   private static final List<Class<?>> PARSED =
       Arrays.asList(
           Instant.class,
@@ -99,7 +114,9 @@ public final class Expected {
     }
     if (Literal.fits(object)) {
       String text = object.toString();
-      return text.length() > LONGEST_TEXT || hasIdentity(text) || isOfThisMachine(text) ? null : new Literal(object);
+      return text.length() > LONGEST_TEXT || hasIdentity(text) || isOfThisMachine(text)
+          ? null
+          : new Literal(object);
     }
     if (object instanceof Enum) {
       Class<?> type = model(((Enum<?>) object).getDeclaringClass());
