@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::types::simple_name;
+use super::typing::name_of;
 use crate::finding::Snapshot;
 use crate::java::Source;
 use crate::java::symbols::Method;
@@ -44,7 +45,10 @@ impl<'a> Deprecations<'a> {
     }
 
     pub(super) fn of_method(&mut self, method: &Method) -> Option<&'static str> {
-        let parameters = method.parameters.iter().map(|it| simple_name(&it.to_string()).to_owned());
+        let parameters = method
+            .parameters
+            .iter()
+            .map(|it| simple_name(&name_of(it).unwrap_or_else(|| it.to_string())).to_owned());
         self.of_member(&method.owner, &method.name, Some(parameters.collect()))
     }
 

@@ -7,7 +7,7 @@ use super::tree;
 use super::types::{self, simple_name};
 use super::writer::Writer;
 use crate::coverage::conventions::{Assertions, Framework};
-use crate::jvm::explorer::case::{Case, Check, Expression};
+use crate::jvm::explorer::case::{Case, Check, Expression, Statement, Variable};
 
 impl Writer<'_> {
     pub(super) fn body(&mut self, case: &Case) -> Option<String> {
@@ -15,7 +15,12 @@ impl Writer<'_> {
         for (at, statement) in case.arrange.iter().enumerate() {
             page.statement(&self.statement(statement, &case.arrange[..at], false)?);
         }
-        page.blank();
+        // The last of several setters is no more the act than the others.
+        let sets = |it: &Expression| tree::method(it).is_some_and(|name| name.starts_with("set"));
+        let goes_on = matches!(case.arrange.last(), Some(Statement::Do { value }) if sets(value));
+        if !(goes_on && case.name.is_some() && sets(&case.act.value)) {
+            page.blank();
+        }
         match &case.act.throws {
             Some(thrown) => self.expect(&mut page, case, thrown)?,
             None => self.act(&mut page, case)?,
@@ -49,7 +54,7 @@ impl Writer<'_> {
                 wishes.extend(
                     has_name.then(|| noun(&result.ty)).filter(|it| last_words(it, 1) != "strings"),
                 );
-                wishes.push("result".to_owned());
+                wishes.extend(["result", "actual"].map(String::from));
                 self.expression(value)?.assigned_to(self.declare(result, &wishes)?)
             }
             None => self.action(value)?,
@@ -69,11 +74,8 @@ impl Writer<'_> {
             return self.checks(page, &rest);
         }
         // The checks may use any method of the class that is thrown.
-        let result = case.act.result.clone().map(|it| crate::jvm::explorer::case::Variable {
-            ty: thrown.to_owned(),
-            hint: None,
-            ..it
-        });
+        let result =
+            case.act.result.clone().map(|it| Variable { ty: thrown.to_owned(), hint: None, ..it });
         let Some(catcher) = conventions.catcher() else {
             // It would catch the failure too.
             (!["AssertionError", "Error", "Throwable"].contains(&simple_name(thrown)))

@@ -167,7 +167,12 @@ impl Writer<'_> {
                 Code::from(class).dot("captor", Vec::new())
             } else {
                 self.needs.warnings.extend(ty.contains('<').then_some("unchecked"));
-                Code::from(class).dot("forClass", vec![self.class_literal(ty)?])
+                let mut literal = self.class_literal(ty)?;
+                // In Mockito 1 the class must be the captor's very type.
+                if ty.contains('<') && !self.mockito_offers("nullable") {
+                    literal = literal.after(format!("({}) ", self.full_type("java.lang.Class")?));
+                }
+                Code::from(class).dot("forClass", vec![literal])
             };
             statements.push(value.assigned_to(declaration));
             captors.push((variable.id, name));

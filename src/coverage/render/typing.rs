@@ -105,7 +105,7 @@ impl Writer<'_> {
     }
 }
 
-fn name_of(ty: &Type) -> Option<String> {
+pub(super) fn name_of(ty: &Type) -> Option<String> {
     match ty {
         Type::Primitive(primitive) => Some(primitive.keyword().to_owned()),
         Type::Class(name, _) => Some(name.to_string()),

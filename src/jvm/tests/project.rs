@@ -121,7 +121,7 @@ pub(super) fn data_dir() -> PathBuf {
     env::var_os("BURNISH_TEST_DATA_DIR").map_or_else(default, PathBuf::from)
 }
 
-pub(super) fn succeed(command: &mut Command) {
+pub(crate) fn succeed(command: &mut Command) {
     let output = command.output().unwrap();
     let said = [output.stdout, output.stderr].concat();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&said));
@@ -144,7 +144,7 @@ fn javac(it: &Compilation) {
 }
 
 /// The jars of `group:artifact:version` and of what those need, fetched once.
-pub(super) fn jars(libraries: &[&str]) -> Vec<PathBuf> {
+pub(crate) fn jars(libraries: &[&str]) -> Vec<PathBuf> {
     let shelf = data_dir().join("test-jars");
     let folder = shelf.join(libraries.join("+").replace(':', "_"));
     if libraries.is_empty() {

@@ -4,6 +4,7 @@ use super::{Claim, approximately, is_container, is_empty};
 use crate::coverage::conventions::Framework;
 use crate::coverage::render::code::Code;
 use crate::coverage::render::types::{boxed, erased, is_primitive, unboxed};
+use crate::coverage::render::typing::name_of;
 use crate::coverage::render::writer::Writer;
 use crate::jvm::explorer::case::Expression;
 
@@ -28,9 +29,12 @@ impl Writer<'_> {
             .conventions
             .class_path
             .methods(self.conventions.habits.framework.asserts(), method);
-        overloads
-            .iter()
-            .any(|it| it.parameters.iter().map(ToString::to_string).eq(parameters.iter().copied()))
+        overloads.iter().any(|it| {
+            it.parameters
+                .iter()
+                .map(|it| name_of(it).unwrap_or_default())
+                .eq(parameters.iter().copied())
+        })
     }
 
     fn compare(&mut self, method: &str, expected: Code, actual: Code, delta: Option<Code>) -> Code {

@@ -154,14 +154,25 @@ impl Story<'_> {
         });
         let mut facts = Vec::new();
         for call in chain {
-            let Expression::Call { method, arguments, .. } = call else { continue };
+            let Expression::Call { target, method, arguments, .. } = call else { continue };
             let name = phrase(method);
             match (first_word(&name), &arguments[..]) {
                 (("get" | "build", _), _) => {}
                 (("set" | "with", rest), [value]) if !rest.is_empty() => {
                     facts.extend(self.about_property(last_words(&property(method), 3), value));
                 }
-                _ => facts.push(fact(format!("after {name}"), &name, Weight::Usual)),
+                _ => {
+                    let filled = tree::query(target).filter(|_| name == "add" || name == "put");
+                    let text = filled.map(|(_, getter)| format!("with {}", property(getter)));
+                    facts.push(fact(text.unwrap_or(format!("after {name}")), &name, Weight::Usual));
+                    for argument in arguments {
+                        let Some(topic) = self.type_of(argument).map(|it| noun(&it)) else {
+                            continue;
+                        };
+                        let parts = tree::arguments(self.resolved(argument));
+                        facts.extend(self.about_parts(last_words(&topic, 1), parts));
+                    }
+                }
             }
         }
         facts

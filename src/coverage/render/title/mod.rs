@@ -45,7 +45,15 @@ pub(super) fn titles(
     let reasons: Vec<_> =
         stories.iter().zip(&all).map(|(story, it)| story.reason(it, &all)).collect();
     for ((candidate, story), reason) in all.iter_mut().zip(&stories).zip(reasons) {
-        let Some((fact, is_sure)) = reason.filter(|_| story.case.name.is_none()) else { continue };
+        if story.case.name.is_some() {
+            continue;
+        }
+        let Some((fact, is_sure)) = reason else {
+            if let Some(complaint) = story.complaint() {
+                candidate.title.outcome = format!("fail with {complaint}");
+            }
+            continue;
+        };
         match fact.argument.filter(|_| is_sure && story.is_refusal()) {
             Some(argument) => candidate.title.outcome = format!("reject {argument}"),
             None => candidate.title.conditions.push(fact.phrase),
@@ -76,7 +84,10 @@ fn refined(at: usize, all: &[Candidate]) -> Title {
         twins.iter().filter(|(_, it)| !it.facts.iter().any(|it| it.phrase == fact.phrase)).count()
     };
     let is_new = |fact: &&Fact| !title.conditions.contains(&fact.phrase) && lacking(fact) > 0;
-    let best = facts.iter().filter(is_new).min_by_key(|it| Reverse((it.weight, lacking(it))));
+    let best = facts
+        .iter()
+        .filter(is_new)
+        .min_by_key(|it| Reverse((lacking(it) == twins.len(), it.weight, lacking(it))));
     let best = best.filter(|_| title.conditions.len() < MOST_CONDITIONS);
     let outcome = outcomes
         .iter()
@@ -166,7 +177,7 @@ impl<'a> Story<'a> {
         let is_elsewhere = |fact: &Fact| {
             others.clone().any(|it| it.facts.iter().any(|it| it.phrase == fact.phrase))
         };
-        let message = format!(" {} ", self.message().unwrap_or_default());
+        let message = format!(" {} ", phrase(self.message().unwrap_or_default()));
         let is_blamed = |fact: &Fact| message.contains(&format!(" {} ", fact.topic));
         let least = if self.case.act.throws.is_some() || others.clone().next().is_some() {
             Weight::Choice
@@ -191,13 +202,22 @@ impl<'a> Story<'a> {
             || (thrown == "NullPointerException" && self.message().is_some())
     }
 
-    /// The words of the exception's message, if that is checked.
-    fn message(&self) -> Option<String> {
+    /// How the message starts, where the exception's class says little and the message is short.
+    fn complaint(&self) -> Option<String> {
+        self.case.act.throws.as_ref().filter(|it| it.starts_with("java.lang."))?;
+        let clause = phrase(self.message()?.split([':', '.', ',', '(', '\'', '"']).next()?);
+        let words = clause.split(' ').filter(|it| !it.contains(|it: char| it.is_ascii_digit()));
+        let words: Vec<&str> = words.take_while(|it| !["with", "for"].contains(it)).collect();
+        (2..=6).contains(&words.len()).then(|| words.join(" "))
+    }
+
+    /// The exception's, if that is checked.
+    fn message(&self) -> Option<&str> {
         self.case.checks.iter().find_map(|check| match check {
             Check::Equal { expected: Expression::Literal { value, .. }, actual, .. } => {
                 tree::query(actual)
                     .filter(|(_, method)| *method == "getMessage")
-                    .map(|_| phrase(value))
+                    .map(|_| value.as_str())
             }
             _ => None,
         })

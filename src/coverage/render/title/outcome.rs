@@ -31,8 +31,11 @@ impl Story<'_> {
         let is_vague =
             result.is_some_and(|it| found.first() == Some(&format!("return {}", kind_of(&it.ty))));
         let acts = checks().any(|it| matches!(it, Check::Verify { times: 1.., .. }));
-        found.splice(if is_vague && acts { 0..0 } else { found.len()..found.len() }, calls);
+        let at = if is_vague && acts { 0 } else { found.len() };
         found.extend(checks().filter_map(|it| self.left(it, is_new)));
+        // What it leaves undone says the least.
+        let at = if acts { at } else { found.len() };
+        found.splice(at..at, calls);
         if found.is_empty() {
             found.push("succeed".to_owned());
         }
@@ -101,6 +104,11 @@ impl Story<'_> {
         }
         let is_text =
             matches!(expected, Expression::Literal { ty, .. } if ty == "java.lang.String");
+        if let Expression::Literal { value, .. } = expected
+            && let Some(page) = page(value)
+        {
+            return vec![page];
+        }
         let is_constant = matches!(expected, Expression::StaticField { .. });
         let best = match kind.as_str() {
             "null" | "true" | "false" | "zero" | "nan" => kind,
@@ -153,6 +161,9 @@ impl Story<'_> {
             .and_then(|it| self.type_of(it))
             .filter(|it| !it.starts_with("java.") && it.contains('.'));
         let deed = match (first_word(&name), object) {
+            ((verb, ""), _) if times == 0 && is_verb(verb) => {
+                return Some(format!("{verb} nothing"));
+            }
             _ if is_own => format!("delegate to {mock}"),
             ((verb, ""), Some(object)) if is_verb(verb) => format!("{verb} {}", noun(&object)),
             ((verb, ""), None) if is_verb(verb) => format!("{verb} through {mock}"),
@@ -198,6 +209,22 @@ impl Story<'_> {
             _ => format!("leave {name} {state}"),
         })
     }
+}
+
+/// For a text that leads somewhere, as a controller's result does.
+fn page(text: &str) -> Option<String> {
+    let is_fixed = |it: &&str| {
+        !it.is_empty() && *it != "null" && it.chars().all(|it| it.is_ascii_alphabetic())
+    };
+    if let Some(path) = text.strip_prefix("redirect:") {
+        let place = phrase(&path.split('/').filter(is_fixed).collect::<Vec<_>>().join(" "));
+        return Some(format!("redirect to {}", if place.is_empty() { "root" } else { &place }));
+    }
+    let (_, name) = text.rsplit_once('/').filter(|_| {
+        text.split('/')
+            .all(|it| is_fixed(&it) && it.len() > 2 && it.starts_with(char::is_lowercase))
+    })?;
+    Some(format!("return {}", phrase(name)))
 }
 
 fn kind_of(ty: &str) -> String {

@@ -9,6 +9,8 @@ use crate::coverage::render::types::identifier;
 /// Methods that every test class inherits, or that the fixture has.
 const TAKEN: &str =
     "clone finalize getClass hashCode notify notifyAll toString wait setUp tearDown";
+/// Results that the method's type tells of already.
+const VAGUE: [&str; 6] = ["number", "string", "bytes", "value", "array", "character"];
 const MOST_WORDS: usize = 24;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,6 +26,14 @@ pub(super) struct Title {
 impl Title {
     /// `variant` is a last condition, or empty.
     pub(super) fn spelled(&self, variant: &str, habits: &Habits) -> String {
+        let is_vague = self.outcome.strip_prefix("return ").is_some_and(|it| VAGUE.contains(&it));
+        if is_vague
+            && let Some((first, others)) = self.conditions.split_first()
+            && let Some(input) = first.strip_prefix("for ")
+        {
+            let (outcome, conditions) = (format!("handle {input}"), others.to_vec());
+            return Self { outcome, conditions, ..self.clone() }.spelled(variant, habits);
+        }
         let Self { method, outcome, is_given, .. } = self;
         let (verb, rest) = first_word(outcome);
         let verb = if *is_given { infinitive(verb) } else { Some(verb) };
@@ -49,7 +59,11 @@ impl Title {
             (Prefix::None, Some("return"), Some(property))
                 if is_state && habits.spelling != Spelling::Parted =>
             {
-                [property.to_owned(), format!("is {}", first_word(rest).0)]
+                let is_plural = property.ends_with('s')
+                    && !property.ends_with("ss")
+                    && !property.ends_with("us");
+                let verb = if is_plural { "are" } else { "is" };
+                [property.to_owned(), format!("{verb} {}", first_word(rest).0)]
             }
             (_, Some(verb), _) => [method.clone(), format!("{} {rest}", with_s(verb))],
             (_, None, _) => [String::new(), outcome.clone()],
