@@ -1,5 +1,6 @@
 package burnish.explore;
 
+import burnish.mocks.SpringObjects;
 import burnish.values.Scope;
 import burnish.values.Signature;
 import burnish.values.Ty;
@@ -68,6 +69,7 @@ final class Getters {
   private void sort(Signature method, boolean isOfProject, Set<String> state) {
     String name = method.name();
     if (!method.isUsable
+        || SpringObjects.isNoise(method.owner.raw, name)
         || name.toLowerCase(Locale.ROOT).contains("hash") && method.result.raw == int.class) {
       return;
     }

@@ -100,7 +100,7 @@ final class PlainLiterals {
   private Literal swap(Literal old, Object value) {
     Literal other = new Literal(value);
     done.add(other);
-    if (value.equals(old.value) || !Literal.fits(value)) {
+    if (value.equals(old.value) || !Literal.fits(value) || value.toString().matches("\\d+\\.")) {
       return null;
     }
     Map<Value, Value> equal = new HashMap<>();

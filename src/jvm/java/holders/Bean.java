@@ -34,7 +34,7 @@ public final class Bean {
     this.type = type;
     scope.constructors(type.raw).forEach(it -> constructors.add(new Signature(scope, type, it)));
     constructors.removeIf(it -> !it.isUsable || it.isDeprecated());
-    for (String field : fields(type.raw)) {
+    for (String field : properties(scope, type.raw)) {
       for (Method method : scope.methods(type.raw)) {
         if (!Modifier.isStatic(method.getModifiers())
             && property(method.getName()).equalsIgnoreCase(field)) {
@@ -77,6 +77,20 @@ public final class Bean {
     return !isRecord(type.raw)
         && scope.methods(type.raw).stream()
             .noneMatch(it -> ("add" + capitalised(name)).startsWith(it.getName()));
+  }
+
+  /** Its fields, and what it has setters for under other names. */
+  private static Set<String> properties(Scope scope, Class<?> type) {
+    Set<String> names = fields(type);
+    for (Method method : scope.methods(type)) {
+      String name = property(method.getName());
+      if (method.getName().matches("set[A-Z].*")
+          && scope.isProject(method.getDeclaringClass())
+          && names.stream().noneMatch(name::equalsIgnoreCase)) {
+        names.add(name);
+      }
+    }
+    return names;
   }
 
   private static Set<String> fields(Class<?> type) {

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -103,12 +104,17 @@ public final class Holders implements Extension {
     return names.stream().map(Bean::capitalised).collect(Collectors.joining("And"));
   }
 
-  /** Looks at the properties that were given, or at all if their names are unknown. */
+  /** Looks at the properties that were given. Where a name is no help, the type must do. */
   private static ReadyCase made(String name, Call act, Bean bean, Recipe recipe) {
-    Set<String> shown = new LinkedHashSet<>(bean.getters.keySet());
-    if (shown.containsAll(recipe.names)) {
-      shown.retainAll(recipe.names);
+    Set<Ty> unnamed = new HashSet<>();
+    for (int i = 0; i < recipe.names.size(); i++) {
+      if (!bean.getters.containsKey(recipe.names.get(i))) {
+        unnamed.add(recipe.types.get(i));
+      }
     }
+    Set<String> shown = new LinkedHashSet<>(bean.getters.keySet());
+    shown.removeIf(
+        it -> !recipe.names.contains(it) && !unnamed.contains(bean.getters.get(it).result));
     List<Value> views = new ArrayList<>();
     shown.forEach(property -> views.add(bean.getters.get(property).call(act)));
     return ReadyCase.showing(name, new Plan(act), views);

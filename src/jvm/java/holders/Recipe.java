@@ -1,7 +1,9 @@
 package burnish.holders;
 
 import burnish.values.Call;
+import burnish.values.Copies;
 import burnish.values.Prepared;
+import burnish.values.Scope;
 import burnish.values.Signature;
 import burnish.values.Ty;
 import burnish.values.Value;
@@ -47,7 +49,14 @@ final class Recipe {
     return object(changed);
   }
 
-  private Value object(List<Value> given) {
+  private Value object(List<Value> shared) {
+    // Equal rather than the same, where the type is known to have an `equals`.
+    List<Value> given = new ArrayList<>(shared);
+    given.replaceAll(
+        it ->
+            Scope.isJdk(it.type.raw) && Comparable.class.isAssignableFrom(it.type.raw)
+                ? Copies.of(it)
+                : it);
     int first = start.parameters.size();
     Value object = new Call(start, given.subList(0, first));
     List<Value> calls = new ArrayList<>();

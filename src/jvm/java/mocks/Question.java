@@ -92,7 +92,8 @@ final class Question {
   static String hint(Matchers call) {
     Class<?> result = call.signature.result.raw;
     for (Value key : call.values) {
-      boolean namesIt = key instanceof Literal && Scope.isJdk(result) && !result.isInterface();
+      boolean namesIt =
+          key instanceof Literal && Scope.isJdk(result) && result.getTypeParameters().length == 0;
       if (namesIt
           && call.values.size() == 1
           && ((Literal) key).value.toString().matches("[A-Za-z]\\w*")) {

@@ -63,15 +63,18 @@ final class Settling {
     return all.stream().anyMatch(it -> it instanceof Stub || it instanceof Subject);
   }
 
-  /** A test that expects null only because a stub is missing would show nothing. */
+  /**
+   * A test that expects null, bare or wrapped, only because a stub is missing would show nothing.
+   */
   static boolean isHollow(Puppet puppet, Run run) {
     Value act = run.plan.act;
-    if (run.thrown != null || run.peek(act) != null || puppet.visits.isEmpty()) {
+    if (run.thrown != null || act.type.raw == void.class || puppet.visits.isEmpty()) {
       return false;
     }
     Visit last = puppet.visits.get(puppet.visits.size() - 1);
-    return act.type.raw != void.class
-        && last.method.getReturnType().isAssignableFrom(act.type.raw)
+    Class<?> asked = last.method.getReturnType();
+    boolean isWrapped = asked != Object.class && act.type.argument(0).raw == asked;
+    return (isWrapped || run.peek(act) == null && asked.isAssignableFrom(act.type.raw))
         && !puppet.hasStubbed(last);
   }
 

@@ -114,6 +114,12 @@ public final class SpringObjects implements Extension {
     return checks;
   }
 
+  /** Whether a getter of one of Spring's results only repeats another, or gives defaults. */
+  public static boolean isNoise(Class<?> owner, String getter) {
+    return owner.getName().matches("org\\.springframework\\..*(ResponseEntity|ModelAndView)")
+        && !getter.matches("getStatusCode|getBody|getViewName|getModel");
+  }
+
   /** What a controller may have left in the argument. */
   private List<Value> views(Value value, Run run) throws Throwable {
     List<Value> views = new ArrayList<>();
