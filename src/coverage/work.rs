@@ -104,36 +104,56 @@ impl<'a> Work<'a> {
         fates.filter(|(mutant, fate)| **fate == Fate::Survived && !killed.contains(mutant)).count()
     }
 
-    /// Drops each test that neither adds coverage nor kills a new mutant. Where PIT has not measured,
-    /// the explorer's word counts for the latter.
-    pub(super) fn prune(&mut self, existing: &Ran) {
-        let (Some(draft), killers) = (&self.draft, self.killers()) else { return };
+    /// Without each test that neither adds coverage nor kills a new mutant, if there is one. Where
+    /// PIT names no killer, as for an endless loop, the explorer's word counts.
+    pub(super) fn prune(&mut self, existing: &Ran) -> Option<Draft> {
+        let (draft, killers) = (self.draft.as_ref()?, self.killers());
+        let is_unnamed =
+            |(mutant, fate): (&Mutant, &Fate)| *fate == Fate::Killed(None) && self.is_new(mutant);
+        let trusts_explorer =
+            self.fates.as_ref().map_or(true, |fates| fates.iter().any(is_unnamed));
         let (mut so_far, mut kept) = (existing.clone(), BTreeSet::new());
         let mut tests: Vec<_> = draft.tests.iter().collect();
         tests.sort_by_key(|test| test.author);
         for test in tests {
             let Some(ran) = self.ran.get(&test.name) else { continue };
-            let kills = killers.as_ref().map_or(test.kills_a_mutant, |it| it.contains(&test.name));
+            let kills = killers.contains(&test.name) || (trusts_explorer && test.kills_a_mutant);
             if kills || ran.adds_to(&so_far, &self.target.path) {
                 so_far.add(ran);
-                kept.insert(test.name.clone());
+                kept.insert(&test.name);
             }
         }
-        self.draft = draft.keeping(|test| kept.contains(&test.name));
-        self.ran.retain(|name, _| kept.contains(name));
+        if kept.len() == draft.tests.len() {
+            return None;
+        }
+        let pruned = draft.keeping(|test| kept.contains(&test.name));
+        (self.draft, self.ran) = Default::default();
+        pruned
+    }
+
+    /// Takes the lab's verdict on what `prune` left.
+    pub(super) fn settle(&mut self, examined: Examined) {
+        if !examined.rejected.is_empty() {
+            self.fates = Err("some tests failed after PIT had run".to_owned());
+        }
+        self.admit(examined);
+    }
+
+    fn is_new(&self, mutant: &Mutant) -> bool {
+        !self.killed_before.as_ref().is_ok_and(|killed| killed.contains(mutant))
     }
 
     /// The tests that PIT names for a mutant which no existing test kills.
-    fn killers(&self) -> Option<BTreeSet<String>> {
-        let fates = self.fates.as_ref().ok()?;
-        let is_new = |mutant| !self.killed_before.as_ref().is_ok_and(|it| it.contains(mutant));
-        let names = fates.iter().filter_map(|(mutant, fate)| match fate {
-            Fate::Killed(Some((class, test))) if *class == self.place.class && is_new(mutant) => {
+    fn killers(&self) -> BTreeSet<String> {
+        let names = self.fates.iter().flatten().filter_map(|(mutant, fate)| match fate {
+            Fate::Killed(Some((class, test)))
+                if *class == self.place.class && self.is_new(mutant) =>
+            {
                 Some(test.clone())
             }
             _ => None,
         });
-        Some(names.collect())
+        names.collect()
     }
 }
 

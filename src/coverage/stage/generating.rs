@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{SEED, Stage};
 use crate::coverage::ask::{Assistant, Wish};
 use crate::coverage::draft::Draft;
+use crate::coverage::lab::Examined;
 use crate::coverage::render;
 use crate::coverage::search::{self, Errand};
 use crate::coverage::work::Work;
@@ -53,7 +54,11 @@ impl Stage<'_> {
             format!("Hunting the surviving mutants of {classes}")
         };
         let step = Step::start("coverage", &doing);
-        let progress = |done| step.update(&format!("{doing}: {done} done"));
+        let progress = |done: usize| {
+            if done.is_multiple_of(10) && done < errands.len() {
+                step.update(&format!("{doing}: {done} done"));
+            }
+        };
         let results = search::run(&self.lab, &errands, self.clock.after(share), &progress)?;
         step.finish(&format!(
             "Found {}",
@@ -105,15 +110,20 @@ impl Stage<'_> {
     /// Gives the works whose tests changed.
     fn examine(&mut self, drafts: Vec<(usize, Draft)>) -> Result<Vec<usize>, JvmError> {
         let (owners, drafts): (Vec<usize>, Vec<Draft>) = drafts.into_iter().unzip();
+        let examined = self.judge(&drafts)?;
+        let admit = |(at, examined): (usize, _)| self.works[at].admit(examined).then_some(at);
+        Ok(owners.into_iter().zip(examined).filter_map(admit).collect())
+    }
+
+    pub(super) fn judge(&mut self, drafts: &[Draft]) -> Result<Vec<Examined>, JvmError> {
         if drafts.is_empty() {
             return Ok(Vec::new());
         }
         let tests = count(drafts.iter().map(|draft| draft.tests.len()).sum(), "test");
         let step = Step::start("coverage", &format!("Running {tests} five times"));
-        let examined = self.lab.examine(&drafts, self.clock.for_judging())?;
+        let examined = self.lab.examine(drafts, self.clock.for_judging())?;
         let rejected: usize = examined.iter().map(|it| it.rejected.len()).sum();
         step.finish(&format!("{rejected} did not hold"));
-        let admit = |(at, examined): (usize, _)| self.works[at].admit(examined).then_some(at);
-        Ok(owners.into_iter().zip(examined).filter_map(admit).collect())
+        Ok(examined)
     }
 }

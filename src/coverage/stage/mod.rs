@@ -130,8 +130,15 @@ impl Stage<'_> {
     }
 
     fn conclude(mut self, had_a_model: bool) -> Result<Written, JvmError> {
-        for mut work in self.works {
-            work.prune(&self.existing.ran);
+        let prune =
+            |(at, work): (usize, &mut Work<'_>)| Some((at, work.prune(&self.existing.ran)?));
+        let (owners, pruned): (Vec<_>, Vec<_>) =
+            self.works.iter_mut().enumerate().filter_map(prune).unzip();
+        // A test that went may have been the only one to use a stub of the set-up.
+        for (at, examined) in owners.into_iter().zip(self.judge(&pruned)?) {
+            self.works[at].settle(examined);
+        }
+        for work in self.works {
             let after = self.lab.exercised(&work.ran(&self.existing.ran), &work.target.path)?;
             let after = after.also_covering(&work.target.before.covered);
             if let Some(class) = TestClass::of(&work, &after) {
