@@ -67,16 +67,9 @@ public final class Bean {
       scope.methods(list.raw).stream()
           .filter(it -> it.getName().equals("add") && it.getParameterCount() == 1)
           .map(it -> new Signature(scope, list, it))
-          .filter(it -> it.isUsable && isLive(scope, name))
+          .filter(it -> it.isUsable && !isRecord(type.raw))
           .forEach(add -> lists.put(getter, add));
     }
-  }
-
-  /** A class with an adder of its own mostly hands out a copy. */
-  private boolean isLive(Scope scope, String name) {
-    return !isRecord(type.raw)
-        && scope.methods(type.raw).stream()
-            .noneMatch(it -> ("add" + capitalised(name)).startsWith(it.getName()));
   }
 
   /** Its fields, and what it has setters for under other names. */

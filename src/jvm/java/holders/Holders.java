@@ -66,9 +66,13 @@ public final class Holders implements Extension {
     Collections.reverse(given);
     for (Signature constructor : given.subList(0, Math.min(given.size(), MOST_CONSTRUCTORS))) {
       Recipe recipe = new Recipe(constructor, Collections.emptyList(), null, new Samples(chooser));
-      boolean isListed =
-          !cases.isEmpty() && recipe.names.size() <= 3 && !recipe.names.contains(null);
-      String name = isListed ? "keepsItsGiven" + listed(recipe.names) : "keepsWhatItIsGiven";
+      List<String> telling = new ArrayList<>(recipe.names);
+      if (telling.size() > 3) {
+        telling.removeAll(given.get(0).names);
+      }
+      boolean isListed = !telling.isEmpty() && telling.size() <= 3 && !telling.contains(null);
+      String name =
+          isListed && !cases.isEmpty() ? "keepsItsGiven" + listed(telling) : "keepsWhatItIsGiven";
       cases.add(made(name, (Call) recipe.object(), bean, recipe));
     }
     cases.addAll(set(bean, chooser));

@@ -76,7 +76,8 @@ final class Filler {
           });
       bean.lists.forEach(
           (getter, add) -> {
-            if (depth < DEEPEST && (hasLogic || calls(called, getter))) {
+            // Not always, since the getter may give a view that can't be changed.
+            if (depth < DEEPEST && (hasLogic || calls(called, getter)) && random.nextInt(4) > 0) {
               steps.add(plainCall(add, getter.call(object), chooser));
             }
           });
