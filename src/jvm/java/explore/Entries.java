@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -122,7 +123,8 @@ final class Entries {
     for (Method method : scope.methods(type.raw)) {
       boolean isSure =
           !Scope.isJdk(method.getDeclaringClass())
-              || OF_JDK_INTERFACES.matcher(method.getName()).matches();
+              || OF_JDK_INTERFACES.matcher(method.getName()).matches()
+                  && (!method.isDefault() || method.getDeclaringClass() == Iterator.class);
       Entry entry = isSure && !Modifier.isStatic(method.getModifiers()) ? add(type, method) : null;
       if (entry != null && entry.receivers.size() < MOST_RECEIVERS) {
         entry.receivers.add(receiver);

@@ -116,6 +116,9 @@ final class Runner {
             note(run.plan, "it leaves static state changed");
           }
           T seen = look.apply(run);
+          if (run.thrown instanceof OutOfMemoryError) {
+            blame(run.plan.act, mutant, "it fills the heap");
+          }
           if (change == StaticState.Change.LASTING) {
             blame(run.plan.act, mutant, "it leaves static state changed");
           }

@@ -23,7 +23,7 @@ final class Watchdog {
   private static final long LONGEST_NANOS = 20_000_000_000L;
 
   private static final long STACK_BYTES = 1 << 20;
-  private static final int MOST_FAILURES = 20;
+  private static final int MOST_FAILURES = 10;
 
   private final Set<String> obstacles;
   private final List<Thread> abandoned = new ArrayList<>();
@@ -33,7 +33,6 @@ final class Watchdog {
   private volatile Runnable blame;
 
   private volatile long runs;
-  private int failures;
 
   /** Ends a thread that has been given up. */
   private static final class Abandoned extends Error {
@@ -64,7 +63,7 @@ final class Watchdog {
   }
 
   void run(Runnable phase) {
-    while (failures < MOST_FAILURES) {
+    for (int failures = 0; failures < MOST_FAILURES; failures++) {
       FutureTask<Void> task = new FutureTask<>(phase, null);
       Thread thread = new Thread(null, task, "explorer", STACK_BYTES);
       thread.setDaemon(true);
@@ -74,7 +73,6 @@ final class Watchdog {
       if (await(task, thread)) {
         return;
       }
-      failures++;
     }
   }
 

@@ -9,7 +9,10 @@ import java.util.regex.Pattern;
 
 /** The methods and fields through which a test can change an object. */
 final class Changers {
-  /** Those that a project's class may inherit from the JDK, and that Java 8 has. */
+  /**
+   * Those that a project's class may inherit from the JDK, and that Java 8 has. Later overloads
+   * came as default methods.
+   */
   private static final Pattern INHERITED =
       Pattern.compile("add|put|read|write|flush|close|next|append|update|skip");
 
@@ -33,7 +36,7 @@ final class Changers {
           scope.isProject(owner)
               ? !QUERY.matcher(name).matches()
               : Scope.isJdk(owner)
-                  ? INHERITED.matcher(name).matches()
+                  ? INHERITED.matcher(name).matches() && !method.isDefault()
                   : LIBRARY.matcher(name).matches() || method.getReturnType() == type.raw;
       if (mayChange && !Modifier.isStatic(method.getModifiers())) {
         Signature signature = new Signature(scope, type, method);
