@@ -190,7 +190,11 @@ final class Breeder {
   }
 
   private static Value take(List<Value> offered, Ty type) {
-    Value found = offered.stream().filter(it -> type.accepts(it.type)).findFirst().orElse(null);
+    Value found =
+        offered.stream()
+            .filter(it -> type.accepts(it.type) && !Generator.isComputed(it))
+            .findFirst()
+            .orElse(null);
     offered.remove(found);
     return found;
   }

@@ -20,7 +20,7 @@ final class CoverageSearch {
   private static final int PATIENCE_FOR_A_GOAL = 500;
   private static final int MOST_PATIENCE = 60_000;
   private static final int FOLLOW_UPS = 30;
-  private static final int LONGEST_CLIMB = 60;
+  private static final int LONGEST_CLIMB = 800;
 
   private final Setting setting;
   private final Entries entries;
@@ -105,11 +105,10 @@ final class CoverageSearch {
     Prospect known = dice.pick(archive.corpus);
     int way = dice.below(100);
     if (lead != null && !lead.near.isEmpty() && way < 72) {
-      Prospect parent = dice.pickEarly(lead.near);
-      if (way < 2) {
-        climb(lead, parent);
+      if (way < 4) {
+        climb(lead, lead.near.get(0));
       } else {
-        attempt(breeder.vary(parent));
+        attempt(breeder.vary(dice.pickEarly(lead.near)));
       }
     } else if (known == null || dice.chance(30)) {
       attempt(breeder.fresh(entry, dice.chance(5)));
@@ -156,7 +155,13 @@ final class CoverageSearch {
     Plan plan = start.plan;
     long step = 1;
     int misses = 0;
-    for (int i = 0; number != null && i < LONGEST_CLIMB && misses < 3 && !lead.isReached(); i++) {
+    for (int i = 0;
+        number != null
+            && i < LONGEST_CLIMB
+            && misses < 3
+            && !lead.isReached()
+            && setting.quest.spent() < 1;
+        i++) {
       Literal moved =
           new Literal(Numbers.as(number.type.raw, Numbers.plus(Numbers.of(number.value), step)));
       Plan next = plan.replace(number, moved);

@@ -2,6 +2,7 @@ package burnish.explore;
 
 import burnish.values.Call;
 import burnish.values.Copies;
+import burnish.values.Literal;
 import burnish.values.NullValue;
 import burnish.values.Plan;
 import burnish.values.Scope;
@@ -109,7 +110,9 @@ final class Minimiser {
     }
     for (Value other : others) {
       Plan next = Place.replaceAll(plan, old, other);
-      if (next != null && next.weight() < plan.weight() && accept(next)) {
+      boolean isFolded =
+          other instanceof Literal && other.type.raw.isPrimitive() && old instanceof Call;
+      if (next != null && (isFolded || next.weight() < plan.weight()) && accept(next)) {
         return true;
       }
     }

@@ -79,6 +79,10 @@ final class Place {
     if (slot == null) {
       return other.type.equals(value().type) && !(other.isConstant() && parent instanceof Prepared);
     }
+    if (isReceiver() && slot.isRaw() && !other.type.isRaw()) {
+      // The call's parameters were erased, which they are not for this receiver.
+      return false;
+    }
     // Only an array that is written out can be spread over generic varargs.
     boolean isSpread = value() instanceof ArrayOf && !slot.arguments.isEmpty();
     return slot.accepts(other.type) && (!isSpread || other instanceof ArrayOf);

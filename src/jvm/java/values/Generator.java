@@ -166,11 +166,19 @@ public final class Generator implements Chooser {
         return new Literal(
             isText ? ((Literal) known.parts.get(0)).value.toString().length() : known.parts.size());
       }
-      if (!(known instanceof NullValue) && !(known instanceof Lambda) && type.accepts(known.type)) {
+      if (!(known instanceof NullValue)
+          && !(known instanceof Lambda)
+          && !isComputed(known)
+          && type.accepts(known.type)) {
         return known.isConstant() || dice.chance(60) ? known : Copies.of(known);
       }
     }
     return null;
+  }
+
+  /** A number that a call gives is better written out: it may come from the clock. */
+  public static boolean isComputed(Value value) {
+    return value.type.raw.isPrimitive() && !value.isConstant();
   }
 
   private Value fresh(Ty type, String hint) {

@@ -92,7 +92,14 @@ public final class Ty {
 
   /** A type argument without its wildcard, and Object for a raw type. */
   public Ty argument(int index) {
-    return index < arguments.size() ? arguments.get(index).vary(0) : OBJECT;
+    if (index >= arguments.size()) {
+      return OBJECT;
+    }
+    Ty given = arguments.get(index).vary(0);
+    // A `?` still has the bound that the class declares.
+    return given.raw == Object.class && !raw.isArray()
+        ? of(erase(raw.getTypeParameters()[index]))
+        : given;
   }
 
   public Ty array() {
