@@ -14,8 +14,6 @@ const LONGEST_NAME: usize = 50;
 
 pub(crate) struct TestClass {
     pub target: Target,
-    /// Its qualified name.
-    pub class: String,
     pub score: Score,
     finding: Finding,
     path: String,
@@ -80,14 +78,7 @@ impl TestClass {
             ..wanted(target)
         };
         let (path, bytes) = (draft.place.path.clone(), work.conventions.bytes(draft));
-        Some(Self {
-            target: target.clone(),
-            class: draft.place.class.clone(),
-            score,
-            finding,
-            path,
-            bytes,
-        })
+        Some(Self { target: target.clone(), score, finding, path, bytes })
     }
 
     pub(crate) fn is_behind(&self, finding: &Finding) -> bool {

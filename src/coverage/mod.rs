@@ -1,5 +1,4 @@
 //! The `coverage` stage: writes tests for classes that lack them. `docs/coverage.md` describes it.
-#![allow(dead_code, unused_variables)]
 
 mod ask;
 mod clock;

@@ -1,7 +1,5 @@
 //! Warm JVMs that compile a patched tree and run chosen tests. `docs/worker.md` describes them.
 
-#![allow(dead_code)]
-
 mod child;
 mod compiler;
 pub(crate) mod explorer;

@@ -1,7 +1,7 @@
 //! A field, method or class in a test class: what it is there for, and which names it uses.
 
 use std::collections::BTreeSet;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use heck::ToSnakeCase;
 
@@ -37,8 +37,6 @@ pub(super) struct Member {
     pub text: String,
     /// Whether a blank line comes before it.
     pub is_spaced: bool,
-    /// In the file that it was read from.
-    pub lines: RangeInclusive<usize>,
     pub part: Part,
     pub names: Vec<String>,
     pub uses: BTreeSet<String>,
@@ -168,7 +166,6 @@ impl Member {
         Self {
             text: format!("{}{}", source.indent_at(range.start), written(source, range.clone())),
             is_spaced: true,
-            lines: source.line_of(range.start)..=source.line_of(range.end),
             shape: tokens.collect::<Vec<_>>().join(" "),
             ty: ty.map(|it| it.text().to_owned()).unwrap_or_default(),
             subject: subject(node, &called).map(str::to_owned),

@@ -81,12 +81,6 @@ impl Draft {
         Self { place: self.place.clone(), tests: tests.collect(), text: outline.to_string() }
     }
 
-    /// The test that holds a line of the text, counted from 1.
-    pub(crate) fn test_at(&self, line: usize) -> Option<&Test> {
-        let outline = Outline::parse(&self.text).ok()?;
-        self.test(outline.tests().find(|member| member.lines.contains(&line))?.name())
-    }
-
     fn test(&self, name: &str) -> Option<&Test> {
         self.tests.iter().find(|test| test.name == name)
     }

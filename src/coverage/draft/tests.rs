@@ -63,11 +63,6 @@ fn a_tidy_class_is_read_as_it_is() {
     let draft = read(SHOP, Author::Explorer).unwrap();
     assert_eq!(draft.text, SHOP);
     assert_eq!(names(&draft), ["totalAddsPrices", "parseReadsAccents"]);
-    let at = |line| draft.test_at(line).map(|test| test.name.as_str());
-    assert_eq!(
-        [23, 30, 35, 40, 99].map(at),
-        [None, Some("totalAddsPrices"), Some("parseReadsAccents"), None, None]
-    );
 }
 
 #[test]

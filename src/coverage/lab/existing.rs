@@ -36,7 +36,7 @@ impl Lab {
                     self.bystanders.push(Bystander { module, class, loads });
                 }
                 let paths = ran.paths();
-                existing.classes.push(ExistingClass { module, name, needs_spring, took, paths });
+                existing.classes.push(ExistingClass { module, name, paths });
             }
         }
         Ok(existing)

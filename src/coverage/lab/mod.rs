@@ -169,8 +169,6 @@ pub(crate) struct Existing {
 pub(crate) struct ExistingClass {
     pub module: usize,
     pub name: String,
-    pub needs_spring: bool,
-    pub took: Duration,
     /// The production files of which it runs something.
     pub paths: BTreeSet<String>,
 }

@@ -1,5 +1,4 @@
 //! A JVM that searches for inputs which run a class's code. `docs/coverage.md` describes it.
-#![allow(dead_code)]
 
 pub(crate) mod case;
 pub(crate) mod compare;

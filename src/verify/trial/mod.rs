@@ -139,6 +139,9 @@ impl<'a> Trial<'a> {
         };
         let mut sifted = sift_at(Depth::Tests, wanted)?;
         let is_retouched = self.finish_patches(&mut sifted);
+        if let Some(refused) = self.short_of_the_builds_minimum(&mut sifted)? {
+            return Ok(refused);
+        }
         if !sifted.accepted.is_empty()
             && ((is_retouched && self.test(&sifted.tree, None, None)? != Verdict::Pass)
                 || self.validate(&sifted.tree)?.is_err())

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{FEE, FEE_SOURCE, FEE_TEST, of_rule, run};
 use crate::support::command::write;
-use crate::support::project::{CART_TEST, Project, SPRING_FORMAT, pom, with_status};
+use crate::support::project::{CART_TEST, Project, SPRING_FORMAT, only_reason, pom, with_status};
 
 const ONLY_COVERAGE: [&str; 2] = ["--stages=coverage", "--json"];
 
@@ -128,4 +128,27 @@ fn the_example_reaches_its_target() {
         "{}",
         document["coverage"]["after"]
     );
+}
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn tests_that_would_wake_the_builds_own_coverage_rule_cost_one_build() {
+    let rule = "<plugin><groupId>org.jacoco</groupId><artifactId>jacoco-maven-plugin</artifactId>
+        <version>0.8.13</version><executions><execution>
+        <goals><goal>prepare-agent</goal><goal>check</goal></goals>
+        <configuration><rules><rule><limits><limit><minimum>0.99</minimum></limit></limits></rule></rules>
+        </configuration></execution></executions></plugin>";
+    let config = "paths.include = ['**/Fee.java']\ncoverage.mutation_minutes = 0";
+    let project = Project::empty();
+    project.commit(&[
+        ("pom.xml", &pom("shop", "", rule)),
+        (FEE, FEE_SOURCE),
+        ("src/main/java/shop/Tip.java", &FEE_SOURCE.replace("Fee", "Tip")),
+        ("burnish.toml", config),
+    ]);
+
+    let document = run(&project, &ONLY_COVERAGE).json();
+
+    assert!(only_reason(&document, "reported").contains("coverage rule"), "{document:#}");
+    assert_eq!(document["build_launches"], 2);
 }

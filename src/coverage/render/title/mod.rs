@@ -20,6 +20,8 @@ use crate::coverage::conventions::Habits;
 use crate::jvm::explorer::case::{Case, Check, Expression, Fixture, Statement, Variable};
 
 const MOST_CONDITIONS: usize = 2;
+const VERBS: [&str; 10] =
+    ["is", "are", "was", "has", "does", "needs", "must", "may", "can", "cannot"];
 
 /// A case, with what its variables stand for.
 struct Story<'a> {
@@ -48,9 +50,14 @@ pub(super) fn titles(
         if story.case.name.is_some() {
             continue;
         }
-        let Some((fact, is_sure)) = reason else {
-            if let Some(complaint) = story.complaint() {
-                candidate.title.outcome = format!("fail with {complaint}");
+        // The code's own words are a better reason than a guess.
+        let complaint = story.complaint();
+        let Some((fact, is_sure)) = reason.filter(|(_, is_sure)| *is_sure || complaint.is_none())
+        else {
+            if let Some(complaint) = complaint {
+                let is_clause = complaint.split(' ').any(|word| VERBS.contains(&word));
+                let link = if is_clause { "because" } else { "with" };
+                candidate.title.outcome = format!("fail {link} {complaint}");
             }
             continue;
         };
@@ -208,7 +215,7 @@ impl<'a> Story<'a> {
         let clause = phrase(self.message()?.split([':', '.', ',', '(', '\'', '"']).next()?);
         let words = clause.split(' ').filter(|it| !it.contains(|it: char| it.is_ascii_digit()));
         let words: Vec<&str> = words.take_while(|it| !["with", "for"].contains(it)).collect();
-        (2..=6).contains(&words.len()).then(|| words.join(" "))
+        (2..=7).contains(&words.len()).then(|| words.join(" "))
     }
 
     /// The exception's, if that is checked.
