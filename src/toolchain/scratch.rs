@@ -50,15 +50,16 @@ impl Scratch {
         Some(bytes)
     }
 
-    /// Makes the file's folder, but not those above it.
+    /// Makes the file's folders, and follows no link on the way.
     pub(crate) fn write(&self, path: &str, bytes: &[u8]) -> Result<(), String> {
         if self.read(path).as_deref() == Some(bytes) {
             return Ok(());
         }
         let file = self.top.join(path);
         let folder = file.parent().unwrap_or(&self.top);
-        if folder.parent().is_some_and(is_direct) {
-            let _may_exist = fs::create_dir(folder);
+        let missing: Vec<&Path> = folder.ancestors().take_while(|it| !it.exists()).collect();
+        for new in missing.into_iter().rev().filter(|it| it.parent().is_some_and(is_direct)) {
+            let _may_be_a_dangling_link = fs::create_dir(new);
         }
         if !is_direct(folder) {
             return Err(format!("{path} lies behind a symbolic link.\nExclude it with `paths`."));
