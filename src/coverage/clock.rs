@@ -34,7 +34,7 @@ impl Clock {
 
     /// What has been found is worth judging, even a little late.
     pub(super) fn for_judging(&self) -> Instant {
-        self.within_limit(self.end.max(Instant::now()) + Duration::from_mins(2))
+        self.end.max(Instant::now()) + Duration::from_mins(2)
     }
 
     /// Gives `measure` its deadline, for this share of PIT's time.

@@ -43,6 +43,9 @@ impl TestClass {
     pub(super) fn of(work: &Work<'_>, after: &Exercised) -> Option<Self> {
         let (target, draft) = (&work.target, work.draft.as_ref()?);
         let before = &target.before;
+        if !work.knows_existing && after.covered.len() <= before.covered.len() {
+            return None;
+        }
         let score = Score {
             class: target.class.clone(),
             test_class: draft.place.class.clone(),
@@ -53,7 +56,7 @@ impl TestClass {
                 of: after.lines(),
             },
             branches: Figure {
-                before: Some(before.branches_covered),
+                before: work.knows_existing.then_some(before.branches_covered),
                 after: after.branches_covered,
                 of: after.branches,
             },
@@ -149,10 +152,14 @@ impl Figure {
         if of == 0 {
             return format!("{name}: there are none.");
         }
-        let before = before.map_or("unknown".to_owned(), |it| it.to_string());
-        format!(
-            "{name}: {before} before and {after} after, of {of} ({}).",
-            percent(after as f64 / of as f64)
-        )
+        let share = percent(after as f64 / of as f64);
+        match before {
+            Some(before) => {
+                format!("{name}: {before} before and {after} after, of {of} ({share}).")
+            }
+            None => {
+                format!("{name}: unknown before and at least {after} after, of {of} ({share}).")
+            }
+        }
     }
 }

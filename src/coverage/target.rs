@@ -25,6 +25,9 @@ pub(crate) struct Target {
     pub before: Exercised,
     /// Whether a refactoring waits for tests of it.
     pub is_needed: bool,
+    /// It doesn't change with the code, so tests that were declined stay so. It does once they
+    /// are merged, so that more may follow.
+    pub fingerprint: Fingerprint,
 }
 
 /// What some tests run of one source file, as JaCoCo counts it.
@@ -75,10 +78,13 @@ impl Target {
         let dot = if unit.package.is_empty() { "" } else { "." };
         let [covered, missed] =
             [&file.covered, &file.missed].map(|it| it.iter().copied().collect());
+        let class = format!("{}{dot}{}", unit.package, name.text());
+        let tests = sources.paths().filter(|other| is_test_of(other, &class)).count();
         (!unit.is_generated_at(path)).then(|| Self {
+            fingerprint: Fingerprinter::new(path).next(RULE, &class, &tests.to_string()),
             module,
             path: path.clone(),
-            class: format!("{}{dot}{}", unit.package, name.text()),
+            class,
             line: unit.source.line_of(name.start()),
             before: Exercised { covered, missed, ..Exercised::default() },
             is_needed,
@@ -89,13 +95,16 @@ impl Target {
         self.class.rsplit('.').next().unwrap_or_default()
     }
 
-    /// It doesn't change with the code, so tests that were declined stay so.
+    pub(crate) fn is_tested_by(&self, path: &str) -> bool {
+        is_test_of(path, &self.class)
+    }
+
     pub(crate) fn site(&self) -> Site {
         let (missed, lines) = (self.before.missed.len(), self.before.lines());
         Site {
             path: self.path.clone(),
             line: self.line,
-            fingerprint: Fingerprinter::new(&self.path).next(RULE, &self.class, ""),
+            fingerprint: self.fingerprint.clone(),
             message: format!(
                 "No test runs {missed} of the {lines} lines of `{}`",
                 self.simple_name()
@@ -108,12 +117,23 @@ impl Target {
         &self,
         sources: &Snapshot,
         covered: usize,
-        model: Option<&str>,
+        may_mock: bool,
     ) -> Fingerprint {
         let code = sources.get(&self.path).map(|bytes| String::from_utf8_lossy(bytes));
-        let how = format!("{} {covered} {model:?} {}", self.class, env!("CARGO_PKG_VERSION"));
+        let how = format!("{} {covered} {may_mock} {}", self.class, env!("CARGO_PKG_VERSION"));
         Fingerprinter::new(&self.path).next(RULE, &how, &code.unwrap_or_default())
     }
+}
+
+/// Going by its name.
+fn is_test_of(path: &str, class: &str) -> bool {
+    let Some(name) = path.rsplit('/').next().filter(|name| name.contains("Test")) else {
+        return false;
+    };
+    let (package, simple) = class.rsplit_once('.').unwrap_or(("", class));
+    let suffix = name.strip_prefix(simple).unwrap_or_default();
+    (suffix.starts_with("Test") || suffix.starts_with("Behaviour"))
+        && Path::new(path).parent().is_some_and(|it| it.ends_with(package.replace('.', "/")))
 }
 
 impl Exercised {

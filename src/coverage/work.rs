@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::conventions::Conventions;
 use super::draft::{Draft, Place};
-use super::lab::{Examined, Ran};
+use super::lab::{Examined, Fault, Ran};
 use super::mutation::{Fate, Fates};
 use super::target::Target;
 use crate::toolchain::pit::Mutant;
@@ -25,6 +25,8 @@ pub(super) struct Work<'a> {
     pub obstacles: Vec<String>,
     /// Whether time ran out before its turn.
     pub is_untried: bool,
+    /// Whether the lab saw existing tests run all that the build did. If not, only lines are known.
+    pub knows_existing: bool,
 }
 
 pub(super) struct Checkpoint {
@@ -51,6 +53,7 @@ impl<'a> Work<'a> {
             cautions: Vec::new(),
             obstacles: Vec::new(),
             is_untried: false,
+            knows_existing: true,
         }
     }
 
@@ -60,6 +63,7 @@ impl<'a> Work<'a> {
         for rejection in &rejected {
             tracing::debug!(class = self.place.class, ?rejection, "a test was not admitted");
         }
+        self.is_untried |= rejected.iter().any(|it| it.fault == Fault::Untried);
         if draft.is_none() {
             let why = |first: &super::lab::Rejection| format!("No test held: {}", first.message);
             self.obstacles.extend(rejected.first().map(why));

@@ -33,6 +33,11 @@ impl<'a> Candidates<'a> {
             && (self.run.job.scope.contains(path) || self.plan.redo.contains(path))
     }
 
+    /// Whether a branch that is made again had changed such a file.
+    pub(super) fn redoes(&self, is_it: impl Fn(&str) -> bool) -> bool {
+        self.plan.redo.iter().any(|path| is_it(path))
+    }
+
     pub(super) fn wants(&self, site: &Site) -> bool {
         self.in_scope(&site.path) && self.held_back(site).is_none()
     }

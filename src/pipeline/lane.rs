@@ -162,7 +162,7 @@ fn build_up(
     let unmoved = plan.continues.filter(|_| holds_changes);
     let Some(tip) = record.as_ref().map(|record| record.pushed).or(unmoved) else {
         job.ledger.record(&change)?;
-        if !plan.redo.is_empty() && !sifted.out_of_time {
+        if !plan.redo.is_empty() && !sifted.out_of_time && !groundwork.out_of_time {
             report.warn(publication.give_up()?);
         }
         return Ok(());

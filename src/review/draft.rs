@@ -128,7 +128,8 @@ fn body(facts: &Facts<'_>, notes: &[(CommitId, Note)]) -> String {
         Some(
             "### Your move\n\
              - **Merge** to take it all. Burnish never merges.\n\
-             - **Revert a commit** on this branch to drop that finding. Burnish keeps your commits.\n\
+             - **Revert a commit** on this branch to drop that finding, with any that builds on it. \
+             Burnish keeps your commits.\n\
              - **Close** to decline these findings: they won't be proposed again. To switch a \
              rule off, add it to `rules.disable` in `burnish.toml`."
                 .to_owned(),

@@ -13,8 +13,11 @@ use crate::toolchain::process::ProcessError;
 impl Stage<'_> {
     pub(super) fn measure_existing_tests(&mut self) -> Result<(), JvmError> {
         let Some(mutator) = &self.mutator else { return Ok(()) };
-        let works: Vec<_> =
-            self.works.iter_mut().filter(|it| !it.target.before.covered.is_empty()).collect();
+        let works: Vec<_> = self
+            .works
+            .iter_mut()
+            .filter(|it| it.knows_existing && !it.target.before.covered.is_empty())
+            .collect();
         if works.is_empty() {
             return Ok(());
         }

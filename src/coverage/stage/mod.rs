@@ -87,9 +87,10 @@ pub(crate) fn write_tests(
     let step = Step::start("coverage", "Finding out what the existing tests run");
     let mut lab = Lab::open(door, model, sources)?;
     let existing = lab.existing(clock.after(0.3))?;
-    for Work { target, .. } in &mut works {
-        target.before =
-            lab.exercised(&existing.ran, &target.path)?.also_covering(&target.before.covered);
+    for Work { target, knows_existing, .. } in &mut works {
+        let seen = lab.exercised(&existing.ran, &target.path)?;
+        *knows_existing = target.before.covered.is_disjoint(&seen.missed);
+        target.before = seen.also_covering(&target.before.covered);
     }
     step.finish(&format!("{} could use more tests", count(works.len(), "class")));
     let mut stage = Stage { request, clock, lab, existing, mutator: None, works, written };

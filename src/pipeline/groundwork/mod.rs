@@ -30,6 +30,7 @@ pub(super) struct Groundwork {
     /// Searches that aren't worth making again.
     pub attempts: BTreeSet<Fingerprint>,
     pub failed: BTreeSet<Fingerprint>,
+    pub out_of_time: bool,
 }
 
 /// By file, the lines that some refactoring may change only if tests run them.
@@ -80,6 +81,11 @@ impl Layer<'_> {
         }
         let written = self.write(&open, &ground, commits)?;
         self.prove(&written.classes, edit.as_ref(), &ground, commits)?;
+        self.report.incomplete |= self.done.out_of_time;
+        if !self.done.failed.is_empty() {
+            // What failed may have been in the search's way, and may pass next time.
+            self.done.attempts.clear();
+        }
         if edit.is_some() && self.done.validation.is_none() {
             self.retire(None);
         }
@@ -94,7 +100,10 @@ impl Layer<'_> {
     ) -> Result<Written, RunError> {
         let (run, verifier) = (self.run, self.verifier());
         let mut targets = self.targets(verifier).unwrap_or_default();
-        targets.retain(|target| open.iter().any(|it| it.path == target.path));
+        targets.retain_mut(|target| {
+            let at_base = open.iter().find(|it| it.path == target.path);
+            at_base.map(|it| target.fingerprint = it.fingerprint.clone()).is_some()
+        });
         let Some(model) = verifier.suite().model().ok().filter(|_| !targets.is_empty()) else {
             return Ok(Written::default());
         };
@@ -120,7 +129,7 @@ impl Layer<'_> {
             Ok(written) => written,
         };
         written.warnings.drain(..).for_each(|warning| self.report.skip(warning));
-        self.report.incomplete |= written.out_of_time;
+        self.done.out_of_time |= written.out_of_time;
         self.report.mutation_time += written.measuring;
         self.report.outcomes.append(&mut written.skipped);
         for (target, why) in &written.fruitless {
@@ -150,7 +159,9 @@ impl Layer<'_> {
             .finishing_with(formatter.as_ref().map(|it| it as &dyn Finish));
         let proposers: Vec<&dyn Proposer> = classes.iter().map(|it| it as &dyn Proposer).collect();
         let patience = Instant::now() + self.run.config.coverage.time().max(TIME_TO_BLAME);
-        let deadline = self.run.job.operator.deadline.map_or(patience, |end| end.min(patience));
+        let halfway = |end: Instant| end - end.saturating_duration_since(Instant::now()) / 2;
+        let deadline =
+            self.run.job.operator.deadline.map_or(patience, |end| halfway(end).min(patience));
         let proven =
             trial.prove(&proposers, &|_| true, None, Some(deadline)).and_then(|mut sifted| {
                 let validation = (!sifted.accepted.is_empty())
@@ -176,7 +187,7 @@ impl Layer<'_> {
             }
             (proven, _) => proven?,
         };
-        self.report.incomplete |= sifted.out_of_time;
+        self.done.out_of_time |= sifted.out_of_time;
         sifted.dropped.into_iter().for_each(|outcome| self.reject(outcome));
         let Some(validation) = validation else { return Ok(()) };
         for verified in &sifted.accepted {
@@ -188,7 +199,10 @@ impl Layer<'_> {
             )?;
             self.report.outcomes.push(Outcome::accepted(finding.clone(), Some(verified.proof())));
             if let Some(class) = classes.iter().find(|class| class.is_behind(finding)) {
-                self.done.attempts.insert(self.attempt(&class.target, class.score.lines.after));
+                // It takes effect once the tests are merged, and so not for a branch that is made again.
+                let lines = class.score.lines;
+                let attempt = self.attempt(&class.target, lines.after);
+                self.done.attempts.extend((lines.before != Some(lines.after)).then_some(attempt));
                 self.report.scores.push(class.score.clone());
             }
         }

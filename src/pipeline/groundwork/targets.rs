@@ -32,14 +32,18 @@ impl Layer<'_> {
         });
         targets.retain(|target| {
             let site = target.site();
-            if !self.candidates.in_scope(&site.path) || self.candidates.is_committed(&site) {
+            let is_due = self.candidates.in_scope(&site.path)
+                || self.candidates.redoes(|path| target.is_tested_by(path));
+            if !is_due || self.candidates.is_committed(&site) {
                 return false;
             }
-            let was_tried = self
-                .run
-                .state
-                .searched
-                .contains(&self.attempt(target, target.before.covered.len()));
+            // A model may do better, and its answers are cached.
+            let was_tried = self.run.models.for_tests().is_none()
+                && self
+                    .run
+                    .state
+                    .searched
+                    .contains(&self.attempt(target, target.before.covered.len()));
             let in_vain = was_tried.then_some("An earlier run found no further test of this code.");
             let why_not = self.candidates.held_back(&site).or(in_vain);
             self.report
@@ -51,6 +55,10 @@ impl Layer<'_> {
     }
 
     pub(super) fn attempt(&self, target: &Target, covered: usize) -> Fingerprint {
-        target.attempt(self.run.verifier.base(), covered, self.run.models.for_tests().as_deref())
+        let module =
+            self.run.verifier.suite().model().ok().and_then(|it| it.modules.get(target.module));
+        let mut jars = module.iter().flat_map(|it| &it.test_runs).flat_map(|run| &run.class_path);
+        let may_mock = jars.any(|jar| jar.to_string_lossy().contains("mockito"));
+        target.attempt(self.run.verifier.base(), covered, may_mock)
     }
 }

@@ -1,11 +1,10 @@
 //! The whole road, on the example service.
 
 use std::fs;
-use std::path::Path;
 
 use super::act;
-use crate::support::command::ensure_tools;
 use crate::support::github::{MAINTAINER, Options, PullRequest, StandIn};
+use crate::support::project::Project;
 
 const UPLOAD: &str = "src/main/java/com/example/orders/service/Upload.java";
 const UPLOAD_SOURCE: &str = "package com.example.orders.service;
@@ -39,12 +38,8 @@ fn assert_one_comment_per_commit(github: &StandIn, pull: &PullRequest) {
 
 #[test]
 fn a_push_and_a_command_each_end_in_pull_requests_with_one_comment_per_finding() {
-    ensure_tools();
-    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/orders");
-    let github = StandIn::from_folder(&example, Options::default());
-    let no_tests = "rules.disable = ['missing-tests']";
-    github
-        .push_with("main", |checkout| fs::write(checkout.join("burnish.toml"), no_tests).unwrap());
+    let example = Project::example(&[("burnish.toml", "rules.disable = ['missing-tests']")]);
+    let github = StandIn::from_folder(example.path(), Options::default());
     let main = github.head("main");
 
     let step = act(&github, &github.push_event("main")).gives("published");

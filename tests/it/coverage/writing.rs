@@ -1,9 +1,6 @@
 //! What is written, and what a maintainer is told of it.
 
-use std::path::Path;
-
 use super::{FEE, FEE_SOURCE, FEE_TEST, of_rule, run};
-use crate::support::command::write;
 use crate::support::project::{CART_TEST, Project, SPRING_FORMAT, only_reason, pom, with_status};
 
 const ONLY_COVERAGE: [&str; 2] = ["--stages=coverage", "--json"];
@@ -113,13 +110,7 @@ fn a_class_that_only_sleeps_is_reported_and_not_searched_again() {
 #[test]
 #[ignore = "slow: run by scripts/test --full"]
 fn the_example_reaches_its_target() {
-    let (example, project) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/orders"), Project::empty());
-    for file in ignore::Walk::new(&example).flatten().filter(|it| it.path().is_file()) {
-        let path = file.path().strip_prefix(&example).unwrap().to_str().unwrap();
-        write(project.path(), path, std::fs::read(file.path()).unwrap());
-    }
-    project.commit(&[]);
+    let project = Project::example(&[]);
 
     let document = run(&project, &ONLY_COVERAGE).json();
 

@@ -97,6 +97,22 @@ impl Project {
         project
     }
 
+    /// `examples/orders`, with `files` on top.
+    pub fn example(files: &[(&str, &str)]) -> Self {
+        let (example, project) =
+            (Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/orders"), Self::empty());
+        for file in ignore::Walk::new(&example).flatten().filter(|it| it.path().is_file()) {
+            let path = file.path().strip_prefix(&example).expect("it is in the example");
+            write(
+                project.path(),
+                &path.to_string_lossy(),
+                std::fs::read(file.path()).expect("it is read"),
+            );
+        }
+        project.commit(files);
+        project
+    }
+
     pub fn empty() -> Self {
         ensure_tools();
         let folder = tempfile::Builder::new().prefix("a project ").tempdir();
