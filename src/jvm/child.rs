@@ -148,7 +148,8 @@ impl Jvm {
             };
             match self.replies.recv_timeout(left.min(PATIENCE)) {
                 Ok(line) => {
-                    let garbled = |_| Silence::Ended("its answer can't be read".into());
+                    let garbled =
+                        |cause| Silence::Ended(format!("its answer can't be read: {cause}"));
                     return Ok(serde_json::from_slice(&line).map_err(garbled));
                 }
                 Err(RecvTimeoutError::Disconnected) => return Ok(Err(self.how_it_ended())),

@@ -216,7 +216,12 @@ impl<'a> Trial<'a> {
 
     pub(crate) fn coverage(&self, tree: &Snapshot) -> Result<Measured, CheckError> {
         let before = self.verifier.suite().coverage();
-        if before.is_err() || self.with_warm(|warm| warm.has_lines_of_base(tree))? == Some(true) {
+        let has_no_test = self.verifier.suite().tests.passed() == 0
+            && tree.paths().all(|path| self.verifier.base.get(path).is_some());
+        if before.is_err()
+            || has_no_test
+            || self.with_warm(|warm| warm.has_lines_of_base(tree))? == Some(true)
+        {
             return Ok(before.clone());
         }
         let judged = self.cold.judge(tree, Depth::Tests, "Measuring coverage")?;

@@ -10,10 +10,10 @@ fn a_refactoring_that_needs_tests_gets_them_first_or_is_withheld() {
     let fee = FEE_SOURCE.replace("code.equals(\"FREE-\" + 2031) == true", "code.length() == 0");
     let project = Project::with(&[(FEE, &fee), ("burnish.toml", config)]);
 
-    let alone = run(&project, &["--stages=simplify", "--json"]).json();
+    let alone = run(&project, &["--stages=static-analysis", "--json"]).json();
     assert!(only_reason(&alone, "reported").contains("needs the proof `tested`"), "{alone:#}");
 
-    let printed = run(&project, &["--stages=coverage,simplify", "--dry-run"]).stdout;
+    let printed = run(&project, &["--stages=coverage,static-analysis", "--dry-run"]).stdout;
     assert!(printed.contains("It builds on \"Add tests for Fee\""), "{printed}");
     assert!(printed.contains("meets the target of 0.0%. The gate was per change"));
     assert!(printed.contains(FEE_TEST) && !printed.contains("Add tests for Cart"));

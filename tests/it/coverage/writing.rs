@@ -41,10 +41,6 @@ fn a_project_without_tests_gets_junit_and_mockito_as_a_finding_of_its_own() {
     let till = "package shop;
 
 public class Till {
-    public interface Bank {
-        boolean charge(int cents);
-    }
-
     private final Bank bank;
 
     public Till(Bank bank) {
@@ -56,12 +52,14 @@ public class Till {
     }
 }
 ";
+    let bank = "package shop;\n\npublic interface Bank {\n    boolean charge(int cents);\n\n    void close();\n}\n";
     let project = Project::empty();
     let bare = [&with_junit[..start], &with_junit[end..]].concat();
     project.commit(&[
         ("pom.xml", &bare),
         (FEE, FEE_SOURCE),
         ("src/main/java/shop/Till.java", till),
+        ("src/main/java/shop/Bank.java", bank),
     ]);
 
     let document = run(&project, &ONLY_COVERAGE).json();
