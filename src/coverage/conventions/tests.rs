@@ -52,6 +52,7 @@ fn cart() -> Target {
         line: 1,
         before: Exercised::default(),
         is_needed: false,
+        fingerprint: crate::finding::Fingerprinter::new("").next("", "", ""),
     }
 }
 

@@ -63,6 +63,7 @@ impl Bench {
             line: 1,
             before: Exercised::default(),
             is_needed: false,
+            fingerprint: crate::finding::Fingerprinter::new("").next("", "", ""),
         };
         let targets: Vec<Target> = trials.iter().map(target).collect();
         let trial = |(target, (_, tests)): (_, &(_, &[&str]))| Trial {
