@@ -29,6 +29,15 @@ pub(in crate::model) struct Request<'a> {
     pub deadline: Instant,
 }
 
+impl Request<'_> {
+    /// For the protocols in which the system prompt is the first message.
+    pub(super) fn messages_after_system(&self, spell: impl Fn(&Message) -> Value) -> Vec<Value> {
+        let system = serde_json::json!({ "role": "system", "content": self.system });
+        let system = (!self.system.is_empty()).then_some(system);
+        system.into_iter().chain(self.messages.iter().map(spell)).collect()
+    }
+}
+
 #[derive(Debug, Clone, Serialize)]
 pub(in crate::model) enum Message {
     User(String),

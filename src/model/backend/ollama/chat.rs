@@ -28,12 +28,9 @@ pub(super) const CONCESSIONS: &[Concession] = &[
 ];
 
 pub(super) fn wish(request: &Request<'_>) -> Value {
-    let system = json!({ "role": "system", "content": request.system });
-    let system = (!request.system.is_empty()).then_some(system);
-    let messages: Vec<_> = system.into_iter().chain(request.messages.iter().map(message)).collect();
     let mut body = json!({
         "model": request.model,
-        "messages": messages,
+        "messages": request.messages_after_system(message),
         "stream": request.streams,
         // Otherwise a prompt that doesn't fit loses its beginning, and the call succeeds.
         "truncate": false,

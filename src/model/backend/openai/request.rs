@@ -65,12 +65,9 @@ fn forget_reasoning(body: &mut Map<String, Value>) {
 }
 
 pub(super) fn wish(request: &Request<'_>) -> Value {
-    let system = json!({ "role": "system", "content": request.system });
-    let system = (!request.system.is_empty()).then_some(system);
-    let messages: Vec<_> = system.into_iter().chain(request.messages.iter().map(message)).collect();
     let mut body = json!({
         "model": request.model,
-        "messages": messages,
+        "messages": request.messages_after_system(message),
         "stream": request.streams,
         "max_tokens": request.answer_tokens,
         "temperature": request.temperature,
