@@ -22,7 +22,10 @@ pub(in crate::model) struct Route {
 pub(in crate::model) fn route(url: &Url, ca_file: Option<&Path>) -> Result<Route, Fault> {
     let addresses = addresses(url)?;
     let is_cloud = is_cloud(&addresses);
-    let mut client = https::builder().user_agent(concat!("burnish/", env!("CARGO_PKG_VERSION")));
+    let mut client = https::builder()
+        .user_agent(concat!("burnish/", env!("CARGO_PKG_VERSION")))
+        // llama-server closes a connection after a streamed answer, and doesn't say that it will.
+        .pool_max_idle_per_host(0);
     if !is_cloud {
         // Neither a proxy nor a later answer from DNS may lead anywhere else.
         client = client.no_proxy();
