@@ -50,6 +50,8 @@ pub(crate) enum Answer {
         change: usize,
         line: usize,
         is_old: bool,
+        /// The line is reached, but not each of its branches.
+        is_partly: bool,
     },
     Failed {
         why: String,

@@ -58,10 +58,12 @@ fn explained(answer: Answer, files: &[String]) -> Comparison {
                 "It changes behaviour. For `{input}`, {part} was `{before}` and is now `{after}`."
             ))
         }
-        Answer::Unreached { change, line, is_old } => {
+        Answer::Unreached { change, line, is_old, is_partly } => {
             let file = files.get(change).map_or("", String::as_str);
             let version = if is_old { "the old " } else { "" };
-            Comparison::Incomplete(format!("No generated input reaches {version}`{file}:{line}`."))
+            let part = if is_partly { "one branch of " } else { "" };
+            let place = format!("{part}{version}`{file}:{line}`");
+            Comparison::Incomplete(format!("No generated input reaches {place}."))
         }
         Answer::Failed { why } => could_not(&why),
     }

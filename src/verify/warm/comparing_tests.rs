@@ -43,6 +43,20 @@ public class Till {
     }
     return 0;
   }
+  public static void report(java.io.PrintWriter out) { out.print("sum"); }
+  public static void move(Bank from, Bank to) { if (from != null && to != null) from.charge(5); }
+  public static void each(java.util.function.Consumer<String> next) { next.accept("first"); }
+  public static int sum(int n) { return n <= 0 ? 0 : n % 50 + sum(n % 50 - 1); }
+  public static int age(int born) { return java.time.Year.now().getValue() - born; }
+  public static int roll() { return new Random().nextInt(1000); }
+  public static void greet() { System.out.println("hello"); opened = 0; }
+  public static int bonus(String key) { return Objects.hash(key, key) == 77001 ? 10 : 0; }
+  public static java.nio.ByteBuffer packed() { return java.nio.ByteBuffer.allocate(4).putInt(9); }
+  public static Object rounding() { return new java.text.ChoiceFormat("0#none|1#one"); }
+}
+class Limits {
+  static final int MOST = Integer.parseInt("10");
+  static final boolean IS_SET = new java.io.File("limits").exists();
 }"#;
 
 /// Each case has the old text, the new one, and a part of what is said of them.
@@ -91,5 +105,23 @@ fn what_varies_or_is_renamed_is_no_difference_and_guards_hold() {
         ("n > 0", "n >= 0", "is now `never ending`"),
         ("opened += 1;", "opened += 1; System.exit(1);", "System.exit"),
         ("return 1;", "return 2;", "No generated input reaches `Till.java:31`."),
+    ]);
+}
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn what_is_hard_to_see_is_a_difference_or_earns_no_proof() {
+    check(&[
+        (r#""sum""#, r#""all""#, "the written text"),
+        ("from.charge(5)", "to.charge(5)", "Bank#2.charge"),
+        (r#""first""#, r#""last""#, "the call sequence[0].arguments[0]"),
+        ("n <= 0 ?", "n == 0 ?", "running out of stack"),
+        ("- born", "- born + 1", "the result was"),
+        ("nextInt(1000)", "nextInt(1000) + 1", "differs from run to run"),
+        (r#"System.out.println("hello");"#, "", "the printed text"),
+        ("? 10 : 0", "? 20 : 0", "one branch of"),
+        ("putInt(9)", "putInt(8)", "the result.array()"),
+        ("1#one", "1#two", "No generated input reaches"),
+        (r#"parseInt("10")"#, r#"parseInt("11")"#, "No generated input reaches"),
     ]);
 }

@@ -6,6 +6,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -25,7 +26,6 @@ import java.util.SortedSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
-import java.util.stream.BaseStream;
 
 /** Takes pictures of objects: of the JDK's by what they hold, and of others by their fields. */
 final class Camera {
@@ -52,21 +52,8 @@ final class Camera {
 
   /** It uses up a stream or an iterator. */
   Picture ofResult(Object value) {
-    boolean isLazy = value instanceof BaseStream || value instanceof Iterator;
-    if (!isLazy || Proxy.isProxyClass(value.getClass())) {
-      return of(value);
-    }
-    List<Object> elements = new ArrayList<>();
-    try {
-      Iterator<?> each =
-          value instanceof Iterator ? (Iterator<?>) value : ((BaseStream<?, ?>) value).iterator();
-      while (elements.size() < MOST_ELEMENTS && each.hasNext()) {
-        elements.add(each.next());
-      }
-    } catch (RuntimeException failure) {
-      elements.add(failure);
-    }
-    return of(elements);
+    List<Object> elements = Streams.drained(value, MOST_ELEMENTS);
+    return of(elements == null ? value : elements);
   }
 
   /** Shows the fields of an enum's constant too, which elsewhere goes by its name. */
@@ -128,7 +115,7 @@ final class Camera {
     }
     // A patch may turn one kind of nameless class into another.
     if (type.isSynthetic() || type.isAnonymousClass() || type.isLocalClass()) {
-      return new Picture("an object");
+      return Picture.OPAQUE;
     }
     boolean isHidden = Modifier.isPrivate(type.getModifiers());
     return withFields(new Picture(isHidden ? "an object" : type.getSimpleName()), value);
@@ -142,13 +129,23 @@ final class Camera {
       return new Picture("AtomicReference").add(".get()", look(((AtomicReference<?>) value).get()));
     }
     if (value instanceof CompletableFuture) {
-      Object now = ((CompletableFuture<?>) value).exceptionally(failure -> null).getNow(null);
+      CompletableFuture<?> future = (CompletableFuture<?>) value;
+      Object now = future.<Object>handle((it, fault) -> fault == null ? it : fault).getNow(null);
       return new Picture("CompletableFuture").add(".get()", look(now));
     }
     if (value instanceof ByteArrayOutputStream) {
       return array(((ByteArrayOutputStream) value).toByteArray());
     }
-    return new Picture("an object");
+    if (value instanceof ByteBuffer) {
+      ByteBuffer all = (ByteBuffer) value;
+      String place = "bytes " + all.position() + " to " + all.limit();
+      byte[] bytes = new byte[all.limit()];
+      for (int i = 0; i < bytes.length; i++) {
+        bytes[i] = all.get(i);
+      }
+      return new Picture(place).add(".array()", array(bytes));
+    }
+    return Picture.OPAQUE;
   }
 
   private Picture array(Object array) {

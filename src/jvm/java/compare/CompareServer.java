@@ -1,5 +1,6 @@
 package burnish.compare;
 
+import burnish.probe.Varying;
 import burnish.shared.Channel;
 import burnish.shared.Request;
 import java.io.IOException;
@@ -14,6 +15,7 @@ public final class CompareServer {
   public static void serve() throws IOException {
     Channel channel = new Channel();
     Console.install();
+    Varying.stopClock();
     while (true) {
       channel.send(answer(channel.next()));
     }

@@ -52,10 +52,15 @@ final class Comparison {
   private final Set<Integer> agreed = new HashSet<>();
   private int quiet;
 
+  /** Then a difference in it would not show. */
+  private boolean isResultOfChangeRandom;
+
   Comparison(Edition older, Edition newer, long millis) {
     this.older = older;
     this.newer = newer;
     deadline = System.nanoTime() + millis * 1_000_000;
+    older.prints |= newer.prints;
+    newer.prints |= older.prints;
     judge = new Judge(older, newer);
     scouting = new Realm(older.program.freshLoader());
     frontiers.add(new Frontier(older, random));
@@ -100,12 +105,17 @@ final class Comparison {
             edition.changeAt[goal.id],
             "line",
             goal.line,
+            "is_partly",
+            goal.kind == Goal.Kind.BRANCH,
             "is_old",
             edition == older);
       }
     }
     if (!older.hasChangedLine() && !newer.hasChangedLine()) {
       return failed("only generated code changes");
+    }
+    if (isResultOfChangeRandom) {
+      return failed("the result differs from run to run");
     }
     // Loading the classes is an input too.
     return Json.object("kind", "agree", "inputs", agreed.size() + 1);
@@ -172,17 +182,22 @@ final class Comparison {
 
   private Difference compare(Candidate candidate) {
     boolean isSuspect = !judge.suspect(candidate.plan).isEmpty();
+    boolean isOnChange = frontiers.stream().anyMatch(Frontier::touchesChange);
     if (judge.wasCompared) {
       older.credit();
       newer.credit();
+    }
+    if (judge.hasEnded) {
       for (Frontier frontier : frontiers) {
         quiet = frontier.absorb(candidate) ? 0 : quiet;
       }
-      if (frontiers.stream().anyMatch(Frontier::touchesChange)) {
+      if (isOnChange && judge.wasCompared) {
         agreed.add(candidate.plan.toString().hashCode());
       }
     }
-    return isSuspect ? judge.confirm(candidate.plan) : null;
+    Difference found = isSuspect ? judge.confirm(candidate.plan) : null;
+    isResultOfChangeRandom |= isSuspect && isOnChange && judge.resultVaries;
+    return found;
   }
 
   private Map<String, Object> smallest(Candidate candidate, Difference found) {

@@ -33,8 +33,11 @@ final class Edition {
   /** The classes whose static fields a changed method may touch. */
   final Set<String> stateful = new TreeSet<>();
 
-  /** Whether a changed method prints by itself. What loggers print is not compared. */
+  /** Whether a changed class prints by itself. What loggers print is not compared. */
   boolean prints;
+
+  /** Whether every static initialiser ran to its end. */
+  boolean loadsWhole = true;
 
   private final boolean[] reached;
 
@@ -50,6 +53,11 @@ final class Edition {
     reached = new boolean[changeAt.length];
     Arrays.fill(changeAt, -1);
     focus.classes.forEach(type -> stateful.add(type.name));
+    prints =
+        focus.classes.stream()
+            .flatMap(type -> type.methods.stream())
+            .flatMap(method -> method.calls.stream())
+            .anyMatch(call -> call.startsWith("java.io.PrintStream."));
     for (int i = 0; i < changes.size(); i++) {
       ClassFacts owner = program.facts(changes.get(i).owner);
       MethodFacts method = owner == null ? null : owner.method(changes.get(i).method);
@@ -61,7 +69,6 @@ final class Edition {
 
   private void mark(int change, MethodFacts method, Set<Integer> lines) {
     changed.add(method);
-    prints |= method.calls.stream().anyMatch(call -> call.startsWith("java.io.PrintStream."));
     method.staticOwners.stream().filter(project::contains).forEach(stateful::add);
     Set<MethodFacts> ways = new HashSet<>(focus.leadingTo(method));
     for (Goal goal : focus.goals) {
@@ -83,12 +90,14 @@ final class Edition {
     return focus.goals.stream().anyMatch(goal -> changeAt[goal.id] >= 0);
   }
 
-  /** The first changed line that no compared run has reached, or null. */
+  /** The first changed line that no compared run has reached, else such a branch, or null. */
   Goal unreached() {
-    for (Goal goal : focus.goals) {
-      boolean isDone = reached[goal.id] || trace.isHitOnLoading(goal.id);
-      if (goal.kind == Goal.Kind.LINE && changeAt[goal.id] >= 0 && !isDone) {
-        return goal;
+    for (Goal.Kind kind : Arrays.asList(Goal.Kind.LINE, Goal.Kind.BRANCH)) {
+      for (Goal goal : focus.goals) {
+        boolean isDone = reached[goal.id] || loadsWhole && trace.isHitOnLoading(goal.id);
+        if (goal.kind == kind && changeAt[goal.id] >= 0 && !isDone) {
+          return goal;
+        }
       }
     }
     return null;

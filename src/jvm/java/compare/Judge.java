@@ -18,7 +18,13 @@ final class Judge {
   private static final long PATIENCE = 50;
 
   /** Whether both editions ran the last plan to its end. */
+  boolean hasEnded;
+
+  /** Whether its result could be seen too. */
   boolean wasCompared;
+
+  /** Whether the plan that was confirmed last has a result that varies as a whole. */
+  boolean resultVaries;
 
   private final Edition older;
   private final Edition newer;
@@ -42,14 +48,16 @@ final class Judge {
 
   /** Where they differ, but for known noise. Without a plan it compares static state. */
   List<Difference> suspect(Plan plan) {
+    hasEnded = false;
     wasCompared = false;
-    Picture old = before.perform(plan, 0, Stage.STEPS);
+    Picture old = before.perform(plan, Stage.STEPS);
     Set<String> varying = noise.getOrDefault(kind(plan, before), Collections.emptySet());
-    Picture now = after.perform(plan, 0, Stage.STEPS);
-    if (old == null || now == null || before.stop != null) {
+    Picture now = after.perform(plan, Stage.STEPS);
+    if (old == null || now == null || before.wasStopped) {
       return new ArrayList<>();
     }
-    wasCompared = after.stop == null;
+    hasEnded = !after.wasStopped;
+    wasCompared = hasEnded && !before.gaveOpaque;
     List<Difference> found = differences(old, now);
     found.removeIf(it -> isAmong(it, varying));
     return found;
@@ -60,9 +68,10 @@ final class Judge {
    * same. Null if there is none.
    */
   Difference confirm(Plan plan) {
+    resultVaries = false;
     Stage first = new Stage(older);
-    Picture old = first.perform(plan, 0, Stage.STEPS);
-    if (old == null || first.stop != null) {
+    Picture old = first.perform(plan, Stage.STEPS);
+    if (old == null || first.wasStopped) {
       return null;
     }
     Set<String> varying = noise.computeIfAbsent(kind(plan, first), absent -> new HashSet<>());
@@ -72,8 +81,7 @@ final class Judge {
       startOver();
     }
     for (int replay = 1; replay <= REPLAYS && !left.isEmpty(); replay++) {
-      int variant = first.varied ? replay % 3 : 0;
-      Picture again = new Stage(older).perform(plan, variant, Stage.STEPS);
+      Picture again = new Stage(older).perform(plan, Stage.STEPS);
       if (again == null) {
         return null;
       }
@@ -85,11 +93,12 @@ final class Judge {
         left.removeIf(it -> !isAmong(it, still));
       }
     }
+    resultVaries = varying.contains(Stage.RESULT) || varying.contains(Stage.WAY_OF_ENDING);
     return left.isEmpty() ? null : left.get(0);
   }
 
   private List<Difference> against(Picture old, Plan plan) {
-    Picture now = new Stage(newer).perform(plan, 0, Stage.STEPS * PATIENCE);
+    Picture now = new Stage(newer).perform(plan, Stage.STEPS * PATIENCE);
     return now == null ? new ArrayList<>() : differences(old, now);
   }
 
@@ -109,7 +118,7 @@ final class Judge {
       old.differences(now, "", found::add);
     } else {
       String before = old.parts.isEmpty() ? old.text : old.parts.get(0).shown(2);
-      found.add(new Difference("the outcome", before, now.text));
+      found.add(new Difference(Stage.WAY_OF_ENDING, before, now.text));
     }
     return found;
   }

@@ -9,6 +9,9 @@ final class Picture {
   /** What was not looked into. It differs from nothing. */
   static final Picture UNSEEN = new Picture("…");
 
+  /** What can't be looked into, such as a lambda or most of the JDK's objects. */
+  static final Picture OPAQUE = new Picture("an object");
+
   private static final int SHOWN_PARTS = 6;
 
   final String text;

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 final class PlainText {
   private static final Pattern BY_TO_STRING =
       Pattern.compile(
-          "java\\.(time\\.(?!format|Clock).*|net\\.UR[IL]|io\\.(File|StringWriter|CharArrayWriter)"
+          "java\\.(time\\.(?!format\\.(?!DateTimeFormatter$)|Clock).*|net\\.UR[IL]|io\\.(File|StringWriter|CharArrayWriter)"
               + "|util\\.(UUID|Locale|Currency|BitSet|StringJoiner|regex\\.Pattern"
               + "|Optional(Int|Long|Double)|concurrent\\.atomic\\.AtomicBoolean))");
 

@@ -1,8 +1,8 @@
 package burnish.compare;
 
-import burnish.mocks.CallListener;
 import burnish.probe.Abort;
 import burnish.probe.Trace;
+import burnish.values.CallListener;
 import burnish.values.Plan;
 import burnish.values.Realm;
 import burnish.values.Run;
@@ -19,13 +19,19 @@ import java.util.regex.Pattern;
 /** One edition in one loader, where plans run and their outcomes are pictured. */
 final class Stage {
   static final long STEPS = 100_000;
+  static final String RESULT = "the result";
+  static final String WAY_OF_ENDING = "the outcome";
 
+  private static final String OUTCOME = "an outcome";
   private static final String ENDLESS = "never ending";
 
   final Edition edition;
 
-  /** Whether the last run ended by itself, or else what stopped it. */
-  Abort.Cause stop;
+  /** Whether a guard, or a lack of stack or memory, ended the last run. */
+  boolean wasStopped;
+
+  /** Whether the last run gave an object that no picture can look into. */
+  boolean gaveOpaque;
 
   /** Whether the last run read a clock, or anything else that varies. */
   boolean varied;
@@ -53,51 +59,61 @@ final class Stage {
         }
       }
       statics.put(name, fields);
+      edition.loadsWhole &= edition.trace.stop() == null;
     } catch (ClassNotFoundException | Error unusable) {
       // Each run that needs the class will fail, and that is compared.
+      edition.loadsWhole = false;
     }
   }
 
   /** Without a plan it only shows static state. Null if the run says nothing of the code. */
-  Picture perform(Plan plan, int variant, long steps) {
+  Picture perform(Plan plan, long steps) {
     Trace trace = edition.trace;
     Thread.currentThread().setContextClassLoader(realm.loader);
     trace.budget(steps);
-    trace.begin(Trace.NO_MUTANT, variant);
-    Picture outcome = new Picture("an outcome");
+    trace.begin(Trace.NO_MUTANT, 0);
+    wasStopped = false;
+    gaveOpaque = false;
+    Picture outcome;
     try {
-      if (plan != null && !act(plan, outcome)) {
-        outcome = null;
-      } else {
+      outcome = plan == null ? new Picture(OUTCOME) : act(plan);
+      if (outcome != null && !wasStopped) {
         outcome.add("static state", staticState(plan == null));
       }
     } catch (Abort | StackOverflowError | OutOfMemoryError whileLooking) {
       outcome = null;
     }
     varied = trace.varying() != null;
-    stop = trace.stop() == null ? null : trace.stop().why;
-    if (stop == null || stop == Abort.Cause.SIZE) {
-      return stop == null ? outcome : null;
+    Abort stop = trace.stop();
+    if (stop == null) {
+      return outcome;
     }
-    return new Picture(stop == Abort.Cause.STEPS ? ENDLESS : "stopped, as " + trace.stop().getMessage());
+    wasStopped = true;
+    return new Picture(
+        stop.why == Abort.Cause.STEPS ? ENDLESS : "stopped, as " + stop.getMessage());
   }
 
-  private boolean act(Plan plan, Picture outcome) {
+  private Picture act(Plan plan) {
     Run run = new Run(plan, realm, null);
     List<Picture> calls = new ArrayList<>();
-    run.notes.put(
-        CallListener.class,
-        (CallListener) (mock, method, arguments) -> calls.add(call(mock, method, arguments)));
+    CallListener listener =
+        (type, rank, method, arguments) -> calls.add(call(type, rank, method, arguments));
+    run.notes.put(CallListener.class, listener);
     String printed = Console.during(run::perform);
-    boolean isOurFault = run.thrown != null && run.thrower() == null;
-    if (isOurFault || run.thrown instanceof VirtualMachineError) {
-      return false;
+    if (run.thrown != null && run.thrower() == null) {
+      return null;
+    }
+    if (run.thrown instanceof VirtualMachineError) {
+      wasStopped = true;
+      return new Picture("running out of stack or memory");
     }
     boolean returns = run.thrown == null;
     Picture result = returns ? camera.ofResult(run.peek(plan.act)) : camera.of(run.thrown);
+    gaveOpaque = result == Picture.OPAQUE;
     edition.trace.record(false);
-    outcome.add("the outcome", new Picture(returns ? "returns" : "throws").showing(result));
-    outcome.add(returns ? "the result" : "the exception", result);
+    Picture outcome = new Picture(OUTCOME);
+    outcome.add(WAY_OF_ENDING, new Picture(returns ? "returns" : "throws").showing(result));
+    outcome.add(returns ? RESULT : "the exception", result);
     outcome.add("the call sequence", sequence(calls));
     for (int i = 0; i < plan.act.parts.size(); i++) {
       Value part = plan.act.parts.get(i);
@@ -106,13 +122,17 @@ final class Stage {
         outcome.add(number == 0 ? "the receiver" : "argument " + number, camera.of(run.peek(part)));
       }
     }
+    List<Object> made = new ArrayList<>();
+    plan.values().forEach(value -> made.add(run.peek(value)));
+    outcome.add("the written text", camera.of(Streams.written(made)));
     outcome.add("the printed text", edition.prints ? camera.of(printed) : Picture.UNSEEN);
-    return true;
+    return outcome;
   }
 
   /** The arguments are pictured at once, since the code may change them later. */
-  private Picture call(Class<?> mock, Method method, Object[] arguments) {
-    Picture call = new Picture(mock.getSimpleName() + "." + method.getName());
+  private Picture call(Class<?> type, long rank, Method method, Object[] arguments) {
+    String which = rank == 0 ? "" : "#" + (rank + 1);
+    Picture call = new Picture(type.getSimpleName() + which + "." + method.getName());
     for (int i = 0; i < arguments.length; i++) {
       call.add(".arguments[" + i + "]", camera.of(arguments[i]));
     }

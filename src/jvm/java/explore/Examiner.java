@@ -1,6 +1,7 @@
 package burnish.explore;
 
 import burnish.probe.Trace;
+import burnish.probe.Varying;
 import burnish.values.Assertion;
 import burnish.values.Check;
 import burnish.values.Expected;
@@ -15,18 +16,16 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** Finds what can be checked after a plan, and which of it always holds. */
 final class Examiner {
   /** The second shows what depends on an earlier run, such as a counter. */
   private static final int REPLAYS = 2;
 
-  private static final int REPLAYS_OF_VARYING = 10;
+  private static final int REPLAYS_OF_VARYING = 48;
 
-  /** No replay here can show what depends on these. */
-  private static final Pattern OF_THE_MACHINE =
-      Pattern.compile("Runtime\\.|Thread\\.get|\\w+MXBean\\.");
+  /** Between them, so many variants have every month and every weekday. */
+  private static final int VARIANTS = 24;
 
   final Kills kills;
 
@@ -113,7 +112,7 @@ final class Examiner {
   private Trial confirmed(Trial trial) {
     boolean isSure = trial != null;
     for (int i = 0; isSure && i < (trial.varies ? REPLAYS_OF_VARYING : REPLAYS); i++) {
-      isSure = confirm(trial, 1 + i % 4);
+      isSure = confirm(trial, 1 + i % VARIANTS);
     }
     if (trial != null && trial.entry != null && !(isSure && trial.canFail())) {
       trial.entry.trouble =
@@ -140,7 +139,7 @@ final class Examiner {
           trace.record(false);
           trial.checks = observer.apply(run);
           trial.varies = trace.varying() != null;
-          if (trial.varies && OF_THE_MACHINE.matcher(trace.varying()).lookingAt()) {
+          if (trial.varies && Varying.isOfTheMachine(trace.varying())) {
             runner.note(plan, "it reads " + trace.varying() + ", which differs between machines");
             return null;
           }

@@ -1,5 +1,6 @@
 package burnish.mocks;
 
+import burnish.values.CallListener;
 import burnish.values.Run;
 import burnish.values.Value;
 import java.lang.reflect.InvocationHandler;
@@ -73,7 +74,9 @@ final class Puppet implements InvocationHandler {
     visits.add(visit);
     CallListener listener = (CallListener) run.notes.get(CallListener.class);
     if (listener != null && !Roles.isLogger(mock.type.raw)) {
-      listener.called(mock.type.raw, method, visit.arguments);
+      List<Puppet> earlier = all(run).subList(0, all(run).indexOf(this));
+      long rank = earlier.stream().filter(it -> it.mock.type.raw == mock.type.raw).count();
+      listener.called(mock.type.raw, rank, method, visit.arguments);
     }
     Stub stub = isAsleep ? null : stubFor(visit);
     if (stub != null) {

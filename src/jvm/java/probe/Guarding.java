@@ -79,7 +79,12 @@ final class Guarding {
   private void guardReference(InvokeDynamicInsnNode node, Handle handle) {
     String owner = program.libraryOwner(handle.getOwner(), handle.getName() + handle.getDesc());
     String call = owner + "." + handle.getName() + handle.getDesc();
-    if (owner != null && (Hazards.isForbidden(call) || Hazards.varies(call))) {
+    if (owner == null) {
+      return;
+    }
+    if (Hazards.isForbidden(call)
+        || Hazards.opensArgument(owner, handle.getDesc())
+        || Hazards.varies(call)) {
       node.bsmArgs[1] = bridges.to(handle, Type.getArgumentTypes(node.desc));
     }
   }
@@ -107,6 +112,17 @@ final class Guarding {
       code.insertBefore(node, check);
     }
     shiftClock(node, call);
+    shiftMachine(node, call);
+  }
+
+  private static void shiftMachine(MethodInsnNode node, String call) {
+    if (call.startsWith("java/lang/System.getenv(Ljava/lang/String;)")) {
+      node.owner = Type.getInternalName(Varying.class);
+    } else if (call.equals("java/lang/Runtime.availableProcessors()I")) {
+      node.setOpcode(Opcodes.INVOKESTATIC);
+      node.owner = Type.getInternalName(Varying.class);
+      node.desc = "(Ljava/lang/Runtime;)I";
+    }
   }
 
   private void shiftClock(MethodInsnNode node, String call) {

@@ -28,12 +28,29 @@ public final class Lambda extends Value {
             return callDefault(run, self, called, arguments);
           }
           if (called.getDeclaringClass() != Object.class) {
+            tell(run, called, arguments == null ? new Object[0] : arguments);
             return echoes() ? arguments[0] : result;
           }
           return arguments == null ? called.invoke(new Object()) : (Object) (self == arguments[0]);
         };
     return Proxy.newProxyInstance(
         run.realm.loader, new Class<?>[] {run.realm.type(type.raw)}, handler);
+  }
+
+  /** One that gives a value is taken for a pure function, however often it is asked. */
+  private void tell(Run run, Method called, Object[] arguments) {
+    CallListener listener = (CallListener) run.notes.get(CallListener.class);
+    if (listener == null || method.result.raw != void.class) {
+      return;
+    }
+    long rank = 0;
+    for (Value value : run.plan.values()) {
+      if (value == this) {
+        break;
+      }
+      rank += value instanceof Lambda && value.type.raw == type.raw ? 1 : 0;
+    }
+    listener.called(type.raw, rank, called, arguments);
   }
 
   private static Object callDefault(Run run, Object self, Method called, Object[] arguments)
