@@ -119,3 +119,21 @@ fn code_that_loops_exits_or_writes_files_costs_nothing() {
     assert!(!project.model.top.join("litter").exists());
     assert!(found[1].cases.is_empty() && !found[1].obstacles.is_empty());
 }
+
+#[test]
+fn a_resource_may_be_read_but_no_folder_of_the_class_path() {
+    let shelf = r#"package a;
+        public class Shelf {
+            public static int list() throws Exception { return first("/a"); }
+            public static int read() throws Exception { return first("Shelf.class"); }
+            private static int first(String name) throws Exception {
+                return Shelf.class.getResourceAsStream(name).read();
+            }
+        }"#;
+
+    let found = explore(&project(&[], &[("main/a/Shelf.java", shelf)]), &["a.Shelf"], false);
+
+    let acts: BTreeSet<&str> = found[0].cases.iter().map(|case| method(&case.act.value)).collect();
+    assert!(acts.contains("read") && !acts.contains("list"), "{acts:?}");
+    assert!(found[0].obstacles.concat().contains("a folder of the class path"), "{found:#?}");
+}

@@ -1,7 +1,11 @@
 package burnish.probe;
 
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -49,7 +53,34 @@ final class ProgramLoader extends URLClassLoader {
   @Override
   public URL getResource(String name) {
     URL own = findResource(name);
-    return own != null ? own : getParent().getResource(name);
+    URL found = own != null ? own : getParent().getResource(name);
+    refuseFolder(found);
+    return found;
+  }
+
+  @Override
+  public Enumeration<URL> getResources(String name) throws IOException {
+    refuseFolder(findResource(name));
+    return super.getResources(name);
+  }
+
+  /**
+   * Reading a folder lists it, and what it holds differs from build to build. An initialiser may
+   * look, since a class that fails to initialise is lost.
+   */
+  private static void refuseFolder(URL resource) {
+    if (resource != null && Guard.isRunner() && Guard.initialisers == 0 && isFolder(resource)) {
+      Guard.forbid("a folder of the class path");
+    }
+  }
+
+  private static boolean isFolder(URL resource) {
+    try {
+      return resource.getPath().endsWith("/")
+          || resource.getProtocol().equals("file") && new File(resource.toURI()).isDirectory();
+    } catch (URISyntaxException | IllegalArgumentException noPlainFile) {
+      return false;
+    }
   }
 
   /** JDK 8 leaves that to the loader. */
