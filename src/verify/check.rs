@@ -2,13 +2,21 @@
 
 use std::time::Instant;
 
-use crate::finding::{Finding, Snapshot};
+use crate::finding::{Finding, Proposal, Snapshot, Status};
 use crate::toolchain::process::ProcessError;
 
 pub(crate) trait Check {
     /// Judges `tree`, which is the starting tree with the patches of `findings` applied.
     fn judge(&mut self, tree: &Snapshot, findings: &[&Finding]) -> Result<Verdict, CheckError>;
+
+    /// Those of `proposals` that the failure of `tree` itself points to, which saves halving.
+    fn culprits(&self, _tree: &Snapshot, _proposals: &[Proposal], _reason: &str) -> Vec<Culprit> {
+        Vec::new()
+    }
 }
+
+/// A finding that must go, with its status and the reason.
+pub(crate) type Culprit = (Finding, Status, String);
 
 /// Passes what both checks pass. The cheaper one goes first.
 pub(crate) struct Both<'a>(pub &'a mut dyn Check, pub &'a mut dyn Check);
@@ -19,6 +27,10 @@ impl Check for Both<'_> {
             Verdict::Pass => self.1.judge(tree, findings),
             failed => Ok(failed),
         }
+    }
+
+    fn culprits(&self, tree: &Snapshot, proposals: &[Proposal], reason: &str) -> Vec<Culprit> {
+        self.1.culprits(tree, proposals, reason)
     }
 }
 

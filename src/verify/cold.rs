@@ -32,7 +32,8 @@ pub(super) struct Judged {
     pub verdict: Verdict,
     pub tests_passed: usize,
     pub coverage: Option<Measured>,
-    failed_test: Option<String>,
+    /// Each starts with the test's name in backticks.
+    failures: Vec<String>,
 }
 
 impl<'a> Cold<'a> {
@@ -51,13 +52,24 @@ impl<'a> Cold<'a> {
             return Ok(known.clone());
         }
         let mut judged = self.build(tree, depth, doing)?;
-        let doubtful =
-            judged.failed_test.clone().filter(|test| !self.steady.borrow().contains(test));
+        // A new test gets no second chance, since a flaky one is not wanted either.
+        let added = new_classes::with_tests(self.ground.sources(), tree);
+        let is_new =
+            |failure: &String| added.iter().any(|class| new_classes::is_named_in(failure, class));
+        let first = judged.failures.first().filter(|_| !judged.failures.iter().any(is_new));
+        let doubtful = first.and_then(|it| it.split('`').nth(1)).map(str::to_owned);
+        let doubtful = doubtful.filter(|test| !self.steady.borrow().contains(test));
         if let Some(test) = doubtful.filter(|_| tree != self.ground.sources()) {
             judged = self.second_opinion(judged, test)?;
         }
         self.judged.borrow_mut().push(judged.clone());
         Ok(judged)
+    }
+
+    /// The tests that failed in the builds of `tree` so far.
+    pub(super) fn failures(&self, tree: &Snapshot) -> Vec<String> {
+        let judged = self.judged.borrow();
+        judged.iter().filter(|it| it.tree == *tree).flat_map(|it| it.failures.clone()).collect()
     }
 
     fn second_opinion(&self, first: Judged, test: String) -> Result<Judged, CheckError> {
@@ -127,12 +139,7 @@ impl<'a> Cold<'a> {
             verdict: reason.map_or(Verdict::Pass, Verdict::Fail),
             tests_passed: built.tests.passed(),
             coverage,
-            failed_test: built
-                .tests
-                .failed
-                .first()
-                .and_then(|it| it.split('`').nth(1))
-                .map(str::to_owned),
+            failures: built.tests.failed,
         })
     }
 }

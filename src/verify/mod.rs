@@ -29,5 +29,5 @@ pub(crate) use grade::{Comparison, Grade};
 pub(crate) use health::Suite;
 pub(crate) use peer::{CoveredLines, api_change_in_text, is_identical};
 pub(crate) use sift::{Sifted, Verified, sift};
-pub(crate) use trial::{Demands, Trial, Validation};
+pub(crate) use trial::{Demands, Trial, UNMET_RULE, Validation};
 pub(crate) use verifier::Verifier;

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use super::{Builder, Grade, Ground, Verifier};
 use crate::config::{Config, Overrides};
-use crate::finding::{Patch, Snapshot};
+use crate::finding::{
+    Effect, Finding, Fingerprinter, Patch, Proposal, Proposer, Site, Snapshot, Stage,
+};
 use crate::toolchain::build::Layout;
 use crate::toolchain::project_code::{Door, Trust};
 
@@ -365,4 +367,44 @@ fn the_full_build_must_run_an_added_test_class() {
     assert!(trial.validate(&with_test(&shop.sources, "IdleTest", IDLE)).unwrap().is_ok());
     let refusal = trial.validate(&with_test(&shop.sources, "IdleCheck", IDLE)).unwrap();
     assert!(refusal.unwrap_err().starts_with("The build runs no test of `shop.IdleCheck`."));
+}
+
+/// Adds one test class, with this name and body.
+struct NewTest(&'static str, &'static str);
+
+impl Proposer for NewTest {
+    fn propose(&self, tree: &Snapshot, wanted: &dyn Fn(&Site) -> bool) -> Option<Proposal> {
+        let patch = with_test(tree, self.0, self.1).changes_since(tree);
+        let path = patch.keys().next()?.clone();
+        let fingerprint = Fingerprinter::new(&path).next("", "", "");
+        let site = Site { path, line: 1, fingerprint, message: String::new() };
+        let finding = Finding {
+            stage: Stage::Coverage,
+            rule: String::new(),
+            title: self.0.to_owned(),
+            why: String::new(),
+            effect: Effect::KeepsBehaviour,
+            sites: vec![site],
+            cautions: Vec::new(),
+        };
+        finding.sites.iter().all(wanted).then_some(Proposal { finding, patch })
+    }
+}
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn new_tests_that_fail_only_in_the_build_cost_one_more_build() {
+    const NOT_BUILT: &str = r#"assertFalse(java.util.Arrays.toString(new Error().getStackTrace()).contains("surefire"));"#;
+    let shop = Shop::new();
+    let verifier = verifier(&shop, "");
+    let tests = [("ATest", NOT_BUILT), ("BTest", IDLE), ("CTest", NOT_BUILT), ("DTest", IDLE)];
+    let tests = tests.map(|(class, body)| NewTest(class, body));
+    let proposers: Vec<&dyn Proposer> = tests.iter().map(|it| it as _).collect();
+
+    let sifted = verifier.trial(&shop).prove(&proposers, &|_| true, None, None).unwrap();
+
+    let kept: Vec<_> = sifted.accepted.iter().map(|it| &it.finding().title).collect();
+    assert_eq!(kept, ["BTest", "DTest"]);
+    assert!(sifted.dropped[1].reason.as_ref().unwrap().contains("`shop.CTest.works`"));
+    assert_eq!(verifier.suite().launches(), 3, "one for health, and two full builds");
 }

@@ -1,6 +1,7 @@
 //! The `coverage` stage's share of a branch: tests go on first, so that refactorings stand on them.
 
 mod build;
+mod rule;
 mod targets;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,6 +21,9 @@ use crate::verify::{CheckError, Finish, Ground, Validation, Verifier};
 
 /// A style check that refuses every test class would otherwise cost a build for each.
 const TIME_TO_BLAME: Duration = Duration::from_mins(5);
+
+/// For fewer, the search is over about as soon as a full build would be.
+const CLASSES_WORTH_A_BUILD: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Groundwork {
@@ -54,7 +58,9 @@ impl Layer<'_> {
     ) -> Result<Groundwork, RunError> {
         let job = self.run.job;
         let is_on = self.run.config.enables(Stage::Coverage, target::RULE);
-        let open = if is_on { self.open_targets() } else { Vec::new() };
+        let mut open = if is_on { self.open_targets() } else { Vec::new() };
+        let under_rule = self.attempts_under_rule(&open, commits.tip)?;
+        self.skip_if_refused(&mut open, &under_rule);
         if open.is_empty() && !(commits.holds_build_edit() && has_work()) {
             return Ok(self.done);
         }
@@ -65,6 +71,9 @@ impl Layer<'_> {
         }
         if open.is_empty() {
             return Ok(self.done);
+        }
+        if open.len() >= CLASSES_WORTH_A_BUILD {
+            self.verifier().trial(&ground).check_ground()?;
         }
         let mut edit = self.dependencies_for(&open, &ground)?;
         if let Some(proposal) = edit.take() {
@@ -80,12 +89,14 @@ impl Layer<'_> {
             }
         }
         let written = self.write(&open, &ground, commits)?;
+        let earlier = self.report.outcomes.len();
         self.prove(&written.classes, edit.as_ref(), &ground, commits)?;
         self.report.incomplete |= self.done.out_of_time;
         if !self.done.failed.is_empty() {
             // What failed may have been in the search's way, and may pass next time.
             self.done.attempts.clear();
         }
+        self.remember_if_refused(earlier, under_rule);
         if edit.is_some() && self.done.validation.is_none() {
             self.retire(None);
         }
@@ -178,6 +189,8 @@ impl Layer<'_> {
             .try_for_each(|it| self.run.account_for(it, &Snapshot::default(), self.report))?;
         let (sifted, validation) = match (proven, edit) {
             (Err(CheckError::FailsUnpatched(reason)), Some(edit)) => {
+                let unedited = CommitGround::new(self.run.job.repo, ground.commit())?;
+                self.run.verifier.trial_by_build_tool(&unedited).check_ground()?;
                 self.reject(Outcome::not_applied(
                     edit.finding.clone(),
                     Status::Rejected,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use super::Trial;
-use crate::finding::{Finding, Outcome, Proof, Proposer, Site, Snapshot, Stage, Status};
+use crate::finding::{Finding, Outcome, Proof, Proposer, Site, Snapshot, Status};
 use crate::toolchain::jacoco::Coverage;
 use crate::verify::{CheckError, Grade, Sifted, Verified};
 
@@ -15,10 +15,6 @@ pub(crate) struct Demands<'a> {
     pub least_proof: Option<&'a dyn Fn(&Finding) -> Proof>,
     pub keeps_coverage: bool,
 }
-
-/// How JaCoCo's plugins for Maven and Gradle say that one is broken.
-const COVERAGE_RULES: [&str; 3] =
-    ["Coverage checks have not been met", "Rule violated for", "CoverageVerification"];
 
 type Shortfall = Option<(Status, String)>;
 
@@ -70,30 +66,6 @@ impl Trial<'_> {
             }
         }
         Ok(outcomes)
-    }
-
-    /// A build's own coverage rule passes while there is no test, and fails from the first one on
-    /// until it is met. Halving new tests would only find each of them guilty, at a build apiece.
-    pub(super) fn short_of_the_builds_minimum(
-        &self,
-        sifted: &mut Sifted,
-    ) -> Result<Option<Sifted>, CheckError> {
-        let adds_tests = |it: &Verified| it.finding().stage == Stage::Coverage;
-        if sifted.accepted.is_empty() || !sifted.accepted.iter().all(adds_tests) {
-            return Ok(None);
-        }
-        let Err(reason) = self.validate(&sifted.tree)? else { return Ok(None) };
-        if !COVERAGE_RULES.iter().any(|words| reason.contains(words)) {
-            return Ok(None);
-        }
-        let reason = "The build has a coverage rule of its own, which it checks once there are tests, and \
-                      the new ones don't meet it. Lower that rule, or switch it off in `build.arguments`.";
-        let refused = sifted
-            .accepted
-            .drain(..)
-            .map(|it| Outcome::not_applied(it.finding().clone(), Status::Reported, reason));
-        let dropped = sifted.dropped.drain(..).chain(refused).collect();
-        Ok(Some(Sifted { dropped, tree: self.ground.sources().clone(), ..Sifted::default() }))
     }
 
     /// The accepted findings that must go after all.

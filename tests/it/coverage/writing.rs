@@ -1,6 +1,7 @@
 //! What is written, and what a maintainer is told of it.
 
 use super::{FEE, FEE_SOURCE, FEE_TEST, of_rule, run};
+use crate::support::command::burnish;
 use crate::support::project::{CART_TEST, Project, SPRING_FORMAT, only_reason, pom, with_status};
 
 const ONLY_COVERAGE: [&str; 2] = ["--stages=coverage", "--json"];
@@ -140,4 +141,30 @@ fn tests_that_would_wake_the_builds_own_coverage_rule_cost_one_build() {
 
     assert!(only_reason(&document, "reported").contains("coverage rule"), "{document:#}");
     assert_eq!(document["build_launches"], 2);
+
+    let again = run(&project, &ONLY_COVERAGE).json();
+    assert!(only_reason(&again, "skipped").contains("coverage rule"), "{again:#}");
+    assert_eq!(again["build_launches"], 1);
+
+    project.commit(&[("pom.xml", &pom("shop", "", &rule.replace("0.99", "0.1")))]);
+    run(&project, &ONLY_COVERAGE);
+    assert_eq!(project.refactored_files(), [FEE_TEST]);
+}
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn a_full_build_that_is_red_anyway_is_found_before_the_search() {
+    let project = Project::empty();
+    let config = "build.validate = ['no-such-phase']";
+    project.commit(&[("pom.xml", &pom("shop", "", "")), ("burnish.toml", config)]);
+    for name in ["Fee", "Tip", "Tax", "Toll", "Duty"] {
+        let path = FEE.replace("Fee", name);
+        project.commit(&[(&path, &FEE_SOURCE.replace("Fee", name))]);
+    }
+
+    let ended = burnish().arg("run").arg(project.path()).args(ONLY_COVERAGE).output().unwrap();
+
+    let said = String::from_utf8_lossy(&ended.stderr);
+    assert!(!ended.status.success() && said.contains("`build.validate`"), "{said}");
+    assert!(!said.contains("Exploring"), "{said}");
 }

@@ -1,96 +1,17 @@
 //! Judges patches as a batch, and halves a batch that fails until only the guilty are dropped.
 
+mod sifted;
+
 use std::collections::BTreeSet;
 
 use super::{Check, CheckError, Grade, Verdict};
-use crate::finding::{
-    Finding, Fingerprint, Outcome, Patch, Proof, Proposal, Proposer, Site, Snapshot, Stage, Status,
-};
+use crate::finding::{Finding, Fingerprint, Outcome, Proposal, Proposer, Site, Snapshot, Status};
 use crate::redact::added_marker;
+pub(crate) use sifted::{Sifted, Verified};
 
 /// Enough to single out two bad sites among a thousand. A rule that fails more often than that
 /// doesn't suit the project, and isn't worth a build for each site.
 const JUDGEMENTS_PER_FINDING: usize = 40;
-
-/// A patch that passed, on top of those accepted before it. Only this module can make one.
-#[derive(Debug, Clone)]
-pub(crate) struct Verified {
-    proposal: Proposal,
-    grade: Grade,
-}
-
-impl Verified {
-    pub(crate) fn finding(&self) -> &Finding {
-        &self.proposal.finding
-    }
-
-    pub(crate) fn patch(&self) -> &Patch {
-        &self.proposal.patch
-    }
-
-    pub(crate) fn proof(&self) -> Proof {
-        self.grade.proof()
-    }
-
-    pub(crate) fn grade(&self) -> &Grade {
-        &self.grade
-    }
-
-    pub(super) fn new(proposal: Proposal, grade: Grade) -> Self {
-        Self { proposal, grade }
-    }
-
-    pub(super) fn set_grade(&mut self, grade: Grade) {
-        self.grade = grade;
-    }
-}
-
-/// Every site's line refers to the starting tree.
-#[derive(Debug, Default)]
-pub(crate) struct Sifted {
-    /// In the order in which their patches apply.
-    pub accepted: Vec<Verified>,
-    /// Rejected or skipped, each with its reason.
-    pub dropped: Vec<Outcome>,
-    /// The starting tree with the accepted patches.
-    pub tree: Snapshot,
-    pub out_of_time: bool,
-}
-
-impl Sifted {
-    /// The tree after each accepted patch.
-    pub(super) fn steps(&self, start: &Snapshot) -> Vec<Snapshot> {
-        let mut tree = start.clone();
-        let step = |verified: &Verified| {
-            tree.apply(verified.patch());
-            tree.clone()
-        };
-        self.accepted.iter().map(step).collect()
-    }
-
-    /// Makes the patches lead to `steps` instead, which must then be judged again.
-    pub(super) fn reroute(&mut self, start: &Snapshot, steps: Vec<Snapshot>) {
-        self.tree = start.clone();
-        for (mut verified, step) in std::mem::take(&mut self.accepted).into_iter().zip(steps) {
-            let Proposal { finding, patch } = &mut verified.proposal;
-            let rerouted = step.changes_since(&self.tree);
-            let is_void = |site: &mut Site| {
-                patch.contains_key(&site.path) && !rerouted.contains_key(&site.path)
-            };
-            let sites: Vec<Site> = finding.sites.extract_if(.., is_void).collect();
-            // Formatting that went into earlier patches has been done, and not dropped.
-            if !sites.is_empty() && finding.stage != Stage::Format {
-                let reason = "Once the file is formatted, it makes no difference.";
-                let void = Finding { sites, ..finding.clone() };
-                self.dropped.push(Outcome::not_applied(void, Status::Skipped, reason));
-            }
-            if !finding.sites.is_empty() {
-                (*patch, self.tree) = (rerouted, step);
-                self.accepted.push(verified);
-            }
-        }
-    }
-}
 
 /// Derives each proposer's patch on top of those accepted before it, and keeps what `check`
 /// passes. The resulting tree has itself passed, unless nothing was accepted.
@@ -135,7 +56,17 @@ impl Sieve<'_> {
         if proposals.is_empty() {
             return Ok(());
         }
-        match (self.judge(&proposals)?, &active[..]) {
+        let verdict = self.judge(&proposals)?;
+        if let Some(Verdict::Fail(reason)) = &verdict {
+            let culprits = self.check.culprits(&tree, &proposals, reason);
+            if !culprits.is_empty() {
+                for (finding, status, reason) in culprits {
+                    self.drop(finding, status, reason);
+                }
+                return self.sift_batch(&active);
+            }
+        }
+        match (verdict, &active[..]) {
             (Some(Verdict::Pass), _) => proposals.into_iter().for_each(|one| self.accept(one)),
             (None, _) => proposals.into_iter().for_each(|one| self.skip_for_time(one.finding)),
             (Some(Verdict::Fail(reason)), &[proposer]) => {
@@ -236,7 +167,9 @@ impl Sieve<'_> {
         let findings: Vec<&Finding> =
             accepted.chain(proposals.iter().map(|proposal| &proposal.finding)).collect();
         let verdict = self.check.judge(&tree, &findings)?;
-        if let Verdict::Fail(reason) = &verdict {
+        if let Verdict::Fail(reason) = &verdict
+            && self.check.culprits(&tree, proposals, reason).is_empty()
+        {
             // Before any patch takes the blame, make sure that the check can pass at all.
             if self.failed.is_empty()
                 && let Verdict::Fail(reason) = self.check.judge(self.start, &[])?
@@ -252,7 +185,7 @@ impl Sieve<'_> {
         self.decided.extend(proposal.finding.sites.iter().map(|site| site.fingerprint.clone()));
         self.sifted.tree.apply(&proposal.patch);
         let grade = Grade::Compiled("No test is known to run the change.".to_owned());
-        self.sifted.accepted.push(Verified { proposal, grade });
+        self.sifted.accepted.push(Verified::new(proposal, grade));
     }
 
     fn skip_for_time(&mut self, finding: Finding) {
