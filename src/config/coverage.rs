@@ -15,7 +15,7 @@ pub(crate) struct Coverage {
     /// In percent of lines.
     target: f64,
     minutes: f64,
-    /// For each run of PIT. With 0 it doesn't run.
+    /// For all runs of PIT together. With 0 it doesn't run.
     mutation_minutes: f64,
     pub gate: Gate,
     /// The least that a change needs which is said to keep behaviour.
@@ -37,7 +37,7 @@ impl Default for Coverage {
         Self {
             target: 90.0,
             minutes: 8.0,
-            mutation_minutes: 10.0,
+            mutation_minutes: 4.0,
             gate: Gate::Change,
             proof: Proof::Compiled,
         }
@@ -70,7 +70,7 @@ impl Coverage {
             Err("`coverage.minutes` must be above 0, and at most a week. Give one such as 8."
                 .to_owned())
         } else if !is_a_time(self.mutation_minutes) {
-            Err("`coverage.mutation_minutes` must be from 0 to a week. Give one such as 10."
+            Err("`coverage.mutation_minutes` must be from 0 to a week. Give one such as 4."
                 .to_owned())
         } else if self.proof == Proof::Identical {
             Err("`coverage.proof` is `compiled`, `tested` or `compared`. `identical` is always enough.".to_owned())

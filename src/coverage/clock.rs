@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 pub(super) struct Clock {
     end: Instant,
+    /// What is left for all runs of PIT.
     mutation_time: Duration,
     /// The run's own limit, which nothing moves.
     limit: Option<Instant>,
@@ -37,16 +38,38 @@ impl Clock {
         self.end.max(Instant::now()) + Duration::from_mins(2)
     }
 
-    /// Gives `measure` its deadline, for this share of PIT's time.
+    pub(super) fn left_for_mutants(&self) -> Duration {
+        let now = Instant::now();
+        self.limit
+            .map_or(Duration::MAX, |it| it.saturating_duration_since(now))
+            .min(self.mutation_time)
+    }
+
+    /// Gives `measure` its deadline, for this share of what is left of PIT's time.
     pub(super) fn paused<T>(&mut self, share: f64, measure: impl FnOnce(Instant) -> T) -> T {
         let started = Instant::now();
-        let most = self.limit.map_or(Duration::MAX, |it| it.saturating_duration_since(started));
-        let result = measure(started + self.mutation_time.min(most).mul_f64(share));
+        let result = measure(started + self.left_for_mutants().mul_f64(share));
+        self.mutation_time = self.mutation_time.saturating_sub(started.elapsed());
         self.end = self.within_limit(self.end + started.elapsed());
         result
     }
 
     fn within_limit(&self, time: Instant) -> Instant {
         self.limit.map_or(time, |limit| time.min(limit))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::Clock;
+
+    #[test]
+    fn runs_of_pit_draw_on_one_budget() {
+        let hour = Duration::from_hours(1);
+        let mut clock = Clock::start(hour, hour, None);
+        clock.paused(1.0, |_| std::thread::sleep(Duration::from_millis(1)));
+        assert!(clock.left_for_mutants() < hour);
     }
 }

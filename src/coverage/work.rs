@@ -18,7 +18,7 @@ pub(super) struct Work<'a> {
     ran: BTreeMap<String, Ran>,
     /// By the existing tests, or why that is unknown.
     pub killed_before: Result<BTreeSet<Mutant>, String>,
-    /// Under the new tests alone.
+    /// Under the new tests. Those of `killed_before` are not tried again, and have no killer.
     pub fates: Result<Fates, String>,
     pub cautions: Vec<String>,
     /// Why there are no more tests, each in a line of plain text.
@@ -71,9 +71,22 @@ impl<'a> Work<'a> {
         let loses = together(self.ran.values()).adds_to(&together(ran.values()), &self.target.path);
         let is_news = draft.is_some() && draft != self.draft && !loses;
         if is_news {
+            self.forget_kills_without(&ran);
             (self.draft, self.ran) = (draft, ran);
         }
         is_news
+    }
+
+    /// A mutant is open again if a test that may have been its killer is not among those `kept`.
+    fn forget_kills_without(&mut self, kept: &BTreeMap<String, Ran>) {
+        if self.ran.keys().any(|test| !kept.contains_key(test)) {
+            for fate in self.fates.iter_mut().flat_map(|fates| fates.values_mut()) {
+                if matches!(fate, Fate::Killed(by) if !by.as_ref().is_some_and(|it| kept.contains_key(&it.1)))
+                {
+                    *fate = Fate::Survived;
+                }
+            }
+        }
     }
 
     pub(super) fn checkpoint(&self) -> Checkpoint {
@@ -93,13 +106,14 @@ impl<'a> Work<'a> {
     }
 
     /// By existing or new tests, as far as that is known.
+    pub(super) fn kills(&self) -> Fates {
+        let before = self.killed_before.iter().flatten().map(|it| (it.clone(), Fate::Killed(None)));
+        let new = self.fates.iter().flatten().filter(|(_, fate)| matches!(fate, Fate::Killed(_)));
+        before.chain(new.map(|(mutant, fate)| (mutant.clone(), fate.clone()))).collect()
+    }
+
     pub(super) fn killed(&self) -> BTreeSet<Mutant> {
-        let fates = self.fates.iter().flatten().filter(|(_, fate)| matches!(fate, Fate::Killed(_)));
-        fates
-            .map(|(mutant, _)| mutant)
-            .chain(self.killed_before.iter().flatten())
-            .cloned()
-            .collect()
+        self.kills().into_keys().collect()
     }
 
     pub(super) fn survivors(&self) -> usize {

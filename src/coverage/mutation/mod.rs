@@ -20,6 +20,8 @@ use crate::toolchain::project_code::Door;
 pub(crate) struct Trial<'a> {
     pub target: &'a Target,
     pub tests: Vec<String>,
+    /// Mutants that are killed already. They are not tried again, and are part of the result.
+    pub known: Fates,
 }
 
 pub(crate) struct Mutator {
@@ -52,7 +54,8 @@ impl Mutator {
         deadline: Instant,
     ) -> Vec<Result<Fates, String>> {
         let output = bench.output();
-        let mut results = vec![Ok(Fates::new()); trials.len()];
+        let mut results: Vec<Result<Fates, String>> =
+            trials.iter().map(|it| Ok(it.known.clone())).collect();
         let mut pits = BTreeMap::new();
         // Tests that start Spring are slow, so they come last and get only what is still alive.
         for with_spring in [false, true] {

@@ -24,6 +24,7 @@ const CART: &str = "package a;
 struct Bench {
     workbench: Workbench,
     mutator: Mutator,
+    known: Fates,
     _project: Project,
 }
 
@@ -47,6 +48,7 @@ impl Bench {
         Self {
             workbench: Workbench::open(&door, &project.model, Trust::Generated).unwrap(),
             mutator: Mutator::ensure(&door, &project.model).unwrap(),
+            known: Fates::new(),
             _project: project,
         }
     }
@@ -69,6 +71,7 @@ impl Bench {
         let trial = |(target, (_, tests)): (_, &(_, &[&str]))| Trial {
             target,
             tests: tests.iter().map(|name| format!("a.{name}")).collect(),
+            known: self.known.clone(),
         };
         let trials: Vec<Trial<'_>> = targets.iter().zip(trials).map(trial).collect();
         let results = self.mutator.measure_on(&self.workbench, &trials, Instant::now() + limit);
@@ -198,4 +201,20 @@ fn a_mutant_that_hangs_a_test_is_killed_by_nobody() {
     let fates = bench.measure(&[("Cart", &["CartTest"])], LONG).remove(0);
 
     assert_eq!(fates.unwrap(), ["a.Cart.half()I:2 PrimitiveReturnsMutator/0 Killed(None)"]);
+}
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn a_mutant_that_is_known_to_be_killed_is_not_tried_again() {
+    let mut bench = Bench::new(&default_jdk(), &[JUNIT_5], JUPITER, &[["PriceTest", "", ADDS]]);
+    let mutant = crate::toolchain::pit::Mutant {
+        class: "a.Price".into(),
+        method: "total(III)I".into(),
+        line: 3,
+        mutator: "MathMutator".into(),
+        ordinal: 0,
+    };
+    bench.known.insert(mutant, Fate::Killed(Some(("a.PriceTest".into(), "earlier".into()))));
+
+    assert_eq!(bench.killers(&["PriceTest"]), ["a.PriceTest#earlier", "a.PriceTest#adds"]);
 }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::Stage;
-use crate::coverage::mutation::{Fate, Trial};
+use crate::coverage::mutation::{Fate, Fates, Trial};
 use crate::coverage::target::Target;
 use crate::jvm::JvmError;
 use crate::telemetry::text::count;
@@ -29,12 +29,16 @@ impl Stage<'_> {
         };
         let trials: Vec<_> = works
             .iter()
-            .map(|it| Trial { target: &it.target, tests: tests_of(&it.target) })
+            .map(|it| Trial {
+                target: &it.target,
+                tests: tests_of(&it.target),
+                known: Fates::new(),
+            })
             .collect();
         let step = Step::start("coverage", "Trying mutants on the existing tests");
         let started = Instant::now();
         let results =
-            self.clock.paused(0.5, |deadline| mutator.measure(&self.lab, &trials, deadline));
+            self.clock.paused(0.4, |deadline| mutator.measure(&self.lab, &trials, deadline));
         self.written.measuring += started.elapsed();
         for (work, fates) in works.into_iter().zip(results) {
             let killed = |(mutant, fate)| matches!(fate, Fate::Killed(_)).then_some(mutant);
@@ -55,7 +59,11 @@ impl Stage<'_> {
         let works = || chosen.iter().map(|at| &self.works[*at]);
         self.lab.lay_out(&works().filter_map(|work| work.draft.as_ref()).collect::<Vec<_>>())?;
         let trials: Vec<_> = works()
-            .map(|it| Trial { target: &it.target, tests: vec![it.place.class.clone()] })
+            .map(|it| Trial {
+                target: &it.target,
+                tests: vec![it.place.class.clone()],
+                known: it.kills(),
+            })
             .collect();
         let step = Step::start("coverage", "Trying mutants on the new tests");
         let started = Instant::now();

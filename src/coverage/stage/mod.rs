@@ -119,7 +119,9 @@ impl Stage<'_> {
         let mut weak: Vec<usize> =
             all.into_iter().filter(|at| self.works[*at].survivors() > 0).collect();
         weak.sort_by_key(|at| std::cmp::Reverse(self.works[*at].survivors()));
-        if !weak.is_empty() && self.clock.left() > TIME_FOR_SURVIVORS {
+        if !weak.is_empty()
+            && self.clock.left().min(self.clock.left_for_mutants()) > TIME_FOR_SURVIVORS
+        {
             let before: Vec<_> = weak.iter().map(|at| self.works[*at].checkpoint()).collect();
             let changed = self.explore(&weak, 0.4, SEED + 1)?;
             self.measure(&changed)?;
