@@ -51,21 +51,24 @@ pub(crate) fn wants_mocks(path: &str, sources: &Snapshot) -> bool {
         }
         _ => false,
     };
-    unit.source.root().descendants().filter(is_given).any(|node| {
-        let Some(written) = node.get(Role::Type).and_then(|it| it.text().split('<').next()) else {
-            return false;
-        };
-        let name = written.rsplit('.').next().unwrap_or_default().trim();
-        let class = node.enclosing(Kind::TypeBody).and_then(Node::parent);
-        let is_injected = is_marked(node, &INJECTIONS)
-            || node.enclosing_callable().is_some_and(|it| is_marked(it, &INJECTIONS))
-            || (node.is(Kind::FieldDeclaration)
-                && class.is_some_and(|it| is_marked(it, &COMPONENTS)));
-        let candidates = qualified(&unit, written);
-        candidates.iter().any(|it| OUTSIDE_WORLD.iter().any(|tail| it.ends_with(tail)))
-            || (is_injected && !is_value(name, &candidates))
-            || (node.is(Kind::FieldDeclaration) && is_never_implemented(name, sources))
-    })
+    let looks_up = unit.imports.iter().any(|(_, it)| it.name == "javax.naming.InitialContext");
+    looks_up
+        || unit.source.root().descendants().filter(is_given).any(|node| {
+            let Some(written) = node.get(Role::Type).and_then(|it| it.text().split('<').next())
+            else {
+                return false;
+            };
+            let name = written.rsplit('.').next().unwrap_or_default().trim();
+            let class = node.enclosing(Kind::TypeBody).and_then(Node::parent);
+            let is_injected = is_marked(node, &INJECTIONS)
+                || node.enclosing_callable().is_some_and(|it| is_marked(it, &INJECTIONS))
+                || (node.is(Kind::FieldDeclaration)
+                    && class.is_some_and(|it| is_marked(it, &COMPONENTS)));
+            let candidates = qualified(&unit, written);
+            candidates.iter().any(|it| OUTSIDE_WORLD.iter().any(|tail| it.ends_with(tail)))
+                || (is_injected && !is_value(name, &candidates))
+                || (node.is(Kind::FieldDeclaration) && is_never_implemented(name, sources))
+        })
 }
 
 /// What the imports could make of a type's name.

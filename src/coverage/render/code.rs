@@ -77,6 +77,11 @@ impl<'a> Page<'a> {
         Self { look, text: String::new(), depth }
     }
 
+    /// An empty one, for lines that may come next.
+    pub(super) fn continuation(&self) -> Self {
+        Self::new(self.look, self.depth)
+    }
+
     pub(super) fn line(&mut self, text: &str) {
         self.text.extend([&self.look.indent.repeat(self.depth), text, "\n"]);
     }

@@ -1,21 +1,57 @@
 //! The fields and the set-up that tests of a class with collaborators share.
 
 use super::code::{Code, Page};
+use super::directory::Directory;
 use super::tree;
 use super::writer::Writer;
 use crate::coverage::conventions::{Framework, MockSetUp};
 use crate::java::symbols::Method;
-use crate::jvm::explorer::case::{Expression, Fixture};
+use crate::jvm::explorer::case::{Binding, Expression, Fixture};
 
 #[derive(Default)]
 pub(super) struct Shared {
     /// Of the class.
     pub annotations: Vec<String>,
     pub members: String,
+    /// What follows the tests.
+    pub helpers: String,
+}
+
+#[derive(Clone, Copy)]
+enum Hook {
+    SetUp,
+    TearDown,
 }
 
 impl Writer<'_> {
-    pub(super) fn fixture(&mut self, fixture: &Fixture) -> Option<Shared> {
+    pub(super) fn shared(
+        &mut self,
+        fixture: Option<&Fixture>,
+        bindings: &[Binding],
+    ) -> Option<Shared> {
+        let mut fields = Page::new(&self.conventions.look, 1);
+        let Directory { mut set_up, tear_down, factory } = self.directory(bindings, &mut fields)?;
+        let looks_up = !bindings.is_empty();
+        let style = match fixture {
+            Some(fixture) => self.fixture(fixture, looks_up, &mut fields, &mut set_up)?,
+            None => MockSetUp::Plain,
+        };
+        self.needs.throws = self.needs.throws.max(looks_up.then_some("Exception"));
+        self.hook(&mut fields, Hook::SetUp, &set_up)?;
+        self.needs.throws = None;
+        self.hook(&mut fields, Hook::TearDown, &tear_down)?;
+        let annotations = self.mock_starter(style)?.into_iter().chain(self.suppression());
+        Some(Shared { annotations: annotations.collect(), members: fields.text, helpers: factory })
+    }
+
+    /// If the code `looks_up` anything, the subject is made only once `set_up` has bound that.
+    fn fixture(
+        &mut self,
+        fixture: &Fixture,
+        looks_up: bool,
+        fields: &mut Page<'_>,
+        set_up: &mut Vec<Code>,
+    ) -> Option<MockSetUp> {
         let Fixture { mocks, subject, value, injects, then } = fixture;
         let roots = then.iter().flat_map(tree::in_statement).chain([value]).collect();
         tree::is_shallow(roots).then_some(())?;
@@ -26,9 +62,9 @@ impl Writer<'_> {
         let style = match conventions.habits.mocks {
             _ if mocks.is_empty() => MockSetUp::Plain,
             MockSetUp::Plain if *injects => MockSetUp::Opened,
+            _ if looks_up && *injects => MockSetUp::Opened,
             style => style,
         };
-        let mut fields = Page::new(&conventions.look, 1);
         // What comes before the mocks are opened, and after.
         let (mut early, mut late) = (Vec::new(), Vec::new());
         // TestNG runs all tests on one instance.
@@ -53,6 +89,7 @@ impl Writer<'_> {
             }
         }
 
+        let may_initialise = may_initialise && !looks_up;
         let made = self.expression(value)?;
         let throws = self.needs.throws.is_some();
         let declaration = self.declare(subject, &[])?;
@@ -84,9 +121,8 @@ impl Writer<'_> {
             late.push(self.statement(statement, &then[..at], true)?);
         }
         self.scope = fields_alone;
-        self.set_up(&mut fields, &[early, late].concat())?;
-        let annotations = self.mock_starter(style)?.into_iter().chain(self.suppression());
-        Some(Shared { annotations: annotations.collect(), members: fields.text })
+        set_up.extend([early, late].concat());
+        Some(style)
     }
 
     /// Left to itself, Mockito picks the largest constructor.
@@ -96,21 +132,27 @@ impl Writer<'_> {
             && constructors.len() == 1
     }
 
-    fn set_up(&mut self, page: &mut Page<'_>, statements: &[Code]) -> Option<()> {
+    fn hook(&mut self, page: &mut Page<'_>, hook: Hook, statements: &[Code]) -> Option<()> {
         if statements.is_empty() {
             return Some(());
         }
         let habits = &self.conventions.habits;
-        let (annotation, visibility) = match (habits.framework, habits.is_public) {
-            (Framework::Jupiter, false) => ("org.junit.jupiter.api.BeforeEach", ""),
-            (Framework::Jupiter, true) => ("org.junit.jupiter.api.BeforeEach", "public "),
-            (Framework::JUnit4, _) => ("org.junit.Before", "public "),
-            (Framework::TestNg, _) => ("org.testng.annotations.BeforeMethod", "public "),
-            (Framework::JUnit3, _) => ("java.lang.Override", "protected "),
+        let (when, name) = match hook {
+            Hook::SetUp => ("Before", "setUp"),
+            Hook::TearDown => ("After", "tearDown"),
+        };
+        let (annotation, visibility) = match habits.framework {
+            Framework::Jupiter => (
+                format!("org.junit.jupiter.api.{when}Each"),
+                if habits.is_public { "public " } else { "" },
+            ),
+            Framework::JUnit4 => (format!("org.junit.{when}"), "public "),
+            Framework::TestNg => (format!("org.testng.annotations.{when}Method"), "public "),
+            Framework::JUnit3 => ("java.lang.Override".to_owned(), "protected "),
         };
         page.blank();
-        page.line(&format!("@{}", self.ty(annotation)?));
-        page.open(&format!("{visibility}void setUp(){}", self.throws_clause()?));
+        page.line(&format!("@{}", self.ty(&annotation)?));
+        page.open(&format!("{visibility}void {name}(){}", self.throws_clause()?));
         statements.iter().for_each(|it| page.statement(it));
         page.close();
         Some(())

@@ -7,11 +7,17 @@ use super::tree;
 use super::types::{self, simple_name};
 use super::writer::Writer;
 use crate::coverage::conventions::{Assertions, Framework};
-use crate::jvm::explorer::case::{Case, Check, Expression, Statement, Variable};
+use crate::jvm::explorer::case::{Case, Check, Expression, Restore, Statement, Variable};
 
 impl Writer<'_> {
     pub(super) fn body(&mut self, case: &Case) -> Option<String> {
         let mut page = Page::new(&self.conventions.look, 2);
+        for Restore { saved, value, .. } in &case.restores {
+            page.statement(&self.definition(saved, value)?);
+        }
+        if !case.restores.is_empty() {
+            page.open("try");
+        }
         for (at, statement) in case.arrange.iter().enumerate() {
             page.statement(&self.statement(statement, &case.arrange[..at], false)?);
         }
@@ -25,7 +31,25 @@ impl Writer<'_> {
             Some(thrown) => self.expect(&mut page, case, thrown)?,
             None => self.act(&mut page, case)?,
         }
-        Some(page.text.trim_end().to_owned() + "\n")
+        page.text = page.text.trim_end().to_owned() + "\n";
+        if !case.restores.is_empty() {
+            self.restore(&mut page, &case.restores)?;
+        }
+        Some(page.text)
+    }
+
+    fn restore(&mut self, page: &mut Page<'_>, restores: &[Restore]) -> Option<()> {
+        page.reopen("finally");
+        for Restore { saved, owner, setter, .. } in restores {
+            page.statement(&self.expression(&Expression::StaticCall {
+                owner: owner.clone(),
+                method: setter.clone(),
+                arguments: vec![Expression::Variable { id: saved.id }],
+                throws: false,
+            })?);
+        }
+        page.close();
+        Some(())
     }
 
     fn act(&mut self, page: &mut Page<'_>, case: &Case) -> Option<()> {
@@ -36,7 +60,7 @@ impl Writer<'_> {
             tree::in_check_mut(&mut check)
                 .into_iter()
                 .for_each(|it| tree::substitute(it, result.id, value));
-            let mut alone = Page::new(&self.conventions.look, 2);
+            let mut alone = page.continuation();
             self.checks(&mut alone, &[check])?;
             if alone.text.lines().count() == 1 {
                 page.text.push_str(&alone.text);

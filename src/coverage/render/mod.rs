@@ -6,6 +6,7 @@
 mod assertions;
 mod code;
 mod deprecation;
+mod directory;
 mod english;
 mod fixture;
 mod literal;
@@ -58,7 +59,12 @@ pub(crate) fn draft(
     };
     let marker = writer.ty(conventions.habits.framework.marker())?;
     let fixture = found.fixture.as_ref().filter(|_| found.cases.iter().any(|it| it.uses_fixture));
-    let shared = fixture.and_then(|it| writer.fixture(it));
+    let mut shared = writer.shared(fixture, &found.directory);
+    if shared.is_none() {
+        // The cases that need no fixture can still be written.
+        (writer.scope, writer.needs) = Default::default();
+        shared = writer.shared(None, &found.directory);
+    }
     let (fields, suppressed) = match &shared {
         Some(_) => (writer.scope.clone(), writer.needs.warnings.clone()),
         None => Default::default(),
@@ -66,7 +72,11 @@ pub(crate) fn draft(
 
     let mut tests: Vec<Written<'_>> = Vec::new();
     for case in found.cases.iter().filter(|case| tree::is_shallow(tree::in_case(case))) {
-        writer.scope = if case.uses_fixture { fields.clone() } else { fields.names_alone() };
+        writer.scope = if case.uses_fixture || !found.directory.is_empty() {
+            fields.clone()
+        } else {
+            fields.names_alone()
+        };
         let tidied = writer.tidy(case);
         writer.needs = Needs::default();
         let Some(body) = writer.body(&tidied).filter(|body| parses(body)) else { continue };
@@ -146,6 +156,10 @@ fn class_text(
         page.open(&format!("{visibility}void {name}(){}", test.throws));
         page.text.push_str(&test.body);
         page.close();
+    }
+    if !shared.helpers.is_empty() {
+        page.blank();
+        page.text.push_str(&shared.helpers);
     }
     page.close();
     Some(page.text)

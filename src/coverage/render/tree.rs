@@ -65,7 +65,8 @@ both!(in_check, in_check_mut, |it: Check, borrow| match it {
 });
 
 pub(super) fn in_case(case: &Case) -> Vec<&Expression> {
-    let arranged = case.arrange.iter().flat_map(in_statement);
+    let saved = case.restores.iter().map(|it| &it.value);
+    let arranged = saved.chain(case.arrange.iter().flat_map(in_statement));
     arranged.chain([&case.act.value]).chain(case.checks.iter().flat_map(in_check)).collect()
 }
 

@@ -11,10 +11,30 @@ pub(crate) type TypeName = String;
 #[derive(Debug, Clone, Default, Deserialize)]
 pub(crate) struct Found {
     pub fixture: Option<Fixture>,
+    /// What the code finds through JNDI, in every case.
+    #[serde(default)]
+    pub directory: Vec<Binding>,
     /// Grouped by the method under test, in source order, the plainest first.
     pub cases: Vec<Case>,
     /// Why some of the class could not be run, each in a line of plain text.
     pub obstacles: Vec<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub(crate) struct Binding {
+    pub name: String,
+    /// One object for all cases. `None` where the name stands for a context.
+    pub mock: Option<Variable>,
+}
+
+/// A static setting that a case changes, and must put back.
+#[derive(Debug, Clone, Deserialize)]
+pub(crate) struct Restore {
+    pub saved: Variable,
+    /// Reads it.
+    pub value: Expression,
+    pub owner: TypeName,
+    pub setter: String,
 }
 
 /// A receiver with mocked collaborators, made afresh for each case.
@@ -38,6 +58,8 @@ pub(crate) struct Case {
     pub arrange: Vec<Statement>,
     pub act: Act,
     pub checks: Vec<Check>,
+    #[serde(default)]
+    pub restores: Vec<Restore>,
     /// What the holders' generator set out to show, as a method's name. Other cases have none.
     #[serde(default)]
     pub name: Option<String>,

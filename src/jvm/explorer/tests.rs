@@ -137,3 +137,34 @@ fn a_resource_may_be_read_but_no_folder_of_the_class_path() {
     assert!(acts.contains("read") && !acts.contains("list"), "{acts:?}");
     assert!(found[0].obstacles.concat().contains("a folder of the class path"), "{found:#?}");
 }
+
+#[test]
+fn a_look_up_gets_a_mock_and_a_static_setting_is_put_back() {
+    let desk = r#"package a;
+        import javax.naming.InitialContext;
+        interface Rates { int today(); void close(); }
+        public class Desk {
+            private static Rates rates;
+            private static boolean open = true;
+            public static boolean isOpen() { return open; }
+            public static void setOpen(boolean value) { open = value; }
+            public static String quote() throws Exception {
+                if (!open) return "shut";
+                if (rates == null) rates = (Rates) new InitialContext().lookup("java:app/rates");
+                return rates.today() == 77 ? "lucky" : "plain";
+            }
+            public static int ask() throws Exception {
+                return ((Rates) new InitialContext().lookup("other:rates")).today();
+            }
+        }"#;
+    let project = project(&[MOCKITO], &[("main/a/Desk.java", desk)]);
+
+    let found = explore(&project, &["a.Desk"], true).remove(0);
+
+    let names: Vec<&str> = found.directory.iter().map(|it| it.name.as_str()).collect();
+    assert_eq!(names, ["java:app/rates"]);
+    let giving = |text| found.cases.iter().find(|case| expects(case, text)).expect(text);
+    assert!(giving("lucky").restores.is_empty());
+    assert_eq!(giving("shut").restores[0].setter, "setOpen");
+    assert!(found.cases.iter().all(|case| method(&case.act.value) != "ask"));
+}

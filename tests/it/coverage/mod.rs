@@ -2,6 +2,7 @@
 
 mod compared;
 mod gate;
+mod legacy;
 mod model;
 mod writing;
 

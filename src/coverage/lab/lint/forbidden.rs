@@ -85,6 +85,9 @@ pub(super) fn uses<'a>(anatomy: &Anatomy<'a>) -> Vec<(Node<'a>, String)> {
                 .is_match(&used)
                 .then(|| (node, "A test must not use anything of Burnish.".into()));
         }
+        if installs_own_directory(node, anatomy) {
+            return None;
+        }
         if is_unclosed_static_mock(node) {
             return Some((node, "A static mock must be the resource of a `try`.".to_owned()));
         }
@@ -93,6 +96,21 @@ pub(super) fn uses<'a>(anatomy: &Anatomy<'a>) -> Vec<(Node<'a>, String)> {
         Some((node, format!("A test must not {}.", rule.0)))
     };
     root.descendants().filter_map(judge).collect()
+}
+
+/// JNDI finds its provider only by a property. A test may name a class of its own there, and the
+/// check for leftovers sees to it that the property is cleared again.
+fn installs_own_directory(node: Node<'_>, anatomy: &Anatomy<'_>) -> bool {
+    let is_own = |it: &str| {
+        it.strip_suffix(".class.getName()")
+            .is_some_and(|class| anatomy.named(class).any(|it| it.is(Kind::ClassDeclaration)))
+    };
+    let Some(call) = node.of(Kind::MethodInvocation) else { return false };
+    match (call.name(), &call.arguments().map(Node::text).collect::<Vec<_>>()[..]) {
+        (Some("setProperty"), ["Context.INITIAL_CONTEXT_FACTORY", class]) => is_own(class),
+        (Some("clearProperty"), ["Context.INITIAL_CONTEXT_FACTORY"]) => true,
+        _ => false,
+    }
 }
 
 fn is_unclosed_static_mock(node: Node<'_>) -> bool {

@@ -39,6 +39,10 @@ fn forbidden_uses_are_named() {
         ("new Thread(task).start();", "threads"),
         ("System.exit(1);", "end the JVM"),
         ("System.setProperty(a, b);", "properties"),
+        (
+            "System.setProperty(Context.INITIAL_CONTEXT_FACTORY, Ldap.class.getName());",
+            "properties",
+        ),
         ("Cart.class.getDeclaredField(name).setAccessible(true);", "reflection"),
         ("ReflectionTestUtils.setField(cart, name, 1);", "reflection"),
         ("org.springframework.boot.SpringApplication.run(App.class);", "Spring"),

@@ -154,6 +154,11 @@ impl Story<'_> {
         });
         let mut facts = Vec::new();
         for call in chain {
+            if let Expression::StaticCall { method, arguments, .. } = call
+                && let ([value], "set") = (&arguments[..], first_word(&phrase(method)).0)
+            {
+                facts.extend(self.about_property(last_words(&property(method), 3), value));
+            }
             let Expression::Call { target, method, arguments, .. } = call else { continue };
             let name = phrase(method);
             match (first_word(&name), &arguments[..]) {

@@ -118,7 +118,10 @@ final class Archive {
       }
     }
     int merit = 12 * shown + Math.min(trace.reachedMutantCount(), 20) - cost / 2;
-    if (thrown == null && shown > 0 && (entry.main == null || merit > entry.main.merit)) {
+    if (thrown == null
+        && shown > 0
+        && (entry.main == null || merit > entry.main.merit)
+        && plan.steps.stream().noneMatch(setting.switches::isSetter)) {
       entry.main = prospect.get();
       entry.main.merit = merit;
     }

@@ -56,6 +56,7 @@ final class Breeder {
       steps.removeIf(Objects::isNull);
     }
     Call act = act(entry, receiver, isPlain);
+    setting.extensions.forEach(extension -> steps.addAll(0, extension.firstSteps()));
     return act.signature.isUsable ? new Plan(steps, act) : null;
   }
 
@@ -120,11 +121,16 @@ final class Breeder {
   }
 
   private Plan change(Plan plan, boolean threw) {
+    List<Value> steps = new ArrayList<>(plan.steps);
+    Value flip = setting.switches.step(plan.act, values);
+    if (flip != null && dice.chance(12)) {
+      steps.add(0, flip);
+      return new Plan(steps, plan.act);
+    }
     int way = dice.below(100);
     if (way < 80) {
       return changeValue(plan);
     }
-    List<Value> steps = new ArrayList<>(plan.steps);
     if (way < 92) {
       Value object = dice.chance(75) ? plan.act.receiver() : dice.pick(plan.act.parts);
       Value step = object == null ? null : values.step(object);

@@ -74,7 +74,9 @@ final class CoverageSearch {
       if (detours.isEmpty()) {
         turn();
       } else {
-        straighten(detours.poll());
+        Run find = detours.poll();
+        straighten(find);
+        setting.switches.flipped(find.revisedPlan()).forEach(this::attempt);
       }
     }
   }

@@ -1,5 +1,6 @@
 package burnish.explore;
 
+import burnish.mocks.Mocks;
 import burnish.values.ArrayPart;
 import burnish.values.Assertion;
 import burnish.values.Call;
@@ -223,9 +224,9 @@ final class Describer implements Extension.Observer {
       return;
     }
     Getters readers = getters.computeIfAbsent(value.type, it -> new Getters(setting.scope, it));
-    for (Signature getter : readers.plain) {
+    for (Signature getter : new ArrayList<>(readers.plain)) {
       boolean isCircular = getter.result.raw == value.type.raw && depth > 0;
-      look(getter.call(value), isCircular ? DEEPEST + 1 : depth + 1);
+      lookThrough(getter, getter.call(value), isCircular ? DEEPEST + 1 : depth + 1, readers);
     }
     if (run.plan.act.signature.isDeprecated()) {
       readers.deprecated.forEach(getter -> look(getter.call(value), DEEPEST + 1));
@@ -239,22 +240,34 @@ final class Describer implements Extension.Observer {
           depth + 1);
     }
     if (run.plan.values().contains(value)) {
-      readers.keyed.forEach(getter -> lookUp(value, getter));
+      new ArrayList<>(readers.keyed).forEach(getter -> lookUp(value, getter, readers));
     }
     if (readers.text != null && depth < DEEPEST) {
       look(readers.text.call(value), DEEPEST);
     }
   }
 
+  /** A getter of the receiver that calls a mock runs a query of its own, and is not asked again. */
+  private void lookThrough(Signature getter, Call call, int depth, Getters readers) {
+    int known = found.size();
+    int calls = Mocks.calls(run);
+    look(call, depth);
+    if (call.receiver() == run.plan.act.receiver() && Mocks.calls(run) > calls) {
+      readers.plain.remove(getter);
+      readers.keyed.remove(getter);
+      found.subList(known, found.size()).clear();
+    }
+  }
+
   /** Asks for the keys that the plan has used, the act's first. */
-  private void lookUp(Value value, Signature getter) {
+  private void lookUp(Value value, Signature getter, Getters readers) {
     Set<Value> keys = new LinkedHashSet<>(run.plan.act.arguments());
     keys.addAll(run.plan.values());
     Class<?> wanted = getter.parameters.get(0).raw;
     keys.removeIf(key -> !key.isConstant() || key.type.raw != wanted || key instanceof NullValue);
     for (Value key : keys.stream().limit(2).collect(Collectors.toList())) {
       int before = found.size();
-      look(getter.call(value, key), DEEPEST + 1);
+      lookThrough(getter, getter.call(value, key), DEEPEST + 1, readers);
       found.subList(before, found.size()).removeIf(check -> Interest.isBlank(check));
     }
   }

@@ -131,6 +131,7 @@ final class Examiner {
           Trial trial = new Trial(plan, runner.entry(plan));
           trial.note(trace);
           trial.steps = trace.steps();
+          trial.restores = setting.switches.touched(run);
           trial.thrown = run.thrown == null ? null : observations.thrownType(run.thrown);
           trial.isAccident = Throws.isAccident(setting, run.thrown);
           if (!isWanted.test(trial)) {

@@ -25,6 +25,7 @@ final class Exploration {
   private Finisher finisher;
   private List<Object> cases = new ArrayList<>();
   private Object fixture;
+  private List<Object> directory = new ArrayList<>();
 
   Exploration(Quest quest) {
     this.quest = quest;
@@ -42,7 +43,16 @@ final class Exploration {
     // A thread that could not be stopped would slow every later quest.
     boolean isSpent = watchdog.hasLostThreads();
     return Json.object(
-        "fixture", fixture, "cases", cases, "obstacles", obstacles, "spent", isSpent);
+        "fixture",
+        fixture,
+        "directory",
+        directory,
+        "cases",
+        cases,
+        "obstacles",
+        obstacles,
+        "spent",
+        isSpent);
   }
 
   private void explore(Setting setting) {
@@ -73,6 +83,9 @@ final class Exploration {
               .filter(Objects::nonNull)
               .findFirst()
               .orElse(null);
+    }
+    if (setting.directory != null) {
+      directory = setting.directory.bindings();
     }
     obstacles.addAll(entries.obstacles(archive::isOpenIn));
   }

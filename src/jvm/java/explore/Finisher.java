@@ -102,8 +102,11 @@ final class Finisher {
   }
 
   private Object write(Trial trial) {
-    Map<String, Object> json =
-        new Script(setting.scope).write(trial.plan, trial.thrown, trial.checks);
+    Script script = new Script(setting.scope);
+    Map<String, Object> json = script.write(trial.plan, trial.thrown, trial.checks);
+    json.put(
+        "restores",
+        trial.restores.stream().map(it -> it.write(script)).collect(Collectors.toList()));
     json.put("generator", trial.name == null ? "explorer" : "holders");
     json.put("name", trial.name);
     json.put(

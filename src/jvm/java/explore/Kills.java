@@ -2,6 +2,7 @@ package burnish.explore;
 
 import burnish.probe.Abort;
 import burnish.probe.Trace;
+import burnish.values.Assertion;
 import burnish.values.Check;
 import burnish.values.Run;
 import java.util.HashSet;
@@ -57,7 +58,9 @@ final class Kills {
         best = best == null || check.rank.compareTo(best.rank) < 0 ? check : best;
       }
     }
-    return best != null && trial.killers.size() < MOST_KILLERS && trial.killers.add(best);
+    // A line that verifies a call is taken in at a glance, and saves a test with all its stubs.
+    int most = best instanceof Assertion ? MOST_KILLERS : 2 * MOST_KILLERS;
+    return best != null && trial.killers.size() < most && trial.killers.add(best);
   }
 
   /** Keeps the outcome, what kills, and a little of what shows the call's effect. */

@@ -40,7 +40,7 @@ final class Runner {
 
   private void renewHome() {
     home = new Realm(setting.program.freshLoader());
-    statics = new StaticState(setting.scope, home);
+    statics = new StaticState(setting, home);
   }
 
   void renewAbroad() {
@@ -93,8 +93,9 @@ final class Runner {
         () -> blameForHang(run, Trace.NO_MUTANT),
         () -> {
           start(run, Trace.NO_MUTANT, variant, 2 * STEPS);
+          setting.extensions.forEach(extension -> extension.opening(run));
           run.perform();
-          return look.apply(run);
+          return closed(run, look);
         });
   }
 
@@ -103,6 +104,7 @@ final class Runner {
         () -> blameForHang(run, mutant),
         () -> {
           start(run, mutant, 0, steps);
+          setting.extensions.forEach(extension -> extension.opening(run));
           if (statics.watch(run.plan)) {
             start(run, mutant, 0, steps);
           }
@@ -110,12 +112,13 @@ final class Runner {
           if (mutant == Trace.NO_MUTANT) {
             setting.extensions.forEach(extension -> extension.ran(run));
           }
-          StaticState.Change change = statics.check(run.plan);
+          StaticState.Change change = statics.check(run);
           if (change != StaticState.Change.NONE && mutant == Trace.NO_MUTANT) {
             run.spoil();
             note(run.plan, "it leaves static state changed");
           }
-          T seen = look.apply(run);
+          T seen = closed(run, look);
+          statics.forget();
           if (run.thrown instanceof OutOfMemoryError) {
             blame(run.plan.act, mutant, "it fills the heap");
           }
@@ -124,6 +127,14 @@ final class Runner {
           }
           return seen;
         });
+  }
+
+  private <T> T closed(Run run, Function<Run, T> look) {
+    try {
+      return look.apply(run);
+    } finally {
+      setting.extensions.forEach(extension -> extension.closing(run));
+    }
   }
 
   private void start(Run run, int mutant, int variant, long steps) {

@@ -1,6 +1,7 @@
 package burnish.explore;
 
 import burnish.holders.Holders;
+import burnish.mocks.Directory;
 import burnish.mocks.Documents;
 import burnish.mocks.Mocks;
 import burnish.mocks.SpringObjects;
@@ -29,6 +30,10 @@ final class Setting {
   final List<Extension> extensions = new ArrayList<>();
   final Generator values;
   final Dice dice;
+  final Switches switches;
+
+  /** Null unless the class looks something up, and mocks can be had. */
+  Directory directory;
 
   /** `models` loads the classes that plans are made from. No code of theirs is run. */
   Setting(Quest quest, ClassLoader models, Set<String> obstacles) throws ClassNotFoundException {
@@ -41,9 +46,17 @@ final class Setting {
     extensions.add(new Holders(scope));
     extensions.add(new SpringObjects(scope));
     extensions.add(new Documents(scope));
+    switches = new Switches(scope, program);
+    extensions.add(switches);
     if (quest.mayMock) {
       try {
-        extensions.add(new Mocks(scope, program));
+        Mocks mocks = new Mocks(scope, program);
+        extensions.add(mocks);
+        Directory lookups = new Directory(mocks, scope, program);
+        if (lookups.isNeeded()) {
+          directory = lookups;
+          extensions.add(lookups);
+        }
       } catch (ReflectiveOperationException unknown) {
         obstacles.add("this version of Mockito can't be used: " + unknown);
       }

@@ -1,11 +1,13 @@
 package burnish.explore;
 
+import burnish.mocks.Mocks;
 import burnish.probe.Abort;
 import burnish.values.Call;
 import burnish.values.FieldRead;
 import burnish.values.Literal;
 import burnish.values.Plan;
 import burnish.values.Realm;
+import burnish.values.Run;
 import burnish.values.Scope;
 import burnish.values.Signature;
 import burnish.values.Value;
@@ -37,11 +39,16 @@ final class StaticState {
   private static final Pattern REGISTERS =
       Pattern.compile("(add|put|set|register|unregister|remove|clear|reset|install).*");
 
+  private final Setting setting;
   private final Scope scope;
   private final Realm realm;
   private final Set<Class<?>> watched = new HashSet<>();
   private final List<Slot> slots = new ArrayList<>();
   private final Map<Class<?>, List<Field>> layouts = new HashMap<>();
+
+  /** What the last run has kept of its collaborators. */
+  private final List<Slot> kept = new ArrayList<>();
+
   private int objectsLeft;
 
   /** Why the first class that failed to initialise did so, which later runs are no longer told. */
@@ -51,10 +58,12 @@ final class StaticState {
     Field field;
     Object value;
     int content;
+    boolean wasEmpty;
   }
 
-  StaticState(Scope scope, Realm realm) {
-    this.scope = scope;
+  StaticState(Setting setting, Realm realm) {
+    this.setting = setting;
+    this.scope = setting.scope;
     this.realm = realm;
   }
 
@@ -62,6 +71,14 @@ final class StaticState {
   boolean watch(Plan plan) {
     int before = watched.size();
     watch(scope.target);
+    if (before == 0 && setting.directory != null) {
+      // Its helpers may cache what the mocks told them.
+      setting.program.facts(scope.target.getName()).methods.stream()
+          .flatMap(method -> method.staticOwners.stream())
+          .map(scope::find)
+          .filter(it -> it != null && scope.isProject(it))
+          .forEach(this::watch);
+    }
     for (Value value : plan.values()) {
       if (value instanceof Call) {
         watch(((Call) value).signature.member.getDeclaringClass());
@@ -82,12 +99,17 @@ final class StaticState {
         boolean isFixed =
             Modifier.isFinal(field.getModifiers())
                 && (field.getType().isPrimitive() || field.getType() == String.class);
-        if (Modifier.isStatic(field.getModifiers()) && !field.isSynthetic() && !isFixed) {
+        if (Modifier.isStatic(field.getModifiers())
+            && !field.isSynthetic()
+            && !isFixed
+            && !setting.switches.owns(field)) {
           field.setAccessible(true);
           Slot slot = new Slot();
           slot.field = field;
           slot.value = field.get(null);
           slot.content = content(slot.value);
+          slot.wasEmpty =
+              slot.value instanceof Map && Scope.isJdk(slot.value.getClass()) && slot.content == 0;
           slots.add(slot);
         }
       }
@@ -100,7 +122,8 @@ final class StaticState {
   }
 
   /** Caches, counters and objects made on first use may change: replays show if a test minds. */
-  Change check(Plan plan) {
+  Change check(Run run) {
+    Plan plan = run.plan;
     Change change = Change.NONE;
     try {
       for (Slot slot : slots) {
@@ -109,7 +132,9 @@ final class StaticState {
         if (isPlain ? !value.equals(slot.value) : value != slot.value) {
           boolean isLazy =
               slot.value == null && !isPlain && !(value instanceof Enum) && !registers(plan);
-          if (isLazy || value instanceof Number && !callsStatic(plan, slot.field)) {
+          if (isWiring(slot, value, run)) {
+            kept.add(slot);
+          } else if (isLazy || value instanceof Number && !callsStatic(plan, slot.field)) {
             slot.value = value;
             slot.content = content(value);
           } else {
@@ -117,6 +142,10 @@ final class StaticState {
             change = Change.UNDONE;
           }
         } else if (!isPlain && content(value) != slot.content) {
+          if (slot.wasEmpty && !registers(plan) && Mocks.calls(run) > 0) {
+            kept.add(slot);
+            continue;
+          }
           if (value == null
               || !Scope.isJdk(value.getClass())
               || value.getClass().isArray()
@@ -132,19 +161,43 @@ final class StaticState {
     return change;
   }
 
-  private static Stream<Signature> staticCalls(Plan plan) {
+  /** Whether the class under test has noted a collaborator there, or that it has found them. */
+  private boolean isWiring(Slot slot, Object value, Run run) {
+    boolean wasUnset = slot.value == null || slot.value.equals(false);
+    return slot.field.getDeclaringClass().getName().equals(scope.target.getName())
+        && (run.isWiredUp && wasUnset || Mocks.isMock(value, run));
+  }
+
+  /** Lets the next run start as a test does that runs alone. Replays abroad show the other case. */
+  void forget() {
+    for (Slot slot : kept) {
+      try {
+        if (slot.wasEmpty) {
+          ((Map<?, ?>) slot.value).clear();
+        }
+        if (slot.field.get(null) != slot.value) {
+          slot.field.set(null, slot.value);
+        }
+      } catch (IllegalAccessException unexpected) {
+        throw new IllegalStateException(unexpected);
+      }
+    }
+    kept.clear();
+  }
+
+  private Stream<Signature> staticCalls(Plan plan) {
     return plan.values().stream()
-        .filter(it -> it instanceof Call)
+        .filter(it -> it instanceof Call && !setting.switches.isSetter(it))
         .map(it -> ((Call) it).signature)
         .filter(it -> Modifier.isStatic(it.member.getModifiers()) && !Scope.isJdk(it.owner.raw));
   }
 
-  private static boolean registers(Plan plan) {
+  private boolean registers(Plan plan) {
     return staticCalls(plan)
         .anyMatch(it -> it.result.raw == void.class || REGISTERS.matcher(it.name()).matches());
   }
 
-  private static boolean callsStatic(Plan plan, Field field) {
+  private boolean callsStatic(Plan plan, Field field) {
     return staticCalls(plan)
         .anyMatch(it -> it.owner.raw.getName().equals(field.getDeclaringClass().getName()));
   }

@@ -41,6 +41,9 @@ final class Trial {
   /** The checks that some kill needs. */
   final Set<Check> killers = new HashSet<>();
 
+  /** The static settings that the test must put back. */
+  List<Switches.Switch> restores;
+
   /** Only a ready-made case has one. */
   String name;
 

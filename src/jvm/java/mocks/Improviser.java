@@ -103,7 +103,11 @@ final class Improviser {
   }
 
   private static boolean isOwnText(Object argument, Visit visit, Caller caller, Run run) {
+    // A statement and a result set for each piece of SQL would make a test run to pages.
+    boolean isSql =
+        visit.method.getDeclaringClass().getName().matches("java\\.sql\\.(Connection|Statement)");
     return visit.method.getReturnType() != void.class
+        && !isSql
         && argument instanceof String
         && !argument.equals("")
         && caller.strings.contains(argument)

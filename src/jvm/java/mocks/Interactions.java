@@ -25,7 +25,7 @@ import java.util.Set;
 
 /** Chooses the calls of mocks that a test may verify. */
 final class Interactions {
-  private static final int MOST_CALLS = 24;
+  private static final int MOST_CALLS = 60;
   private static final int LONGEST_TEXT = 200;
 
   private final Scope scope;

@@ -18,8 +18,16 @@ final class MockValue extends Value {
 
   private final Mocks mocks;
 
+  /** Null unless the code looks it up there. */
+  private final Directory directory;
+
   MockValue(Mocks mocks, Ty type, int id, List<Value> stubs) {
+    this(mocks, type, id, stubs, null);
+  }
+
+  MockValue(Mocks mocks, Ty type, int id, List<Value> stubs, Directory directory) {
     super(type, stubs);
+    this.directory = directory;
     this.mocks = mocks;
     this.id = id;
   }
@@ -35,12 +43,18 @@ final class MockValue extends Value {
     }
     Puppet puppet = new Puppet(mocks, this, run);
     others.add(puppet);
-    return mocks.library.mock(run.realm.type(type.raw), puppet);
+    return isLookedUp()
+        ? directory.object(this, run)
+        : mocks.library.mock(run.realm.type(type.raw), puppet);
+  }
+
+  boolean isLookedUp() {
+    return directory != null;
   }
 
   @Override
   protected Object write(Script script) {
-    script.usesFixture |= id != LOCAL;
+    script.usesFixture |= id != LOCAL && !isLookedUp();
     return id == LOCAL
         ? Json.object("kind", "mock", "type", type)
         : Json.object("kind", "variable", "id", id);
@@ -63,7 +77,7 @@ final class MockValue extends Value {
 
   @Override
   public Value with(List<Value> others) {
-    return new MockValue(mocks, type, id, others);
+    return new MockValue(mocks, type, id, others, directory);
   }
 
   /** The next run chooses that stub anew. */

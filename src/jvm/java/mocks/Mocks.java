@@ -47,6 +47,15 @@ public final class Mocks implements Extension {
     interactions = new Interactions(scope);
   }
 
+  public static boolean isMock(Object object, Run run) {
+    return object != null && Puppet.all(run).stream().anyMatch(it -> run.peek(it.mock) == object);
+  }
+
+  /** How many calls the run's mocks have got. */
+  public static int calls(Run run) {
+    return Puppet.all(run).stream().mapToInt(it -> it.visits.size()).sum();
+  }
+
   boolean mayMock(Ty type) {
     return !roles.isValue(type.raw) && scope.sees(type) && library.canMock(type.raw);
   }

@@ -1,6 +1,7 @@
 package burnish.mocks;
 
 import burnish.values.CallListener;
+import burnish.values.Literal;
 import burnish.values.Run;
 import burnish.values.Value;
 import java.lang.reflect.InvocationHandler;
@@ -14,6 +15,7 @@ import java.util.Map;
 final class Puppet implements InvocationHandler {
   private static final int MOST_STUBS = 60;
   private static final int MOST_VISITS = 2000;
+  private static final int LONGEST_CURSOR = 40;
 
   final MockValue mock;
   final List<Visit> visits = new ArrayList<>();
@@ -23,6 +25,9 @@ final class Puppet implements InvocationHandler {
 
   /** While the fixture is made, a test has stubbed nothing yet. */
   boolean isAsleep;
+
+  /** Whether another mock has given it out since its cursor last moved. */
+  private boolean isRewound;
 
   private final Mocks mocks;
   private final Run run;
@@ -80,11 +85,36 @@ final class Puppet implements InvocationHandler {
     }
     Stub stub = isAsleep ? null : stubFor(visit);
     if (stub != null) {
+      stub = Question.isCursor(stub.call) ? advanced(stub) : stub;
       stubs.get(stub).add(visit);
     }
-    return stub == null || stub.way == Stub.Way.NOTHING
-        ? mocks.library.defaultFor(called.getReturnType())
-        : stub.answer(self, visit, stubs.get(stub).size() - 1, run);
+    if (stub == null || stub.way == Stub.Way.NOTHING) {
+      return mocks.library.defaultFor(called.getReturnType());
+    }
+    Object answer = stub.answer(self, visit, stubs.get(stub).size() - 1, run);
+    all(run).forEach(it -> it.isRewound |= it != this && run.peek(it.mock) == answer);
+    return answer;
+  }
+
+  /** Where its answers have run out, the search finds one row for each query, and then no more. */
+  private Stub advanced(Stub cursor) {
+    boolean hasRow = isRewound;
+    isRewound = false;
+    int given = stubs.get(cursor).size();
+    if (run.chooser == null
+        || cursor.way != Stub.Way.RETURNS
+        || given != cursor.answers.size()
+        || given >= LONGEST_CURSOR) {
+      return cursor;
+    }
+    List<Value> answers = new ArrayList<>(cursor.answers);
+    answers.add(new Literal(hasRow));
+    Stub longer = cursor.answering(answers);
+    Map<Stub, List<Visit>> before = new LinkedHashMap<>(stubs);
+    stubs.clear();
+    before.forEach((stub, answered) -> stubs.put(stub == cursor ? longer : stub, answered));
+    run.revise(mock, mock.with(new ArrayList<>(stubs.keySet())));
+    return longer;
   }
 
   private Stub stubFor(Visit visit) throws Throwable {

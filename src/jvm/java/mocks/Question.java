@@ -64,8 +64,8 @@ final class Question {
     Ty type = pick(results, chooser);
     String name = call.signature.name();
     List<Value> answers = new ArrayList<>();
-    if (type.raw == boolean.class && STEP.matcher(name).matches() && isPlain) {
-      answers.addAll(Arrays.asList(new Literal(true), new Literal(false)));
+    if (isCursor(call) && isPlain) {
+      answers.add(new Literal(true));
     } else {
       answers.add(isPlain ? chooser.plain(type, hint(call)) : chooser.any(type, hint(call)));
     }
@@ -73,6 +73,12 @@ final class Question {
       answers.add(new NullValue(type));
     }
     return new Stub(this, call, Stub.Way.RETURNS, type, answers);
+  }
+
+  /** Whether it asks if there is one more row or element. */
+  static boolean isCursor(Matchers call) {
+    return call.signature.result.raw == boolean.class
+        && STEP.matcher(call.signature.name()).matches();
   }
 
   private Stub failing(Matchers call, Chooser chooser) {

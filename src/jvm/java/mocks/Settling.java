@@ -1,6 +1,7 @@
 package burnish.mocks;
 
 import burnish.values.Extension;
+import burnish.values.Literal;
 import burnish.values.Plan;
 import burnish.values.Run;
 import burnish.values.Value;
@@ -30,11 +31,21 @@ final class Settling {
         (stub, visits) -> {
           if (!visits.isEmpty() && stub.way != Stub.Way.NOTHING) {
             int used = Math.min(visits.size(), stub.answers.size());
+            // Mockito repeats the last answer by itself.
+            while (used > 1 && isRepeat(stub.answers.get(used - 2), stub.answers.get(used - 1))) {
+              used--;
+            }
             Stub shorter = stub.answering(stub.answers.subList(0, used));
             kept.add(observer == null ? shorter : exact(shorter, visits, observer));
           }
         });
     return puppet.mock.with(kept);
+  }
+
+  private static boolean isRepeat(Value one, Value next) {
+    return one instanceof Literal
+        && next instanceof Literal
+        && ((Literal) one).value.equals(((Literal) next).value);
   }
 
   private static Stub exact(Stub stub, List<Visit> visits, Extension.Observer observer) {

@@ -111,7 +111,23 @@ final class FactReader extends ClassVisitor {
         method.caught.add(dotted(handler.type));
       }
     }
+    method.isAccessor = Modifier.isStatic(body.access) && isAccessor(body);
     facts.constants.addAll(method.constants);
+  }
+
+  private static boolean isAccessor(MethodNode body) {
+    int[] opcodes =
+        Arrays.stream(body.instructions.toArray())
+            .mapToInt(AbstractInsnNode::getOpcode)
+            .filter(it -> it >= 0)
+            .toArray();
+    Type[] parameters = Type.getArgumentTypes(body.desc);
+    int exit = Type.getReturnType(body.desc).getOpcode(Opcodes.IRETURN);
+    return Arrays.equals(
+        opcodes,
+        parameters.length == 1
+            ? new int[] {parameters[0].getOpcode(Opcodes.ILOAD), Opcodes.PUTSTATIC, exit}
+            : new int[] {Opcodes.GETSTATIC, exit});
   }
 
   private static void describe(AbstractInsnNode node, MethodFacts method, Written written) {
@@ -123,7 +139,9 @@ final class FactReader extends ClassVisitor {
         method.staticOwners.add(dotted(call.owner));
       }
     } else if (opcode == Opcodes.GETSTATIC || opcode == Opcodes.PUTSTATIC) {
-      method.staticOwners.add(dotted(((FieldInsnNode) node).owner));
+      FieldInsnNode field = (FieldInsnNode) node;
+      method.staticOwners.add(dotted(field.owner));
+      method.staticFields.add(dotted(field.owner) + "." + field.name);
     } else if (node instanceof InvokeDynamicInsnNode) {
       for (Object argument : ((InvokeDynamicInsnNode) node).bsmArgs) {
         if (argument instanceof Handle) {

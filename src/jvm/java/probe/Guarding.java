@@ -16,6 +16,7 @@ import org.jacoco.cli.internal.asm.tree.LdcInsnNode;
 import org.jacoco.cli.internal.asm.tree.MethodInsnNode;
 import org.jacoco.cli.internal.asm.tree.MethodNode;
 import org.jacoco.cli.internal.asm.tree.MultiANewArrayInsnNode;
+import org.jacoco.cli.internal.asm.tree.TypeInsnNode;
 import org.jacoco.cli.internal.asm.tree.VarInsnNode;
 
 /** Weaves the calls of {@link Guard} and {@link Varying} into one method. */
@@ -23,20 +24,26 @@ final class Guarding {
   private static final String TEXT = "(Ljava/lang/String;)V";
   private static final String CLOCK = "Ljava/time/Clock;";
 
+  private static final String LOOKUP =
+      "(Ljavax/naming/Context;Ljava/lang/String;Ljava/lang/Class;Ljava/lang/Class;)Ljava/lang/Object;";
+
+  private final String home;
   private final MethodNode method;
   private final InsnList code;
   private final Program program;
   private final Bridges bridges;
 
-  private Guarding(MethodNode method, Program program, Bridges bridges) {
+  private Guarding(String home, MethodNode method, Program program, Bridges bridges) {
+    this.home = home;
     this.method = method;
     this.program = program;
     this.bridges = bridges;
     code = method.instructions;
   }
 
-  static void weave(MethodNode method, Program program, Bridges bridges) {
-    Guarding guarding = new Guarding(method, program, bridges);
+  /** {@code home} is the internal name of its class. */
+  static void weave(String home, MethodNode method, Program program, Bridges bridges) {
+    Guarding guarding = new Guarding(home, method, program, bridges);
     boolean initialises = method.name.equals("<clinit>");
     Set<AbstractInsnNode> passed = new HashSet<>();
     for (AbstractInsnNode node : method.instructions.toArray()) {
@@ -97,6 +104,9 @@ final class Guarding {
     String call = owner + "." + node.name + node.desc;
     String shown = shown(owner, node.name);
     boolean isSpecial = node.getOpcode() == Opcodes.INVOKESPECIAL;
+    if (!isSpecial && divertLookup(node, call)) {
+      return;
+    }
     if (Hazards.isForbidden(call) || Hazards.opensArgument(owner, node.desc)) {
       if (isSpecial || node.getOpcode() == Opcodes.INVOKESTATIC || node.name.equals("wait")) {
         tell(node, Guard.class, "forbid", shown);
@@ -123,6 +133,28 @@ final class Guarding {
       node.owner = Type.getInternalName(Varying.class);
       node.desc = "(Ljava/lang/Runtime;)I";
     }
+  }
+
+  /** Only where the next instruction tells the type: a cast, or the class for a `narrow`. */
+  private boolean divertLookup(MethodInsnNode node, String call) {
+    if (!call.matches("javax/naming/(Initial)?Context\\.lookup\\(Ljava/lang/String;.*")) {
+      return false;
+    }
+    AbstractInsnNode next = Code.next(node);
+    Object wanted =
+        next.getOpcode() == Opcodes.CHECKCAST
+            ? Type.getObjectType(((TypeInsnNode) next).desc)
+            : Code.constant(next);
+    if (!(wanted instanceof Type)) {
+      return false;
+    }
+    code.insertBefore(
+        node, Code.list(new LdcInsnNode(wanted), new LdcInsnNode(Type.getObjectType(home))));
+    node.setOpcode(Opcodes.INVOKESTATIC);
+    node.owner = Type.getInternalName(Lookups.class);
+    node.desc = LOOKUP;
+    node.itf = false;
+    return true;
   }
 
   private void shiftClock(MethodInsnNode node, String call) {

@@ -28,6 +28,12 @@ public final class MethodFacts {
   /** The classes whose static fields or methods it uses. */
   public final Set<String> staticOwners = new LinkedHashSet<>();
 
+  /** The static fields that it reads or sets, each as {@code a.B.name}. */
+  public final Set<String> staticFields = new LinkedHashSet<>();
+
+  /** Whether it is static, and only gives a static field or only sets one to its argument. */
+  public boolean isAccessor;
+
   int firstLine;
   boolean generated;
 

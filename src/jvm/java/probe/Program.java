@@ -6,9 +6,11 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -81,6 +83,22 @@ public final class Program {
     List<String> subtypes = new ArrayList<>(hierarchy.concreteBelow(name));
     subtypes.removeIf(subtype -> facts(subtype) == null || facts(subtype).isLocal());
     return subtypes;
+  }
+
+  /** These, and the project's methods that their calls name, however indirectly. */
+  public Set<MethodFacts> reach(Collection<MethodFacts> starts) {
+    Set<MethodFacts> seen = new LinkedHashSet<>(starts);
+    Deque<MethodFacts> waiting = new ArrayDeque<>(starts);
+    while (!waiting.isEmpty()) {
+      for (String call : waiting.poll().calls) {
+        int dot = call.lastIndexOf('.', call.indexOf('('));
+        MethodFacts callee = resolve(call.substring(0, dot), call.substring(dot + 1));
+        if (callee != null && seen.add(callee)) {
+          waiting.add(callee);
+        }
+      }
+    }
+    return seen;
   }
 
   /** The method that a call names, in that class or above it, or null if it is a library's. */

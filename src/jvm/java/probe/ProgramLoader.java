@@ -19,7 +19,7 @@ final class ProgramLoader extends URLClassLoader {
 
   static {
     registerAsParallelCapable();
-    Stream.of(Faults.class, Guard.class, Jumps.class, Varying.class, Witnesses.class)
+    Stream.of(Faults.class, Guard.class, Jumps.class, Lookups.class, Varying.class, Witnesses.class)
         .forEach(hooks -> HOOKS.put(hooks.getName(), hooks));
   }
 

@@ -67,7 +67,7 @@ final class Weaver extends ClassVisitor {
   @Override
   public void visitEnd() {
     for (MethodNode bridge : bridges.methods) {
-      Guarding.weave(bridge, program, bridges);
+      Guarding.weave(owner, bridge, program, bridges);
       bridge.accept(super.visitMethod(bridge.access, bridge.name, bridge.desc, null, null));
     }
     super.visitEnd();
@@ -81,7 +81,7 @@ final class Weaver extends ClassVisitor {
         tracing = Tracing.plan(focus, facts, method);
       }
     }
-    Guarding.weave(method, program, bridges);
+    Guarding.weave(owner, method, program, bridges);
     tracing.run();
   }
 }

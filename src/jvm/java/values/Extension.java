@@ -15,6 +15,17 @@ public interface Extension {
     return null;
   }
 
+  /** The steps with which each new plan starts. */
+  default List<Value> firstSteps() {
+    return Collections.emptyList();
+  }
+
+  /** Told before every run, also a replay. */
+  default void opening(Run run) {}
+
+  /** Told after every run and its checks. */
+  default void closing(Run run) {}
+
   /** Told of each run of the search as it ends, so that it may revise the plan. */
   default void ran(Run run) {}
 

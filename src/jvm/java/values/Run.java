@@ -17,6 +17,9 @@ public final class Run {
   /** Stands for what the act threw, in checks. */
   public Throwable thrown;
 
+  /** Whether the code found collaborators for itself, which it may keep for later tests. */
+  public boolean isWiredUp;
+
   /** Told just before the act is called, when its receiver and arguments are there. */
   public Runnable beforeAct = () -> {};
 
