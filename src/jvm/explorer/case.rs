@@ -15,6 +15,7 @@ pub(crate) struct Found {
     #[serde(default)]
     pub directory: Vec<Binding>,
     /// Grouped by the method under test, in source order, the plainest first.
+    #[serde(default)]
     pub cases: Vec<Case>,
     /// Why some of the class could not be run, each in a line of plain text.
     pub obstacles: Vec<String>,

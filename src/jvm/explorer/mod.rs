@@ -49,8 +49,25 @@ pub(crate) struct Explorer {
 struct Reply {
     #[serde(flatten)]
     found: Found,
+    /// Read one by one, so that a bad one costs no other.
+    cases: Vec<Value>,
     /// A thread that could not be stopped still runs in the JVM.
     spent: bool,
+}
+
+impl Reply {
+    fn into_found(self) -> Found {
+        let mut found = self.found;
+        for case in self.cases {
+            match serde_json::from_value(case) {
+                Ok(case) => found.cases.push(case),
+                Err(cause) => {
+                    found.obstacles.push(format!("one of its tests can't be read: {cause}"))
+                }
+            }
+        }
+        found
+    }
 }
 
 impl Explorer {
@@ -80,7 +97,7 @@ impl Explorer {
         if reply.as_ref().is_ok_and(|it| it.spent) {
             self.server.retire();
         }
-        Ok(reply.map(|it| it.found))
+        Ok(reply.map(Reply::into_found))
     }
 }
 

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::Quest;
+use serde_json::json;
+
 use super::case::{Case, Check, Expression, Found, Generator, Statement};
+use super::{Quest, Reply};
 use crate::jvm::tests::project::{Project, default_jdk};
 
 const MOCKITO: &str = "org.springframework.boot:spring-boot-starter-test:3.5.0";
@@ -167,4 +169,16 @@ fn a_look_up_gets_a_mock_and_a_static_setting_is_put_back() {
     assert!(giving("lucky").restores.is_empty());
     assert_eq!(giving("shut").restores[0].setter, "setOpen");
     assert!(found.cases.iter().all(|case| method(&case.act.value) != "ask"));
+}
+
+#[test]
+fn a_case_that_cannot_be_read_costs_no_other() {
+    let act = json!({"value": {"kind": "null"}, "parameters": []});
+    let case = |act| json!({"generator": "explorer", "uses_fixture": false, "arrange": [], "act": act, "checks": []});
+    let reply = json!({"cases": [case(json!({})), case(act)], "obstacles": [], "spent": false});
+
+    let found = serde_json::from_value::<Reply>(reply).unwrap().into_found();
+
+    assert_eq!(found.cases.len(), 1);
+    assert_eq!(found.obstacles, ["one of its tests can't be read: missing field `value`"]);
 }

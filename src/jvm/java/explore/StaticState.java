@@ -11,13 +11,9 @@ import burnish.values.Run;
 import burnish.values.Scope;
 import burnish.values.Signature;
 import burnish.values.Value;
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +31,6 @@ final class StaticState {
     LASTING
   }
 
-  private static final int MOST_OBJECTS = 120;
   private static final Pattern REGISTERS =
       Pattern.compile("(add|put|set|register|unregister|remove|clear|reset|install).*");
 
@@ -44,12 +39,10 @@ final class StaticState {
   private final Realm realm;
   private final Set<Class<?>> watched = new HashSet<>();
   private final List<Slot> slots = new ArrayList<>();
-  private final Map<Class<?>, List<Field>> layouts = new HashMap<>();
+  private final Contents contents;
 
   /** What the last run has kept of its collaborators. */
   private final List<Slot> kept = new ArrayList<>();
-
-  private int objectsLeft;
 
   /** Why the first class that failed to initialise did so, which later runs are no longer told. */
   String failure;
@@ -65,6 +58,7 @@ final class StaticState {
     this.setting = setting;
     this.scope = setting.scope;
     this.realm = realm;
+    contents = new Contents(realm.loader);
   }
 
   /** Initialises the classes that are new to it. Tells whether there were any. */
@@ -107,7 +101,7 @@ final class StaticState {
           Slot slot = new Slot();
           slot.field = field;
           slot.value = field.get(null);
-          slot.content = content(slot.value);
+          slot.content = contents.of(slot.value);
           slot.wasEmpty =
               slot.value instanceof Map && Scope.isJdk(slot.value.getClass()) && slot.content == 0;
           slots.add(slot);
@@ -136,12 +130,12 @@ final class StaticState {
             kept.add(slot);
           } else if (isLazy || value instanceof Number && !callsStatic(plan, slot.field)) {
             slot.value = value;
-            slot.content = content(value);
+            slot.content = contents.of(value);
           } else {
             slot.field.set(null, slot.value);
             change = Change.UNDONE;
           }
-        } else if (!isPlain && content(value) != slot.content) {
+        } else if (!isPlain && contents.of(value) != slot.content) {
           if (slot.wasEmpty && !registers(plan) && Mocks.calls(run) > 0) {
             kept.add(slot);
             continue;
@@ -152,7 +146,7 @@ final class StaticState {
               || registers(plan)) {
             return Change.LASTING;
           }
-          slot.content = content(value);
+          slot.content = contents.of(value);
         }
       }
     } catch (IllegalAccessException unexpected) {
@@ -200,58 +194,5 @@ final class StaticState {
   private boolean callsStatic(Plan plan, Field field) {
     return staticCalls(plan)
         .anyMatch(it -> it.owner.raw.getName().equals(field.getDeclaringClass().getName()));
-  }
-
-  private int content(Object value) throws IllegalAccessException {
-    objectsLeft = MOST_OBJECTS;
-    return content(value, 0);
-  }
-
-  private int content(Object value, int depth) throws IllegalAccessException {
-    if (value == null || depth > 2 || objectsLeft-- < 0) {
-      return 0;
-    }
-    Class<?> type = value.getClass();
-    int hash = 1;
-    if (value instanceof Object[]) {
-      Object[] elements = (Object[]) value;
-      for (int i = 0; i < elements.length && objectsLeft > 0; i++) {
-        hash = hash * 31 + content(elements[i], depth + 1);
-      }
-    } else if (type.isArray()) {
-      hash = Array.getLength(value) > 300 ? 1 : Arrays.deepHashCode(new Object[] {value});
-    } else if (type.getClassLoader() == realm.loader) {
-      for (Field field : layouts.computeIfAbsent(type, this::layout)) {
-        hash = hash * 31 + content(field.get(value), depth + 1);
-      }
-    } else if (type.getClassLoader() == null) {
-      boolean isPlain =
-          value instanceof String
-              || value instanceof Number
-              || value instanceof Boolean
-              || value instanceof Character;
-      hash =
-          value instanceof Map
-              ? ((Map<?, ?>) value).size()
-              : value instanceof Collection
-                  ? ((Collection<?>) value).size()
-                  : isPlain ? value.hashCode() : 1;
-    }
-    return hash;
-  }
-
-  private List<Field> layout(Class<?> type) {
-    List<Field> fields = new ArrayList<>();
-    for (Class<?> owner = type;
-        owner.getClassLoader() == realm.loader;
-        owner = owner.getSuperclass()) {
-      for (Field field : owner.getDeclaredFields()) {
-        if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {
-          field.setAccessible(true);
-          fields.add(field);
-        }
-      }
-    }
-    return fields;
   }
 }

@@ -3,7 +3,6 @@ package burnish.explore;
 import burnish.probe.ClassFacts;
 import burnish.probe.MethodFacts;
 import burnish.probe.Program;
-import burnish.shared.Json;
 import burnish.values.Call;
 import burnish.values.Check;
 import burnish.values.Chooser;
@@ -12,13 +11,9 @@ import burnish.values.Literal;
 import burnish.values.Plan;
 import burnish.values.Run;
 import burnish.values.Scope;
-import burnish.values.Script;
-import burnish.values.Signature;
-import burnish.values.Ty;
 import burnish.values.Value;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,30 +26,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The static fields with a plain getter and setter, which a test may change and then put back. */
+/** The static settings that the class uses, which a test may change and then put back. */
 final class Switches implements Extension {
-  static final class Switch {
-    String key;
-    Field field;
-    Signature getter;
-    Signature setter;
 
-    /** How a test notes the value, and sets it again. */
-    Object write(Script script) {
-      Map<String, Object> saved = script.variable(getter.result, "original " + field.getName());
-      return Json.object(
-          "saved",
-          saved,
-          "value",
-          script.of(getter.call()),
-          "owner",
-          setter.owner,
-          "setter",
-          setter.name());
-    }
-  }
-
-  private final Scope scope;
   private final Program program;
   private final List<Switch> all = new ArrayList<>();
   private final Map<Executable, List<Switch>> byAct = new HashMap<>();
@@ -63,47 +37,18 @@ final class Switches implements Extension {
   private final Map<Switch, Object> originals = new LinkedHashMap<>();
 
   Switches(Scope scope, Program program) {
-    this.scope = scope;
+
     this.program = program;
-    staticFields(program.facts(scope.target.getName()).methods).forEach(this::consider);
+    staticFields(program.facts(scope.target.getName()).methods).stream()
+        .map(key -> Switch.of(key, scope, program))
+        .filter(Objects::nonNull)
+        .forEach(all::add);
   }
 
   private Set<String> staticFields(Collection<MethodFacts> methods) {
     Set<String> keys = new TreeSet<>();
     program.reach(methods).forEach(method -> keys.addAll(method.staticFields));
     return keys;
-  }
-
-  private void consider(String key) {
-    int dot = key.lastIndexOf('.');
-    ClassFacts facts = program.facts(key.substring(0, dot));
-    Class<?> owner = facts == null ? null : scope.find(facts.name);
-    if (owner == null || !scope.sees(owner)) {
-      return;
-    }
-    Switch found = new Switch();
-    found.key = key;
-    for (Method method : scope.methods(owner)) {
-      MethodFacts code = method.getDeclaringClass() == owner ? facts.method(method) : null;
-      if (code != null && code.isAccessor && code.staticFields.contains(key)) {
-        Signature signature = new Signature(scope, Ty.of(owner), method);
-        found.getter = method.getParameterCount() == 0 ? signature : found.getter;
-        found.setter = method.getParameterCount() == 1 ? signature : found.setter;
-      }
-    }
-    if (found.getter == null || found.setter == null) {
-      return;
-    }
-    try {
-      found.field = owner.getDeclaredField(key.substring(dot + 1));
-    } catch (NoSuchFieldException | LinkageError inherited) {
-      return;
-    }
-    Class<?> type = found.field.getType();
-    boolean isPlain = type.isPrimitive() || type.isEnum() || type == String.class;
-    if (isPlain && found.getter.result.raw == type && found.setter.parameters.get(0).raw == type) {
-      all.add(found);
-    }
   }
 
   /** A call that sets one which the act may read. Null if there is none. */
@@ -118,7 +63,7 @@ final class Switches implements Extension {
   List<Plan> flipped(Plan plan) {
     List<Plan> plans = new ArrayList<>();
     for (Switch it : byAct.computeIfAbsent(plan.act.signature.member, this::usedBy)) {
-      if (originals.get(it) instanceof Boolean && !isSetIn(it, plan)) {
+      if (originals.get(it) instanceof Boolean && !it.isSetIn(plan)) {
         List<Value> steps = new ArrayList<>(plan.steps);
         steps.add(0, it.setter.call(new Literal(!(Boolean) originals.get(it))));
         plans.add(new Plan(steps, plan.act));
@@ -139,11 +84,7 @@ final class Switches implements Extension {
   }
 
   boolean isSetter(Value value) {
-    return all.stream().anyMatch(it -> sets(it, value));
-  }
-
-  private static boolean sets(Switch it, Value value) {
-    return value instanceof Call && ((Call) value).signature.member.equals(it.setter.member);
+    return all.stream().anyMatch(it -> it.isSetBy(value));
   }
 
   /** Whether it is one of theirs, in any loader. */
@@ -196,12 +137,8 @@ final class Switches implements Extension {
   List<Switch> touched(Run run) {
     List<Switch> changed = changed(run);
     List<Switch> touched = new ArrayList<>(all);
-    touched.removeIf(it -> !changed.contains(it) && !isSetIn(it, run.plan));
+    touched.removeIf(it -> !changed.contains(it) && !it.isSetIn(run.plan));
     return touched;
-  }
-
-  private static boolean isSetIn(Switch it, Plan plan) {
-    return plan.values().stream().anyMatch(value -> sets(it, value));
   }
 
   /** What the act has changed. */
@@ -209,7 +146,7 @@ final class Switches implements Extension {
   public List<Check> observe(Run run, Observer observer) {
     List<Check> checks = new ArrayList<>();
     for (Switch it : changed(run)) {
-      if (run.plan.steps.stream().noneMatch(step -> sets(it, step))) {
+      if (run.plan.steps.stream().noneMatch(it::isSetBy)) {
         checks.addAll(observer.describe(it.getter.call(), Check.Rank.EFFECT));
       }
     }

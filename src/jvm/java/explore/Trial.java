@@ -42,7 +42,7 @@ final class Trial {
   final Set<Check> killers = new HashSet<>();
 
   /** The static settings that the test must put back. */
-  List<Switches.Switch> restores;
+  List<Switch> restores;
 
   /** Only a ready-made case has one. */
   String name;

@@ -36,9 +36,7 @@ public final class Generator implements Chooser {
   private final JdkValues jdkValues;
   private final Containers containers;
   private final Instances instances;
-
-  /** The values of the plan in hand, which new ones may repeat. */
-  private final List<Value> context = new ArrayList<>();
+  private final Familiar familiar;
 
   private int depth;
   private boolean isPlain;
@@ -49,6 +47,7 @@ public final class Generator implements Chooser {
     this.scope = scope;
     this.extensions = extensions;
     dice = new Dice(seed);
+    familiar = new Familiar(dice);
     jdk = new Jdk(scope);
     numbers = new Numbers(dice);
     texts = new Texts(dice, numbers);
@@ -61,10 +60,7 @@ public final class Generator implements Chooser {
   public void begin(Plan plan) {
     depth = 0;
     isPlain = false;
-    context.clear();
-    if (plan != null) {
-      plan.values().stream().filter(it -> it != plan.act).forEach(context::add);
-    }
+    familiar.begin(plan);
   }
 
   /** Learns which members throw and, from a run that found something, which objects are good. */
@@ -136,7 +132,7 @@ public final class Generator implements Chooser {
 
   /** Null only if nothing else can be had. */
   public Value present(Ty type, String hint) {
-    Value made = isPlain ? null : repeat(type);
+    Value made = isPlain ? null : familiar.repeat(type);
     if (made == null && scope.sees(type)) {
       depth++;
       try {
@@ -148,32 +144,8 @@ public final class Generator implements Chooser {
     if (made == null || !type.accepts(made.type) && !Copies.isForeign(made)) {
       return new NullValue(type);
     }
-    context.add(made);
+    familiar.add(made);
     return made;
-  }
-
-  private Value repeat(Ty type) {
-    if (!dice.chance(type.raw.isPrimitive() ? 8 : 22)) {
-      return null;
-    }
-    for (int tries = Math.min(8, context.size()); tries > 0; tries--) {
-      Value known = dice.pick(context);
-      if (type.raw == int.class && known.type.raw.isArray()) {
-        boolean isText =
-            known instanceof Call
-                && !known.parts.isEmpty()
-                && known.parts.get(0) instanceof Literal;
-        return new Literal(
-            isText ? ((Literal) known.parts.get(0)).value.toString().length() : known.parts.size());
-      }
-      if (!(known instanceof NullValue)
-          && !(known instanceof Lambda)
-          && !isComputed(known)
-          && type.accepts(known.type)) {
-        return known.isConstant() || dice.chance(60) ? known : Copies.of(known);
-      }
-    }
-    return null;
   }
 
   /** A number that a call gives is better written out: it may come from the clock. */
@@ -190,7 +162,7 @@ public final class Generator implements Chooser {
       return new Literal(isPlain ? plainPrimitive(raw, hint) : numbers.any(raw));
     }
     if (raw == String.class) {
-      return new Literal(isPlain ? plainText(hint) : texts.any(hint, strings()));
+      return new Literal(isPlain ? plainText(hint) : texts.any(hint, familiar.strings()));
     }
     if (depth > DEEPEST) {
       return null;
@@ -247,26 +219,15 @@ public final class Generator implements Chooser {
   }
 
   private String plainText(String hint) {
-    List<String> taken = strings();
+    List<String> taken = familiar.strings();
     return Words.texts(hint).stream().filter(it -> !taken.contains(it)).findFirst().orElse("text");
-  }
-
-  private List<String> strings() {
-    List<String> strings = new ArrayList<>();
-    for (Value value : context) {
-      if (value instanceof Literal
-          && (value.type.raw == String.class || value.type.raw == char.class)) {
-        strings.add(((Literal) value).value.toString());
-      }
-    }
-    return strings;
   }
 
   /** A literal near this one. */
   public Literal vary(Literal old, String hint) {
     boolean isText = old.value instanceof String;
     return new Literal(
-        isText ? texts.vary((String) old.value, hint, strings()) : numbers.vary(old));
+        isText ? texts.vary((String) old.value, hint, familiar.strings()) : numbers.vary(old));
   }
 
   /** The object after one more call, as a `wanted`. It is itself if nothing can change it. */
