@@ -182,3 +182,19 @@ fn a_case_that_cannot_be_read_costs_no_other() {
     assert_eq!(found.cases.len(), 1);
     assert_eq!(found.obstacles, ["one of its tests can't be read: missing field `value`"]);
 }
+
+#[test]
+fn a_twin_that_a_check_needs_is_prepared_before_the_act() {
+    let seat = "package a;
+        public class Seat {
+            private boolean taken;
+            public void setRow(int row) { taken = row > 0; }
+            @Override public int hashCode() { return taken ? 1 : 2; }
+        }";
+    let project = project(&[], &[("main/a/Seat.java", seat)]);
+
+    let found = explore(&project, &["a.Seat"], false).remove(0);
+
+    assert!(found.cases.iter().any(|case| method(&case.act.value) == "hashCode"), "{found:#?}");
+    assert!(found.obstacles.iter().all(|it| !it.contains("can't be read")), "{found:#?}");
+}

@@ -66,6 +66,7 @@ public final class Script {
       }
     }
     Object call = act.write(this);
+    prepareFor(checks);
     statements = new ArrayList<>();
     checks.forEach(check -> add(check.write(this)));
     Object acting =
@@ -73,6 +74,19 @@ public final class Script {
             "value", call, "parameters", act.signature.names, "result", outcome, "throws", thrown);
     return Json.object(
         "uses_fixture", usesFixture, "arrange", arrange, "act", acting, "checks", statements);
+  }
+
+  /** Only arranging has room for setters, as of the twin whose hash code is expected. */
+  private void prepareFor(List<Check> checks) {
+    Set<Value> used = new LinkedHashSet<>();
+    checks.forEach(check -> check.uses.forEach(value -> Plan.collect(value, used)));
+    for (Value value : used) {
+      Set<Value> inner = new HashSet<>();
+      Plan.collect(value, inner);
+      if (value instanceof Prepared && !inner.contains(act)) {
+        named(value);
+      }
+    }
   }
 
   private void count(Value value) {
