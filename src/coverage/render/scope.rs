@@ -146,6 +146,7 @@ pub(super) fn noun(ty: &str) -> String {
         ("String" | "CharSequence", _) => "text".to_owned(),
         ("StringBuilder", _) => "builder".to_owned(),
         ("Class", _) => "type".to_owned(),
+        ("ResultSet", _) => "result set".to_owned(),
         ("boolean" | "Boolean", _) => "flag".to_owned(),
         ("BigDecimal" | "BigInteger", _) => "number".to_owned(),
         ("char" | "Character", _) => "character".to_owned(),
