@@ -103,6 +103,18 @@ pub(super) fn has_tests(unit: &Unit) -> bool {
 }
 
 impl Habits {
+    #[cfg(test)]
+    pub(crate) const PLAIN: Self = Self {
+        framework: Framework::Jupiter,
+        assertions: Assertions::Framework,
+        mocks: MockSetUp::Plain,
+        is_bdd: false,
+        is_public: false,
+        spelling: Spelling::Camel,
+        prefix: Prefix::None,
+        affixes: AFFIXES[0],
+    };
+
     /// `ran` names the test classes that the build ran.
     pub(super) fn of(tests: &[Unit], ran: &[&str], class_path: &ClassPath) -> Result<Self, String> {
         let is_there = |it: &Framework| class_path.has(it.marker());

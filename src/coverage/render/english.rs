@@ -24,6 +24,23 @@ pub(super) fn last_words(phrase: &str, count: usize) -> &str {
     phrase.rmatch_indices(' ').nth(count - 1).map_or(phrase, |(at, _)| &phrase[at + 1..])
 }
 
+/// A name's last words, which don't start in the middle of a thought.
+pub(super) fn brief(phrase: &str) -> &str {
+    if phrase.split(' ').count() <= 5 {
+        return phrase;
+    }
+    let end = last_words(phrase, 3);
+    match first_word(end) {
+        (word, rest) if is_link(word) => rest,
+        _ => end,
+    }
+}
+
+/// Whether a phrase can neither start nor end with it.
+pub(super) fn is_link(word: &str) -> bool {
+    "a an and as at by for from in of on or the to with".split(' ').any(|it| it == word)
+}
+
 pub(super) fn is_verb(word: &str) -> bool {
     VERBS.split(' ').any(|verb| verb == word)
 }

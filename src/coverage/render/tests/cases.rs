@@ -4,44 +4,50 @@ use serde_json::{Value, json};
 
 use crate::jvm::explorer::case::Found;
 
-pub(super) const STRING: &str = "java.lang.String";
+pub(crate) const STRING: &str = "java.lang.String";
 const LINES: &str = "java.util.List<java.lang.String>";
 const RECEIPT: &str = "shop.Till$Receipt";
-const LEDGER: u32 = 0;
+pub(crate) const LEDGER: u32 = 0;
 const PRINTER: u32 = 1;
-const TILL: u32 = 2;
-const RESULT: u32 = 9;
+pub(crate) const TILL: u32 = 2;
+pub(crate) const RESULT: u32 = 9;
 
-pub(super) fn literal(ty: &str, value: impl ToString) -> Value {
+pub(crate) fn literal(ty: &str, value: impl ToString) -> Value {
     json!({"kind": "literal", "type": ty, "value": value.to_string()})
 }
 
-pub(super) fn static_call(owner: &str, method: &str, arguments: &[Value]) -> Value {
+pub(crate) fn static_call(owner: &str, method: &str, arguments: &[Value]) -> Value {
     json!({"kind": "static_call", "owner": owner, "method": method, "arguments": arguments})
 }
 
-fn call(id: u32, method: &str, arguments: &[Value]) -> Value {
+pub(crate) fn call(id: u32, method: &str, arguments: &[Value]) -> Value {
     let throws = ["charge", "flush"].contains(&method);
     json!({"kind": "call", "target": variable(id), "method": method, "arguments": arguments, "throws": throws})
 }
 
-fn variable(id: u32) -> Value {
+pub(crate) fn variable(id: u32) -> Value {
     json!({"kind": "variable", "id": id})
 }
 
-fn define(id: u32, ty: &str, hint: &str, value: Value) -> Value {
+pub(crate) fn define(id: u32, ty: &str, hint: &str, value: Value) -> Value {
     json!({"kind": "let", "variable": {"id": id, "type": ty, "hint": hint}, "value": value})
 }
 
-fn equal(expected: Value, actual: Value, ty: &str) -> Value {
+pub(crate) fn equal(expected: Value, actual: Value, ty: &str) -> Value {
     json!({"kind": "equal", "expected": expected, "actual": actual, "type": ty})
 }
 
-fn stub(call: Value, answer: Value) -> Value {
+pub(crate) fn stub(call: Value, answer: Value) -> Value {
     json!({"kind": "stub", "is_void": call["method"] == "flush", "call": call, "answer": answer})
 }
 
-fn case(arrange: &[Value], act: Value, parameter: &str, result: &str, checks: &[Value]) -> Value {
+pub(crate) fn case(
+    arrange: &[Value],
+    act: Value,
+    parameter: &str,
+    result: &str,
+    checks: &[Value],
+) -> Value {
     let throws = Some(result).filter(|it| it.ends_with("Exception"));
     json!({
         "generator": "explorer", "uses_fixture": act["kind"] == "call", "arrange": arrange, "checks": checks,
@@ -50,7 +56,7 @@ fn case(arrange: &[Value], act: Value, parameter: &str, result: &str, checks: &[
 }
 
 /// Of a static method.
-pub(super) fn gives(method: &str, arguments: &[Value], expected: Value, ty: &str) -> Value {
+pub(crate) fn gives(method: &str, arguments: &[Value], expected: Value, ty: &str) -> Value {
     case(
         &[],
         static_call("shop.Till", method, arguments),
@@ -60,7 +66,7 @@ pub(super) fn gives(method: &str, arguments: &[Value], expected: Value, ty: &str
     )
 }
 
-pub(super) fn found(cases: Vec<Value>) -> Found {
+pub(crate) fn found(cases: Vec<Value>) -> Found {
     let fixture = json!({
         "mocks": [
             {"id": LEDGER, "type": "shop.Till$Ledger", "hint": "ledger"},
@@ -74,7 +80,7 @@ pub(super) fn found(cases: Vec<Value>) -> Found {
     serde_json::from_value(json!({"fixture": fixture, "cases": cases, "obstacles": []})).unwrap()
 }
 
-pub(super) fn with_mocks() -> Vec<Value> {
+pub(crate) fn with_mocks() -> Vec<Value> {
     let (any, int) = (json!({"kind": "any"}), |value: i32| literal("int", value));
     let amount = |id| json!({"kind": "field", "target": variable(id), "name": "amount"});
     let returns =
@@ -158,7 +164,7 @@ pub(super) fn with_mocks() -> Vec<Value> {
     ]
 }
 
-pub(super) fn without_mocks() -> Vec<Value> {
+pub(crate) fn without_mocks() -> Vec<Value> {
     let double = |value| literal("double", value);
     let array = |ty, elements: &[Value]| json!({"kind": "array", "type": ty, "elements": elements});
     let bytes = array("byte", &[literal("byte", -128), literal("byte", 7)]);
@@ -201,7 +207,7 @@ pub(super) fn without_mocks() -> Vec<Value> {
 }
 
 /// The JVM must see each value as it was given.
-pub(super) fn corner_literals() -> Vec<Value> {
+pub(crate) fn corner_literals() -> Vec<Value> {
     let numbers = [
         ("int", "-2147483648"),
         ("int", "-1000000"),

@@ -1,6 +1,6 @@
 //! What is written must compile without a warning and pass, with the real libraries.
 
-mod cases;
+pub(super) mod cases;
 
 use std::process::Command;
 use std::{env, fs};

@@ -1,8 +1,8 @@
 //! What is true of a case before its act, in words.
 
 use super::Story;
-use super::value::{Likeness, likeness};
-use crate::coverage::render::english::{first_word, last_words, phrase, property};
+use super::value::{FILLERS, Likeness, likeness};
+use crate::coverage::render::english::{brief, first_word, last_words, phrase, property};
 use crate::coverage::render::scope::{noun, telling};
 use crate::coverage::render::tree;
 use crate::coverage::render::types::simple_name;
@@ -29,7 +29,14 @@ pub(super) enum Weight {
     Edge,
 }
 
-fn fact(phrase: String, topic: &str, weight: Weight) -> Fact {
+pub(super) fn fact(phrase: String, topic: &str, weight: Weight) -> Fact {
+    // A constant of such a name is where every case starts from.
+    let is_plain = phrase.split(' ').any(|word| word == "default" || word == "instance");
+    let weight = if is_plain && weight == Weight::Choice && !topic.contains("default") {
+        Weight::Detail
+    } else {
+        weight
+    };
     Fact { phrase, topic: topic.to_owned(), weight, argument: None }
 }
 
@@ -68,7 +75,7 @@ impl Story<'_> {
         let name = act.parameters.get(at).and_then(|it| telling(it.as_deref()?));
         let ty = tree::arguments(&act.value).get(at).and_then(|it| self.type_of(it));
         let name = name.or_else(|| ty.map(|it| noun(&it))).unwrap_or_else(|| "argument".to_owned());
-        last_words(&name, 3).to_owned()
+        brief(&name).to_owned()
     }
 
     fn about(&self, topic: &str, value: &Expression) -> Vec<Fact> {
@@ -94,7 +101,9 @@ impl Story<'_> {
                 if is_choice { Weight::Choice } else { Weight::Usual },
             )),
         });
-        if !exact.is_empty() {
+        if exact == topic || FILLERS.contains(&exact.as_str()) {
+            facts.push(fact(format!("for ordinary {topic}"), topic, Weight::Detail));
+        } else if !exact.is_empty() {
             facts.push(fact(format!("for {topic} {exact}"), topic, Weight::Detail));
         }
         if let Expression::New { ty, arguments, .. } = value
@@ -120,7 +129,7 @@ impl Story<'_> {
                 Some(name) if is_edge => {
                     Some(fact(format!("for {topic} with {kind} {name}"), &name, Weight::Usual))
                 }
-                _ if !exact.is_empty() => {
+                _ if !exact.is_empty() && !FILLERS.contains(&exact.as_str()) => {
                     Some(fact(format!("for {topic} of {exact}"), topic, Weight::Detail))
                 }
                 _ => None,
@@ -164,7 +173,7 @@ impl Story<'_> {
             match (first_word(&name), &arguments[..]) {
                 (("get" | "build", _), _) => {}
                 (("set" | "with", rest), [value]) if !rest.is_empty() => {
-                    facts.extend(self.about_property(last_words(&property(method), 3), value));
+                    facts.extend(self.about_property(brief(&property(method)), value));
                 }
                 _ => {
                     let filled = tree::query(target).filter(|_| name == "add" || name == "put");

@@ -1,9 +1,13 @@
 //! Names tests by their method, their outcome, and what sets them apart from their siblings.
 //! A name states only what is true of its case.
 
+mod complaint;
 mod facts;
 mod outcome;
 mod spelling;
+mod state;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use std::cmp::Reverse;
@@ -20,8 +24,6 @@ use crate::coverage::conventions::Habits;
 use crate::jvm::explorer::case::{Case, Check, Expression, Fixture, Statement, Variable};
 
 const MOST_CONDITIONS: usize = 2;
-const VERBS: [&str; 10] =
-    ["is", "are", "was", "has", "does", "needs", "must", "may", "can", "cannot"];
 
 /// A case, with what its variables stand for.
 struct Story<'a> {
@@ -52,12 +54,15 @@ pub(super) fn titles(
         }
         // The code's own words are a better reason than a guess.
         let complaint = story.complaint();
+        if let Some(complaint) = complaint.clone() {
+            candidate.facts.insert(0, facts::fact(complaint, "message", Weight::Edge));
+        }
+        let has_own_class =
+            story.case.act.throws.as_ref().is_some_and(|it| !it.starts_with("java.lang."));
         let Some((fact, is_sure)) = reason.filter(|(_, is_sure)| *is_sure || complaint.is_none())
         else {
-            if let Some(complaint) = complaint {
-                let is_clause = complaint.split(' ').any(|word| VERBS.contains(&word));
-                let link = if is_clause { "because" } else { "with" };
-                candidate.title.outcome = format!("fail {link} {complaint}");
+            if let Some(complaint) = complaint.filter(|_| !has_own_class) {
+                candidate.title.outcome = format!("fail {complaint}");
             }
             continue;
         };
@@ -199,7 +204,10 @@ impl<'a> Story<'a> {
         let blamed: Vec<&Fact> = suspects.iter().copied().filter(|it| is_blamed(it)).collect();
         let best =
             blamed.first().or_else(|| suspects.iter().min_by_key(|it| Reverse(it.weight)))?;
-        let is_only_input = suspects.len() == 1 && tree::arguments(&self.case.act.value).len() == 1;
+        // Earlier calls and stubs are inputs too.
+        let is_prepared = self.case.arrange.iter().any(|it| !matches!(it, Statement::Let { .. }));
+        let is_only_input =
+            suspects.len() == 1 && !is_prepared && tree::arguments(&self.case.act.value).len() == 1;
         Some(((*best).clone(), blamed.len() == 1 || is_only_input))
     }
 
@@ -207,15 +215,6 @@ impl<'a> Story<'a> {
         let thrown = simple_name(self.case.act.throws.as_deref().unwrap_or_default());
         thrown == "IllegalArgumentException"
             || (thrown == "NullPointerException" && self.message().is_some())
-    }
-
-    /// How the message starts, where the exception's class says little and the message is short.
-    fn complaint(&self) -> Option<String> {
-        self.case.act.throws.as_ref().filter(|it| it.starts_with("java.lang."))?;
-        let clause = phrase(self.message()?.split([':', '.', ',', '(', '\'', '"']).next()?);
-        let words = clause.split(' ').filter(|it| !it.contains(|it: char| it.is_ascii_digit()));
-        let words: Vec<&str> = words.take_while(|it| !["with", "for"].contains(it)).collect();
-        (2..=7).contains(&words.len()).then(|| words.join(" "))
     }
 
     /// The exception's, if that is checked.

@@ -2,7 +2,7 @@
 
 use super::Story;
 use super::value::{Likeness, likeness};
-use crate::coverage::render::english::{first_word, is_verb, last_words, phrase, property};
+use crate::coverage::render::english::{first_word, is_verb, last_words, phrase};
 use crate::coverage::render::scope::noun;
 use crate::coverage::render::tree;
 use crate::coverage::render::types::{simple_name, unboxed};
@@ -28,14 +28,22 @@ impl Story<'_> {
         let mut found: Vec<String> = result.map(|it| self.returned(it)).unwrap_or_default();
         let calls: Vec<String> = checks().filter_map(|it| self.called(it)).collect();
         // That it saves an order says more than that it returns one.
-        let is_vague =
-            result.is_some_and(|it| found.first() == Some(&format!("return {}", kind_of(&it.ty))));
+        let is_vague = result.is_some_and(|it| {
+            let vague = [&kind_of(&it.ty), "null", "itself"].map(|it| format!("return {it}"));
+            found.first().is_some_and(|it| vague.contains(it))
+        });
         let acts = checks().any(|it| matches!(it, Check::Verify { times: 1.., .. }));
         let at = if is_vague && acts { 0 } else { found.len() };
         found.extend(checks().filter_map(|it| self.left(it, is_new)));
         // What it leaves undone says the least.
         let at = if acts { at } else { found.len() };
         found.splice(at..at, calls);
+        if !acts && (is_vague || act.result.is_none()) {
+            let effect =
+                checks().any(|it| self.shows_its_effect(it)).then(|| "take effect".to_owned());
+            let part = || checks().find_map(|it| self.telling_part(it, result?));
+            found.splice(0..0, effect.or_else(part));
+        }
         if found.is_empty() {
             found.push("succeed".to_owned());
         }
@@ -83,20 +91,7 @@ impl Story<'_> {
         if matches!(act, Expression::Call { target, .. } if **target == *expected) {
             return vec!["return itself".to_owned()];
         }
-        let stubbed = self.case.arrange.iter().find_map(|it| match it {
-            Statement::Stub {
-                call: Expression::Call { target, .. },
-                answer: StubAnswer::Returns { values, .. },
-                ..
-            } => values
-                .iter()
-                .any(|it| {
-                    is_same(it) || tree::elements(it).is_some_and(|it| it.iter().any(is_same))
-                })
-                .then(|| self.role_of(target)),
-            _ => None,
-        });
-        if let Some(mock) = stubbed.filter(|_| is_plain) {
+        if let Some(mock) = self.giver_of(expected).filter(|_| is_plain) {
             return vec![format!("return {thing} from {mock}")];
         }
         if let Some(at) = tree::arguments(act).iter().position(is_same).filter(|_| is_plain) {
@@ -113,15 +108,34 @@ impl Story<'_> {
         let best = match kind.as_str() {
             "null" | "true" | "false" | "zero" | "nan" => kind,
             "empty" | "blank" | "largest" | "smallest" | "infinite" => format!("{kind} {thing}"),
-            "positive" | "negative" if exact.contains("one") => exact.clone(),
+            "positive" | "negative" if !exact.is_empty() => exact.clone(),
             "negative" => format!("negative {thing}"),
             "single" => "one element".to_owned(),
             _ if is_constant && !kind.is_empty() => kind,
+            _ if is_text && ["null", "true", "false", "zero"].contains(&exact.as_str()) => {
+                format!("the text {exact}")
+            }
             _ if is_text && self.is_own_wording(expected, &exact) => exact.clone(),
             _ => thing.to_owned(),
         };
         let exact = Some(exact).filter(|it| !it.is_empty() && !is_text);
         [best].into_iter().chain(exact).map(|it| format!("return {it}")).collect()
+    }
+
+    /// The role of the mock that was told to give `value`.
+    pub(super) fn giver_of(&self, value: &Expression) -> Option<String> {
+        let is_same = |it: &Expression| self.resolved(it) == self.resolved(value);
+        let holds = |it: &Expression| {
+            is_same(it) || tree::elements(it).is_some_and(|it| it.iter().any(is_same))
+        };
+        self.case.arrange.iter().find_map(|it| match it {
+            Statement::Stub {
+                call: Expression::Call { target, .. },
+                answer: StubAnswer::Returns { values, .. },
+                ..
+            } if values.iter().any(holds) => Some(self.role_of(target)),
+            _ => None,
+        })
     }
 
     /// Whether a text is words of the code's own, such as a view's name, and not made of the input.
@@ -172,47 +186,10 @@ impl Story<'_> {
         };
         Some(if times == 0 { format!("do not {deed}") } else { deed })
     }
-
-    /// A property's value afterwards. Whether the act changed it isn't known.
-    fn left(&self, check: &Check, is_new: bool) -> Option<String> {
-        let (Check::Equal { expected, actual, .. } | Check::Same { expected, actual }) = check
-        else {
-            return None;
-        };
-        let name = match actual {
-            Expression::Field { name, .. } => phrase(name),
-            _ => property(tree::query(actual)?.1),
-        };
-        let name = if name == "to string" { "text" } else { last_words(&name, 3) };
-        let Likeness { kind, exact, is_edge } = likeness(self.resolved(expected));
-        let is_given = tree::arguments(&self.case.act.value)
-            .iter()
-            .any(|it| self.resolved(it) == self.resolved(expected));
-        let is_of_result =
-            self.case.act.result.as_ref().is_some_and(|it| tree::uses(vec![actual], it.id) > 0);
-        let is_flag = kind == "true" || kind == "false";
-        let state = if is_edge || is_flag || matches!(expected, Expression::StaticField { .. }) {
-            kind
-        } else {
-            String::new()
-        };
-        Some(match (state.as_str(), is_of_result && !is_new) {
-            ("", true) if !exact.is_empty() => format!("give {name} {exact}"),
-            (_, true) => format!("give {state} {name}"),
-            _ if is_given && !is_edge => format!("{} {name}", if is_new { "keep" } else { "set" }),
-            _ if is_new && is_flag => format!("start with {name} {state}"),
-            _ if is_new => format!("start with {state} {name}"),
-            ("", _) if exact.starts_with(|it: char| it.is_ascii_digit()) => {
-                format!("leave {name} at {exact}")
-            }
-            ("", _) => format!("determine {name}"),
-            _ => format!("leave {name} {state}"),
-        })
-    }
 }
 
 /// For a text that leads somewhere, as a controller's result does.
-fn page(text: &str) -> Option<String> {
+pub(super) fn page(text: &str) -> Option<String> {
     let is_fixed = |it: &&str| {
         !it.is_empty() && *it != "null" && it.chars().all(|it| it.is_ascii_alphabetic())
     };
@@ -227,7 +204,7 @@ fn page(text: &str) -> Option<String> {
     Some(format!("return {}", phrase(name)))
 }
 
-fn kind_of(ty: &str) -> String {
+pub(super) fn kind_of(ty: &str) -> String {
     match simple_name(ty) {
         _ if ty.ends_with("[]") && ty != "byte[]" => "array".to_owned(),
         "Object" => "value".to_owned(),

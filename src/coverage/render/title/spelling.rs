@@ -45,7 +45,7 @@ impl Title {
             (Prefix::Should, Some(verb), _) => {
                 let place = match verb {
                     _ if *is_given => "",
-                    "return" => "from",
+                    "return" if !rest.contains(" from ") => "from",
                     _ => "in",
                 };
                 [
@@ -60,6 +60,7 @@ impl Title {
                 if is_state && habits.spelling != Spelling::Parted =>
             {
                 let is_plural = property.ends_with('s')
+                    && !["true", "false"].contains(&rest)
                     && !property.ends_with("ss")
                     && !property.ends_with("us");
                 let verb = if is_plural { "are" } else { "is" };

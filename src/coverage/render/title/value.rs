@@ -6,6 +6,8 @@ use crate::coverage::render::types::{is_primitive, simple_name, unboxed};
 use crate::jvm::explorer::case::Expression;
 
 const MOST_WORDS: usize = 4;
+/// What the explorer writes where any text will do.
+pub(super) const FILLERS: [&str; 7] = ["alpha", "beta", "gamma", "delta", "omega", "sigma", "abc"];
 
 /// Each of its phrases can stand before a noun, or after "is".
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
