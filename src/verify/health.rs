@@ -14,6 +14,7 @@ use crate::finding::Snapshot;
 use crate::telemetry::text::count;
 use crate::telemetry::{Step, interrupt, note, warn};
 use crate::toolchain::build::TestResults;
+use crate::toolchain::build::may_declare_tests;
 use crate::toolchain::build::model::Model;
 use crate::toolchain::build::plain::imports_a_framework;
 use crate::toolchain::jacoco::{self, Jacoco, Measured};
@@ -158,12 +159,11 @@ impl Suite {
 /// Whether a green module has the source of a test, compiled or not.
 fn holds_tests(sources: &Snapshot, standing: &Standing, model: Option<&Model>) -> bool {
     let compilations = model.iter().flat_map(|it| &it.modules).flat_map(|it| &it.compilations);
-    let (tests, production): (Vec<_>, Vec<_>) = compilations.partition(|it| it.is_test);
-    let production: BTreeSet<_> = production.iter().flat_map(|it| &it.sources).collect();
-    tests.iter().any(|it| !it.sources.is_empty())
+    let compiled: BTreeSet<_> = compilations.clone().flat_map(|it| &it.sources).collect();
+    compilations.filter(|it| it.is_test).any(may_declare_tests)
         || sources.files().any(|(path, bytes)| {
             standing.why_skipped(path).is_none()
-                && !model.is_some_and(|it| production.contains(&it.top.join(path)))
+                && !model.is_some_and(|it| compiled.contains(&it.top.join(path)))
                 && imports_a_framework(&String::from_utf8_lossy(bytes))
         })
 }

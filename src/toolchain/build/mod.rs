@@ -19,3 +19,4 @@ pub(crate) use plan::Plan;
 pub(crate) use products::{Made, Products};
 pub(crate) use record::{Ending, Record, RecordedModule};
 pub(crate) use reports::TestResults;
+pub(crate) use untested::may_declare_tests;
