@@ -8,6 +8,7 @@ use super::lab::{Examined, Fault, Ran};
 use super::mutation::{Fate, Fates};
 use super::target::Target;
 use crate::toolchain::pit::Mutant;
+use crate::toolchain::sandbox;
 
 pub(super) struct Work<'a> {
     pub target: Target,
@@ -65,7 +66,15 @@ impl<'a> Work<'a> {
         }
         self.is_untried |= rejected.iter().any(|it| it.fault == Fault::Untried);
         if draft.is_none() {
-            let why = |first: &super::lab::Rejection| format!("No test held: {}", first.message);
+            let why = |first: &super::lab::Rejection| {
+                let message = &first.message;
+                format!(
+                    "No test held: {}",
+                    sandbox::remedy(message)
+                        .filter(|_| message.contains("self-attach"))
+                        .unwrap_or(message)
+                )
+            };
             self.obstacles.extend(rejected.first().map(why));
         }
         let loses = together(self.ran.values()).adds_to(&together(ran.values()), &self.target.path);

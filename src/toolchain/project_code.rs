@@ -99,6 +99,11 @@ impl Door {
         Ok(command)
     }
 
+    /// Whether a JVM can attach an agent to itself, as Mockito 5 does.
+    pub(crate) fn lets_attach(&self) -> bool {
+        !matches!(self.mechanism, Mechanism::Landlock)
+    }
+
     /// Blanks what may be secret in output, which may be quoted in a pull request.
     pub(crate) fn redact(&self, text: String) -> String {
         super::redaction::blank(text, &self.policy)

@@ -41,7 +41,7 @@ impl Files {
     fn patch(&self, suite: &Suite) -> Result<Option<Patch>, String> {
         let model = suite.model().unwrap();
         let all = (0..model.modules.len()).collect();
-        Ok(edit(model, &self.0, &all, &all)?.map(|proposal| proposal.patch))
+        Ok(edit(model, &self.0, &all, &all, &Door::for_tests())?.map(|proposal| proposal.patch))
     }
 
     /// Gives the edited files, as one text.

@@ -48,6 +48,8 @@ pub(super) struct Equipment {
     pub has_hollow_api: bool,
     /// Whether the production code is compiled against a container's API that tests don't get.
     pub misses_container_api: bool,
+    /// Whether the sandbox keeps agents from attaching to the tests' JVM.
+    pub cannot_attach: bool,
     pub(super) jars: Vec<PathBuf>,
 }
 
@@ -77,6 +79,7 @@ impl Equipment {
             has_hollow_api: first_api.filter(is_hollow).is_some(),
             misses_container_api: unshared
                 .any(|jar| CONTAINER_APIS.iter().any(|api| name(jar).starts_with(api))),
+            cannot_attach: false,
             jars,
         })
     }

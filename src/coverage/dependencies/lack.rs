@@ -164,8 +164,11 @@ impl Plan<'_> {
             self.managed("net.bytebuddy", "byte-buddy").or(present).map(|it| version(it));
         // The owners may build with the oldest JDK that their release allows.
         let release = has.level.min(has.jdk);
-        let fitting = MOCKITOS.iter().find(|(_, oldest, needed)| {
-            release >= *oldest && byte_buddy.is_none_or(|it| it >= *needed)
+        let fitting = MOCKITOS.iter().find(|(own, oldest, needed)| {
+            let must_attach = version(own) >= (5, 0);
+            release >= *oldest
+                && byte_buddy.is_none_or(|it| it >= *needed)
+                && !(must_attach && has.cannot_attach)
         });
         let Some((own, ..)) = fitting else { return };
         let chosen = self.add("org.mockito", "mockito-core", own);

@@ -19,6 +19,7 @@ use crate::finding::{Effect, Finding, Fingerprinter, Patch, Proposal, Site, Snap
 use crate::toolchain::build::model::{Declared, Model, Module};
 use crate::toolchain::build::plain;
 use crate::toolchain::maven::POM;
+use crate::toolchain::project_code::Door;
 
 pub(crate) const RULE: &str = "test-dependencies";
 
@@ -33,11 +34,12 @@ pub(crate) fn edit(
     build_files: &Snapshot,
     modules: &BTreeSet<usize>,
     mocking: &BTreeSet<usize>,
+    door: &Door,
 ) -> Result<Option<Proposal>, String> {
     let (mut patch, mut sites, mut obstacles) = (Patch::new(), Vec::new(), Vec::new());
     for index in modules {
         let Some(module) = model.modules.get(*index) else { continue };
-        match equip(&model.top, module, build_files, mocking.contains(index)) {
+        match equip(&model.top, module, build_files, mocking.contains(index), door) {
             Ok(Some((site, bytes))) => {
                 patch.insert(site.path.clone(), bytes.into());
                 sites.push(site);
@@ -68,8 +70,10 @@ fn equip(
     module: &Module,
     build_files: &Snapshot,
     mocks: bool,
+    door: &Door,
 ) -> Result<Option<(Site, Vec<u8>)>, String> {
-    let equipment = Equipment::of(module);
+    let equipment =
+        Equipment::of(module).map(|it| Equipment { cannot_attach: !door.lets_attach(), ..it });
     if module.compilations.iter().any(|it| plain::is_output(&it.output)) {
         return lack::of_plain_folder(module, equipment.as_ref(), mocks).map(|()| None);
     }

@@ -78,7 +78,12 @@ impl Stage<'_> {
         };
         let (killed, all): (usize, usize) =
             (measured().map(|it| it.0).sum(), measured().map(|it| it.1).sum());
-        step.finish(&format!("{killed} of {} are killed", count(all, "mutant")));
+        let unknown = chosen.iter().find_map(|at| self.works[*at].fates.as_ref().err());
+        if let Some(why) = unknown.filter(|_| measured().next().is_none()) {
+            step.finish(&format!("None were measured: {}", why.trim_end_matches('.')));
+        } else {
+            step.finish(&format!("{killed} of {} are killed", count(all, "mutant")));
+        }
         Ok(interrupt::check().map_err(ProcessError::from)?)
     }
 }

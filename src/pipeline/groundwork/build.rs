@@ -61,10 +61,12 @@ impl Layer<'_> {
             targets.iter().filter(|it| dependencies::wants_mocks(&it.path, ground.sources()));
         let (modules, mocking) =
             (targets.iter().map(|it| it.module).collect(), mocking.map(|it| it.module).collect());
-        let edit = dependencies::edit(model, &files, &modules, &mocking).unwrap_or_else(|why| {
-            self.report.skip(format!("No test dependencies were added. {why}"));
-            None
-        });
+        let edit =
+            dependencies::edit(model, &files, &modules, &mocking, &self.run.job.operator.door)
+                .unwrap_or_else(|why| {
+                    self.report.skip(format!("No test dependencies were added. {why}"));
+                    None
+                });
         let Some(edit) = edit else { return Ok(None) };
         let Some(why) = edit.finding.sites.iter().find_map(|site| self.candidates.decided(site))
         else {

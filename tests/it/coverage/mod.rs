@@ -4,6 +4,7 @@ mod compared;
 mod gate;
 mod legacy;
 mod model;
+mod projects;
 mod writing;
 
 use serde_json::Value;
