@@ -8,6 +8,7 @@ mod format;
 mod model;
 mod paths;
 mod rules;
+mod scan;
 mod stages;
 mod suggest;
 
@@ -24,6 +25,7 @@ pub(crate) use format::{Format, FormatStyle, FormatTool};
 pub(crate) use model::Model;
 pub(crate) use paths::{Globs, Paths};
 pub(crate) use rules::{KnownRule, RuleOption, Rules, Value};
+pub(crate) use scan::Scan;
 pub(crate) use suggest::did_you_mean;
 
 pub(crate) const FILE_NAME: &str = "burnish.toml";
@@ -44,6 +46,7 @@ pub(crate) struct Config {
     pub build: Build,
     pub tests: Tests,
     pub coverage: Coverage,
+    pub scan: Scan,
     pub api: Api,
     pub action: Action,
     pub format: Format,
@@ -168,6 +171,7 @@ impl Default for Config {
             build: Build::default(),
             tests: Tests::default(),
             coverage: Coverage::default(),
+            scan: Scan::default(),
             api: Api::default(),
             action: Action::default(),
             format: Format::default(),

@@ -77,6 +77,7 @@ impl TestClass {
         let finding = Finding {
             why: why(draft),
             cautions: work.cautions.clone(),
+            flaw: None,
             sites: vec![site],
             ..wanted(target)
         };
@@ -117,6 +118,7 @@ fn wanted(target: &Target) -> Finding {
         effect: Effect::KeepsBehaviour,
         sites: vec![target.site()],
         cautions: Vec::new(),
+        flaw: None,
     }
 }
 

@@ -1,6 +1,7 @@
 //! What every stage proposes: findings, their sites, and the patches that resolve them.
 
 mod fingerprint;
+mod flaw;
 mod outcome;
 mod snapshot;
 mod stage;
@@ -8,6 +9,7 @@ mod stage;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use fingerprint::{Fingerprint, Fingerprinter};
+pub(crate) use flaw::{Flaw, Severity, Waypoint};
 pub(crate) use outcome::{Outcome, Status};
 pub(crate) use snapshot::{Patch, Snapshot};
 pub(crate) use stage::Stage;
@@ -26,6 +28,8 @@ pub(crate) struct Finding {
     pub sites: Vec<Site>,
     /// What a reviewer should be wary of, such as text that spoke to the model. Lines of plain text.
     pub cautions: Vec<String>,
+    /// Only a scanner's finding has one.
+    pub flaw: Option<Box<Flaw>>,
 }
 
 impl Finding {
@@ -44,6 +48,7 @@ impl Finding {
             effect: self.effect,
             sites: vec![site.clone()],
             cautions: self.cautions.clone(),
+            flaw: self.flaw.clone(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 use serde::ser::Serializer;
 
-use super::{Effect, Finding, Proof, Stage};
+use super::{Effect, Finding, Flaw, Proof, Severity, Stage, Waypoint};
 use crate::redact::for_document;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -46,6 +46,11 @@ impl Outcome {
         Self { finding, status: Status::Accepted, proof, reason: None }
     }
 
+    /// Nobody asked for a patch.
+    pub(crate) fn reported(finding: Finding) -> Self {
+        Self { finding, status: Status::Reported, proof: None, reason: None }
+    }
+
     pub(crate) fn not_applied(finding: Finding, status: Status, reason: impl Into<String>) -> Self {
         Self { finding, status, proof: None, reason: Some(reason.into()) }
     }
@@ -80,6 +85,16 @@ struct Row<'a> {
     reason: Option<Cow<'a, str>>,
     cautions: Vec<Cow<'a, str>>,
     sites: &'a [Place<'a>],
+    #[serde(flatten)]
+    flaw: Option<FlawRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct FlawRow<'a> {
+    cwe: Option<u16>,
+    severity: Severity,
+    trace: Vec<Place<'a>>,
+    also_found_by: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -87,6 +102,18 @@ struct Place<'a> {
     path: &'a str,
     line: usize,
     message: Cow<'a, str>,
+}
+
+impl<'a> FlawRow<'a> {
+    fn of(flaw: &'a Flaw) -> Self {
+        let place = |it: &'a Waypoint| Place {
+            path: &it.path,
+            line: it.line,
+            message: for_document(&it.message),
+        };
+        let trace = flaw.trace.iter().map(place).collect();
+        Self { cwe: flaw.cwe, severity: flaw.severity, trace, also_found_by: &flaw.also_found_by }
+    }
 }
 
 impl Serialize for Outcome {
@@ -113,6 +140,7 @@ impl Serialize for Outcome {
             reason: self.reason.as_deref().map(for_document),
             cautions: finding.cautions.iter().map(|caution| for_document(caution)).collect(),
             sites: &sites,
+            flaw: finding.flaw.as_deref().map(FlawRow::of),
         };
         row.serialize(serializer)
     }

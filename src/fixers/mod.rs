@@ -41,6 +41,7 @@ impl Fixer<'_> {
         Finding {
             stage: Stage::Fixers,
             cautions: Vec::new(),
+            flaw: None,
             rule: name.clone(),
             title: title.as_deref().map_or_else(|| format!("Apply {name}"), |it| it.trim().into()),
             why: format!(

@@ -41,6 +41,7 @@ impl Proposer for Formatter<'_> {
             effect: Effect::KeepsBehaviour,
             sites,
             cautions: Vec::new(),
+            flaw: None,
         };
         (!patch.is_empty()).then_some(Proposal { finding, patch })
     }

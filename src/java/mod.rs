@@ -4,6 +4,7 @@
 //! that it declares, and a [`Project`] joins units so that a [`File`] can say what a name means.
 //! Every question may be answered with `None`, which means "not sure".
 
+mod cache;
 mod encoding;
 mod escapes;
 mod file;
@@ -29,7 +30,9 @@ pub(crate) mod syntax;
 mod testing;
 mod tokens;
 mod unit;
+mod writing;
 
+pub(crate) use cache::Cache;
 pub(crate) use encoding::text_of;
 pub(crate) use file::File;
 pub(crate) use flow::{Access, Assignedness, Effects};
@@ -43,3 +46,4 @@ pub(crate) use source::{Edit, Source, SourceError};
 pub(crate) use surface::Surface;
 pub(crate) use tokens::Tokens;
 pub(crate) use unit::Unit;
+pub(crate) use writing::TypeName;

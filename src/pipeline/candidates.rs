@@ -49,6 +49,11 @@ impl<'a> Candidates<'a> {
         all
     }
 
+    /// The findings that earlier runs have committed.
+    pub(super) fn on_the_branch(&self) -> usize {
+        self.plan.kept.len()
+    }
+
     /// How many more the branch may hold.
     pub(super) fn room_for_behaviour_changes(&self) -> Result<usize, RunError> {
         let job = self.run.job;

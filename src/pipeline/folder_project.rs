@@ -4,14 +4,15 @@ use std::fs;
 use std::path::Path;
 
 use crate::config::{Config, Tool};
-use crate::finding::{Outcome, Patch, Proposer, Site, Snapshot, Status};
+use crate::finding::{Patch, Snapshot};
 use crate::format::{Formatter, Project};
 use crate::store::folder::Folder;
 use crate::telemetry::warn;
 use crate::toolchain::build::Layout;
 use crate::toolchain::java_level;
+use crate::toolchain::javac::Javac;
 use crate::toolchain::project_code::{Door, Trust};
-use crate::verify::{Builder, Check, CheckError, Finish, Ground, Sifted, Verifier};
+use crate::verify::{Builder, ByBuild, ByCompiler, CheckError, Finish, Ground, Prover, Verifier};
 
 pub(crate) struct FolderProject<'a> {
     folder: &'a Folder,
@@ -53,29 +54,27 @@ impl<'a> FolderProject<'a> {
         Formatter::of(Project { ground: self, layout, build_files, door, config }, impose)
     }
 
-    pub(crate) fn prove(
+    /// Without a `door`, javac alone judges. `work` may also ask why a file's patches can't be proven.
+    pub(crate) fn with_prover<T>(
         &self,
         config: &Config,
-        door: Door,
-        proposers: &[&dyn Proposer],
-        also: &mut dyn Check,
-    ) -> Result<Sifted, CheckError> {
+        door: Option<Door>,
+        work: impl FnOnce(&dyn Prover, &dyn Fn(&str) -> Option<String>) -> Result<T, CheckError>,
+    ) -> Result<T, CheckError> {
+        let Some(door) = door else {
+            let javac =
+                Javac::find(config.java).map_err(|it| CheckError::Broken(it.to_string()))?;
+            return work(&ByCompiler { javac: &javac, start: self.sources }, &|_| None);
+        };
         let verifier = self.verifier(config, door.clone(), Trust::Project)?;
         let formatter = self.formatter(config, &door, false);
-        let suite = verifier.suite();
-        let compiled = |site: &Site| suite.why_unprovable(&site.path).is_none();
         let trial =
             verifier.trial(self).finishing_with(formatter.as_ref().map(|it| it as &dyn Finish));
-        let mut sifted = trial.prove(proposers, &compiled, Some(also), None)?;
+        let why_unprovable = |path: &str| verifier.suite().why_unprovable(path).map(str::to_owned);
+        let done = work(&ByBuild { trial: &trial, deadline: None }, &why_unprovable)?;
         formatter.iter().filter_map(Formatter::failure).for_each(|cause| warn(&cause));
         verifier.remarks().iter().for_each(|remark| warn(remark));
-        let unbuilt =
-            proposers.iter().filter_map(|it| it.propose(self.sources, &|site| !compiled(site)));
-        sifted.dropped.extend(unbuilt.map(|it| {
-            let why = it.finding.sites.iter().find_map(|site| suite.why_unprovable(&site.path));
-            Outcome::not_applied(it.finding, Status::Skipped, why.unwrap_or_default())
-        }));
-        Ok(sifted)
+        Ok(done)
     }
 }
 

@@ -109,16 +109,18 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     };
     let run = Run { job, config, state, verifier, models };
 
+    let setting = setting::of_commit(job, config, suite, base.sources())?;
+
     // Fixes go first, so that the time limit falls on matters of style.
     match semgrep {
         Some(Ok(semgrep)) => {
-            lane::work(&run, &Stages::Scan(&Scanner::new(semgrep, config)), &mut report)?
+            let scanner = Scanner::new(semgrep, config, setting.clone());
+            lane::work(&run, &Stages::Scan(&scanner), &mut report)?;
         }
         Some(Err(cause)) => report.warn(format!("`scan` was skipped. {cause}")),
         None => {}
     }
     if config.stages.iter().any(|stage| *stage != Stage::Scan) {
-        let setting = setting::of_commit(job, config, suite, base.sources())?;
         lane::work(&run, &Stages::Rules(&Engine::new(config, setting)), &mut report)?;
     }
 

@@ -6,10 +6,10 @@ use super::{Report, Run, RunError};
 use crate::finding::{Finding, Outcome, Proposer, Site, Status};
 use crate::review::Lane;
 use crate::rules::Engine;
-use crate::scan::{self, Scanner};
+use crate::scan::{Patching, Scanner};
 use crate::telemetry::text::count;
 use crate::telemetry::{Step, note};
-use crate::verify::{Ground, Sifted, Trial};
+use crate::verify::{ByBuild, Ground, Sifted, Trial};
 
 /// What proposes a lane's findings.
 pub(super) enum Stages<'a> {
@@ -26,12 +26,12 @@ impl Stages<'_> {
     }
 }
 
-pub(super) fn prove(
+pub(super) fn prove<'t>(
     run: &Run<'_>,
     stages: &Stages<'_>,
     others: Others<'_>,
     ground: &dyn Ground,
-    trial: &Trial<'_>,
+    trial: &'t Trial<'t>,
     candidates: &mut Candidates<'_>,
     report: &mut Report,
 ) -> Result<Sifted, RunError> {
@@ -59,27 +59,24 @@ pub(super) fn prove(
         Stages::Scan(scanner) => {
             let step = Step::start("scan", "Running Semgrep");
             let scanned = scanner.scan(tree, &|path| candidates.in_scope(path))?;
-            step.finish(&count(scanned.findings.len(), "finding"));
+            step.finish(&count(scanned.found.len(), "finding"));
             report.unread.extend(scanned.unread);
-            let mut fixers = Vec::new();
-            for finding in scanned.findings {
-                match scan::fixer(tree, &finding) {
-                    Some(fixer) => fixers.push(fixer),
-                    None => {
-                        let reason = scan::why_unfixed(tree, &finding);
-                        report.outcomes.push(Outcome::not_applied(
-                            finding,
-                            Status::Reported,
-                            reason,
-                        ));
-                    }
+            let mut open = Vec::new();
+            for found in scanned.found.iter() {
+                match candidates.held_back(found.site()) {
+                    Some(reason) => report.outcomes.push(Outcome::not_applied(
+                        found.finding.clone(),
+                        Status::Skipped,
+                        reason,
+                    )),
+                    None => open.push(found),
                 }
             }
-            let proposers: Vec<&dyn Proposer> = fixers.iter().map(AsRef::as_ref).collect();
-            candidates.survey(&proposers, tree, report);
-            let mut rescan = scanner.rescan(tree);
-            let wanted = |site: &Site| candidates.wants(site);
-            Ok(trial.prove(&proposers, &wanted, Some(&mut rescan), deadline)?)
+            let room = run.config.scan.patch_limit.saturating_sub(candidates.on_the_branch());
+            let patching = Patching { scanner, tree, room };
+            let (remedies, left) = patching.remedies(open);
+            report.outcomes.extend(left);
+            Ok(patching.prove(&remedies, &ByBuild { trial, deadline })?)
         }
     }
 }

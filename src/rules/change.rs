@@ -6,11 +6,10 @@
 //! each widened to the simple statement or the piece of a header that it lies in. Where claims
 //! meet, one change waits for the next round.
 
-use std::fmt;
 use std::ops::Range;
 
-use crate::java::Edit;
 use crate::java::syntax::Node;
+use crate::java::{Edit, TypeName};
 use crate::telemetry::text::excerpt;
 
 pub(super) struct Change {
@@ -25,12 +24,6 @@ pub(super) struct Change {
     pub imports: Vec<String>,
     pub stands_apart: bool,
     pub drops_comments: bool,
-}
-
-/// A class as it must be written at some place.
-pub(super) struct TypeName {
-    pub(super) written: String,
-    pub(super) import: Option<String>,
 }
 
 impl Change {
@@ -82,12 +75,6 @@ impl Change {
     /// The comments in what it deletes belong to that code.
     pub(super) fn dropping_comments(self) -> Self {
         Self { drops_comments: true, ..self }
-    }
-}
-
-impl fmt::Display for TypeName {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.written)
     }
 }
 

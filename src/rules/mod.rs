@@ -19,6 +19,9 @@ mod static_analysis;
 #[cfg(test)]
 mod testing;
 
+#[cfg(test)]
+pub(crate) use testing::compile_and_run;
+
 /// What nearly every rule uses.
 mod prelude {
     pub(super) use super::change::{Change, quote};

@@ -1,11 +1,12 @@
 //! What triage and fixes ask about the code around a match.
 
-use super::catalogue::Declined;
 use crate::java::Source;
 use crate::java::syntax::{Kind, Node, Role};
+use crate::scan::rule::Declined;
 
-pub(super) const CROWDED: Declined =
-    Declined("The statement shares its line with other code, so a patch would spoil the layout.");
+pub(super) const CROWDED: Declined = Declined::unsure(
+    "The statement shares its line with other code, so a patch would spoil the layout.",
+);
 
 /// A local variable that is declared directly in a block.
 #[derive(Clone, Copy)]

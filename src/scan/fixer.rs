@@ -1,71 +1,89 @@
 //! Proposes a rule's fix for one finding, wherever other patches have moved its code.
 
-use super::anchor::Anchor;
-use super::catalogue::{self, Declined, Fix};
-use crate::finding::{Finding, Patch, Proposal, Proposer, Site, Snapshot};
+use std::sync::Arc;
+
+use super::found::Found;
+use super::rule::{Declined, Fix, Repair, Spot};
+use super::scanner::Scanner;
+use crate::finding::{Patch, Proposal, Proposer, Site, Snapshot};
 use crate::java::syntax::Kind;
-use crate::java::{Source, Unit};
+use crate::java::{File, Import, Source, Unit, layout};
 
-const NO_FIX: Declined = Declined("Burnish has no automatic fix for this rule.");
-const MOVED: Declined = Declined("Another patch changed this code. Scan again.");
+const NO_FIX: Declined = Declined::unsure("Burnish has no automatic fix for this rule.");
+const UNSAVED: Declined = Declined::unsure("The fix can't be saved in this file.");
+pub(super) const GENERATED: Declined =
+    Declined::harmful("A tool wrote this file, and would undo the patch.");
+pub(super) const MOVED: Declined = Declined::unsure("Another patch changed this code. Scan again.");
 
-/// `None` if the finding has no fix that is sure to be right. `scanned` is where it was found.
-pub(crate) fn fixer(scanned: &Snapshot, finding: &Finding) -> Option<Box<dyn Proposer>> {
-    Some(Box::new(Fixer::new(scanned, finding).ok()?))
+pub(crate) struct Fixer<'a> {
+    scanner: &'a Scanner,
+    scanned: &'a Snapshot,
+    found: &'a Found,
 }
 
-/// Why nothing was proposed for a finding, in one sentence.
-pub(crate) fn why_unfixed(scanned: &Snapshot, finding: &Finding) -> &'static str {
-    Fixer::new(scanned, finding).err().unwrap_or(MOVED).0
-}
-
-struct Fixer {
-    finding: Finding,
-    site: Site,
-    anchor: Anchor,
-    fix: Fix,
-}
-
-impl Fixer {
-    fn new(scanned: &Snapshot, finding: &Finding) -> Result<Self, Declined> {
-        let rule = catalogue::named(&finding.rule).ok_or(NO_FIX)?;
-        let fix = rule.fix.ok_or(NO_FIX)?;
-        let site = finding.sites.first().ok_or(MOVED)?;
-        let source = parse(scanned, site)?;
-        let anchor = source
-            .root()
-            .descendants()
-            .filter(|node| !node.is(Kind::Token) && source.line_of(node.start()) == site.line)
-            .map(|node| Anchor::of(rule.name, node))
-            .find(|anchor| anchor.places(&site.path, &source).any(|at| at.1 == site.fingerprint))
-            .ok_or(MOVED)?;
-        if Unit::new(source).is_generated_at(&site.path) {
-            return Err(Declined("A tool wrote this file, and would undo the patch."));
+impl Scanner {
+    /// Fails if the finding has no fix that is sure to be right. `scanned` is where it was found.
+    pub(crate) fn fixer<'a>(
+        &'a self,
+        scanned: &'a Snapshot,
+        found: &'a Found,
+    ) -> Result<Fixer<'a>, Declined> {
+        if self.ask(scanned, &found.site().path, |file| file.home.is_generated()) == Some(true) {
+            return Err(GENERATED);
         }
-        let fixer = Self { finding: finding.clone(), site: site.clone(), anchor, fix };
+        let fixer = Fixer { scanner: self, scanned, found };
         fixer.derive(scanned)?;
         Ok(fixer)
     }
+}
 
+impl Fixer<'_> {
     fn derive(&self, tree: &Snapshot) -> Result<Proposal, Declined> {
-        let source = parse(tree, &self.site)?;
-        let mut places = self.anchor.places(&self.site.path, &source);
-        let (node, _) = places.find(|at| at.1 == self.site.fingerprint).ok_or(MOVED)?;
-        let bytes = source
-            .edited(&(self.fix)(&source, node)?)
-            .ok_or(Declined("The fix can't be saved in this file's encoding."))?;
-        let site = Site { line: source.line_of(node.start()), ..self.site.clone() };
-        let finding = self.finding.only(&site);
-        Ok(Proposal { finding, patch: Patch::from([(site.path, bytes)]) })
+        let (rule, anchor) = self.found.ours.as_ref().ok_or(NO_FIX)?;
+        let (fix, site) = (rule.fix.ok_or(NO_FIX)?, self.found.site());
+        let kept = tree.kept_lines(self.scanned, &site.path);
+        let fixed = self.scanner.ask(tree, &site.path, |file| {
+            let spot = anchor.find(file.source(), &|line| kept.get(&line).copied()).ok_or(MOVED)?;
+            Ok::<_, Declined>((file.source().line_of(spot.at.start()), apply(fix, file, spot)?))
+        });
+        let (line, (bytes, cautions)) = fixed.ok_or(MOVED)??;
+        let mut finding = self.found.finding.only(&Site { line, ..site.clone() });
+        finding.cautions.extend(cautions);
+        Ok(Proposal { finding, patch: Patch::from([(site.path.clone(), bytes)]) })
     }
 }
 
-impl Proposer for Fixer {
+impl Proposer for Fixer<'_> {
     fn propose(&self, tree: &Snapshot, wanted: &dyn Fn(&Site) -> bool) -> Option<Proposal> {
-        self.derive(tree).ok().filter(|proposal| proposal.finding.sites.iter().all(wanted))
+        wanted(self.found.site()).then(|| self.derive(tree).ok())?
     }
 }
 
-fn parse(tree: &Snapshot, site: &Site) -> Result<Source, Declined> {
-    Source::parse(tree.get(&site.path).ok_or(MOVED)?).map_err(|_| MOVED)
+/// The file's new bytes, and the repair's cautions.
+pub(super) fn apply<'a>(
+    fix: Fix,
+    file: &File<'a>,
+    spot: Spot<'a>,
+) -> Result<(Arc<[u8]>, Vec<String>), Declined> {
+    let Repair { edits, imports, cautions } = fix(file, spot)?;
+    let mut unit = Unit::new(file.source().with(&edits).ok_or(UNSAVED)?);
+    for name in &imports {
+        if let Some(edit) = unit.importing(name) {
+            unit = Unit::new(unit.source.with(&[edit]).ok_or(UNSAVED)?);
+        }
+    }
+    Ok((Arc::clone(without_orphans(file, unit).ok_or(UNSAVED)?.bytes()), cautions))
+}
+
+/// Removes the single imports that `before` used and `after` doesn't.
+fn without_orphans(before: &File<'_>, after: Unit) -> Option<Source> {
+    let home = before.project.guest(&before.home.path, Arc::new(after));
+    let after = File::new(before.project, &home);
+    let orphans = after.nodes(Kind::ImportDeclaration).iter().filter(|declaration| {
+        Import::of(**declaration).single().is_some_and(|(_, name)| {
+            !after.mentions().has_simple(name) && before.mentions().has_simple(name)
+        }) && layout::comments_beside(after.unit, declaration.range()).is_empty()
+    });
+    let edits = orphans.map(|it| layout::remove(after.source(), it.range())).collect();
+    after.source().with(&layout::close_gaps(after.source(), edits))
 }

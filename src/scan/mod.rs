@@ -1,22 +1,34 @@
 //! Scanner findings, and the patches that resolve them.
 //!
-//! Semgrep matches the patterns in `rules/`. A rule's triage then turns each match into the one
-//! place where its flaw is, or dismisses it, and its fix rewrites the code there.
+//! Semgrep matches `patterns/`. Triage then turns each match into the one place where its flaw
+//! is, or dismisses it, and a rule's fix rewrites the code there.
+
+#![allow(dead_code)]
 
 mod anchor;
 mod catalogue;
 mod code;
+mod correctness;
+mod crypto;
 mod fixer;
-mod path;
+mod flow;
+mod found;
+mod patching;
 mod rescan;
+mod rule;
 mod scanner;
-mod stream;
-mod xxe;
+mod sql;
+mod system;
+#[cfg(test)]
+mod testing;
+mod triage;
+mod web;
 
-pub(crate) use fixer::{fixer, why_unfixed};
-pub(crate) use scanner::{Scan, Scanner};
+pub(crate) use found::{Found, Scan};
+pub(crate) use patching::Patching;
+pub(crate) use scanner::Scanner;
 
 /// The name of every rule, as `rules.disable` spells it.
 pub(crate) fn names() -> Vec<&'static str> {
-    catalogue::RULES.iter().map(|rule| rule.name).collect()
+    catalogue::rules().map(|rule| rule.name).collect()
 }

@@ -1,78 +1,146 @@
 //! The scanner's part of a fix's proof: the finding is gone, and no new one appeared.
 
-use super::scanner::{File, Scan, Scanner};
-use crate::finding::{Finding, Fingerprint, Site, Snapshot, Stage};
-use crate::toolchain::semgrep::SemgrepError;
-use crate::verify::{Check, CheckError, Verdict};
+use std::collections::BTreeMap;
 
-pub(super) struct Rescan<'a> {
-    pub scanner: &'a Scanner,
-    pub before: &'a Snapshot,
+use super::found::Found;
+use super::scanner::Scanner;
+use super::triage::Seen;
+use crate::finding::{Outcome, Snapshot, Status};
+use crate::toolchain::semgrep::Gap;
+
+const UNSEEN: &str =
+    "It waits for the next run, since it came out differently than it was rescanned.";
+
+/// What a scan makes of one place.
+struct Mark {
+    rule: String,
+    line: usize,
+    symbol: String,
+    /// Otherwise it is a sink whose value is in doubt.
+    is_flaw: bool,
 }
 
-impl Check for Rescan<'_> {
-    fn judge(&mut self, tree: &Snapshot, findings: &[&Finding]) -> Result<Verdict, CheckError> {
-        let changed = tree.changes_since(self.before);
-        let patched: Vec<&Site> = findings
-            .iter()
-            .filter(|finding| finding.stage == Stage::Scan)
-            .flat_map(|finding| &finding.sites)
-            .collect();
-        if let Some(site) = patched.iter().find(|site| !changed.contains_key(&site.path)) {
-            return Ok(Verdict::Fail(format!("The patch leaves {} as it was.", site.path)));
-        }
+type Refusal = (Status, String);
 
-        let mut files: Vec<File<'_>> = Vec::new();
+impl Scanner {
+    /// Why the step from `before` to `after` is no fix of `found`, which was found in `scanned`.
+    /// It starts nothing, so Semgrep must have read the texts.
+    pub(super) fn refusal(
+        &self,
+        found: &Found,
+        [scanned, before, after]: [&Snapshot; 3],
+    ) -> Option<Outcome> {
+        let (status, reason) = self.check_step(found, scanned, before, after).err()?;
+        Some(Outcome::not_applied(found.finding.clone(), status, reason))
+    }
+
+    fn check_step(
+        &self,
+        found: &Found,
+        scanned: &Snapshot,
+        before: &Snapshot,
+        after: &Snapshot,
+    ) -> Result<(), Refusal> {
+        let (changed, site) = (after.changes_since(before), found.site());
+        if !changed.contains_key(&site.path) {
+            return Err(rejected(format!("The patch leaves {} as it was.", site.path)));
+        }
         for (path, new) in &changed {
-            if suppressions(new) > self.before.get(path).map_or(0, |old| suppressions(old)) {
-                return Ok(Verdict::Fail(format!("The patch silences the scanner in {path}.")));
+            if suppressions(new) > before.get(path).map_or(0, |old| suppressions(old)) {
+                return Err(rejected(format!("The patch silences the scanner in {path}.")));
             }
-            files.push((path, new));
+            let old = self.marks(before, path)?;
+            let new = self.marks(after, path)?;
+            if let Some(Mark { rule, line, .. }) =
+                newcomer(&old, &new, &after.kept_lines(before, path))
+            {
+                return Err(rejected(format!("A rescan finds a new `{rule}` at {path}:{line}.")));
+            }
+            let lines = before.lines_in(scanned);
+            let is_target = |mark: &&Mark| {
+                *path == site.path
+                    && mark.rule == found.finding.rule
+                    && lines.at(path, mark.line) == site.line
+            };
+            let target = old.iter().filter(is_target).max_by_key(|mark| mark.is_flaw);
+            if let Some(Mark { rule, line, .. }) = target.and_then(|it| survivor(it, &old, &new)) {
+                return Err(rejected(format!("A rescan still finds `{rule}` at {path}:{line}.")));
+            }
+            if *path == site.path && target.is_none() {
+                let reason = "An earlier patch has changed or removed it.";
+                return Err((Status::Skipped, reason.to_owned()));
+            }
         }
-        files.extend(changed.keys().filter_map(|path| Some((&**path, self.before.get(path)?))));
-        let scans = self.scanner.scan_each(&files).map_err(|error| match error {
-            SemgrepError::Process(error) => CheckError::Process(error),
-            other => CheckError::Broken(other.to_string()),
-        })?;
+        Ok(())
+    }
 
-        let (after, before) = scans.split_at(changed.len());
-        let known: Vec<&Fingerprint> = sites(before).map(|(_, site)| &site.fingerprint).collect();
-        if let Some(unread) = after.iter().flat_map(|scan| &scan.unread).next() {
-            let reason = format!("{} could not be rescanned: {}.", unread.path, unread.reason);
-            return Ok(Verdict::Fail(reason));
-        }
-        for (rule, site) in sites(after) {
-            let place = format!("{}:{}", site.path, site.line);
-            if patched.iter().any(|fixed| fixed.fingerprint == site.fingerprint) {
-                return Ok(Verdict::Fail(format!("A rescan still finds `{rule}` at {place}.")));
-            }
-            if !known.contains(&&site.fingerprint) {
-                return Ok(Verdict::Fail(format!("A rescan finds a new `{rule}` at {place}.")));
-            }
-        }
-        Ok(Verdict::Pass)
+    fn marks(&self, tree: &Snapshot, path: &str) -> Result<Vec<Mark>, Refusal> {
+        let Some(bytes) = tree.get(path) else { return Ok(Vec::new()) };
+        let unread = |why: &dyn std::fmt::Display| {
+            rejected(format!("{path} could not be rescanned: {why}."))
+        };
+        let report = self.report(bytes);
+        let marks = self.ask(tree, path, |file| {
+            let sightings = self.sightings(file, report.as_ref()?).into_iter();
+            let open = sightings.filter(|it| it.seen.is_flaw() || it.seen == Seen::Doubtful);
+            let marks = open.map(|it| Mark {
+                rule: it.rule.name.to_owned(),
+                line: file.source().line_of(it.spot.at.start()),
+                symbol: it.spot.at.enclosing_symbol(),
+                is_flaw: it.seen.is_flaw(),
+            });
+            Some(marks.collect())
+        });
+        let marks = marks.ok_or_else(|| unread(&"it has a syntax error"))?;
+        let gap: Option<&Gap> = report.as_ref().and_then(|report| report.gap.as_ref());
+        gap.map_or(Ok(()), |gap| Err(unread(gap)))?;
+        marks.ok_or((Status::Skipped, UNSEEN.to_owned()))
     }
 }
 
-fn sites(scans: &[Scan]) -> impl Iterator<Item = (&str, &Site)> {
-    let findings = scans.iter().flat_map(|scan| &scan.findings);
-    findings.flat_map(|finding| finding.sites.iter().map(|site| (finding.rule.as_str(), site)))
+fn rejected(reason: String) -> Refusal {
+    (Status::Rejected, reason)
+}
+
+/// Flaws are counted, not matched, since a patch may reword one that it leaves alone. `kept` has
+/// the lines that the patch did not write.
+fn newcomer<'a>(old: &[Mark], new: &'a [Mark], kept: &BTreeMap<usize, usize>) -> Option<&'a Mark> {
+    let flaws = |marks: &[Mark], rule: &str| {
+        marks.iter().filter(|it| it.is_flaw && it.rule == rule).count()
+    };
+    let grown = new.iter().filter(|it| it.is_flaw && flaws(new, &it.rule) > flaws(old, &it.rule));
+    grown.min_by_key(|it| kept.contains_key(&it.line))
+}
+
+/// Its like must be fewer in its member, and in the file, so that moving it is no fix. A sink that
+/// only another scanner suspected must no longer be in doubt.
+fn survivor<'a>(target: &Mark, old: &[Mark], new: &'a [Mark]) -> Option<&'a Mark> {
+    let is_alike = |it: &&Mark| it.rule == target.rule && (it.is_flaw || !target.is_flaw);
+    let is_near = |it: &&Mark| is_alike(it) && it.symbol == target.symbol;
+    let stays = |like: &dyn Fn(&&Mark) -> bool| {
+        let left = new.iter().filter(like);
+        let is_fewer = left.clone().count() < old.iter().filter(like).count();
+        left.min_by_key(|it| it.line.abs_diff(target.line)).filter(|_| !is_fewer)
+    };
+    stays(&is_near).or_else(|| stays(&is_alike))
 }
 
 /// Semgrep obeys both `nosem` and `nosemgrep`, in any case.
 fn suppressions(bytes: &[u8]) -> usize {
-    bytes.windows(5).filter(|word| word.eq_ignore_ascii_case(b"nosem")).count()
+    const MARKS: [&[u8]; 6] =
+        [b"nosem", b"nopmd", b"checkstyle:off", b"burnish:ignore", b"@suppress", b"codeql["];
+    let starts_one = |at: &usize| {
+        MARKS.iter().any(|mark| {
+            bytes.get(*at..at + mark.len()).is_some_and(|it| it.eq_ignore_ascii_case(mark))
+        })
+    };
+    (0..bytes.len()).filter(starts_one).count()
 }
 
 #[cfg(test)]
 mod tests {
-    use std::path::{Path, PathBuf};
-
-    use crate::config::Config;
-    use crate::finding::Snapshot;
-    use crate::scan::Scanner;
-    use crate::toolchain::semgrep::Semgrep;
-    use crate::verify::{Check, Verdict};
+    use crate::finding::{Snapshot, Status};
+    use crate::scan::testing::scanner;
 
     const FLAW: &str = "MessageDigest.getInstance(\"MD5\");";
 
@@ -85,35 +153,32 @@ mod tests {
 
     #[test]
     fn only_a_patch_that_removes_its_flaw_and_adds_none_passes() {
-        let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("target/tmp/data");
-        let data = std::env::var_os("BURNISH_TEST_DATA_DIR").map_or_else(default, PathBuf::from);
-        let scanner = Scanner::new(Semgrep::install(&data).unwrap(), &Config::default());
         let patches = [
             ("MessageDigest.getInstance(\"SHA-256\");".to_owned(), None),
             (FLAW.to_owned(), Some("The patch leaves A.java as it was.")),
             (format!("\n{FLAW}"), Some("A rescan still finds `weak-hash` at A.java:4.")),
+            (
+                format!("g(); }} void g() {{ {FLAW}"),
+                Some("A rescan still finds `weak-hash` at A.java:3."),
+            ),
             (format!("{FLAW} // nosemgrep"), Some("The patch silences the scanner in A.java.")),
             (
                 "Cipher.getInstance(\"DES\");".to_owned(),
                 Some("A rescan finds a new `weak-cipher` at A.java:3."),
             ),
+            ("(".to_owned(), Some("A.java could not be rescanned: it has a syntax error.")),
         ];
-        // One launch for every text.
-        let texts = patches.iter().map(|(body, _)| tree(body).get("A.java").unwrap().clone());
-        let all: Snapshot = texts.enumerate().map(|(n, text)| (n.to_string(), text)).collect();
-        scanner.scan(&all, &|_| true).unwrap();
+        let scanner = scanner();
+        let trees: Vec<Snapshot> = patches.iter().map(|(body, _)| tree(body)).collect();
+        scanner.read(trees.iter().filter_map(|tree| tree.get("A.java"))).unwrap();
 
         let before = tree(FLAW);
-        let finding = scanner.scan(&before, &|_| true).unwrap().findings.remove(0);
-        let mut rescan = scanner.rescan(&before);
-        assert_eq!(rescan.judge(&before, &[]).unwrap(), Verdict::Pass);
-        for (body, failure) in patches {
-            let expected = failure.map_or(Verdict::Pass, |reason| Verdict::Fail(reason.to_owned()));
-            assert_eq!(rescan.judge(&tree(&body), &[&finding]).unwrap(), expected);
+        let found = scanner.scan(&before, &|_| true).unwrap().found.remove(0);
+        let refusal = |after: &Snapshot| scanner.refusal(&found, [&before, &before, after]);
+        for (after, (_, failure)) in trees.iter().zip(patches) {
+            assert_eq!(refusal(after).and_then(|it| it.reason).as_deref(), failure);
         }
-        let broken = rescan.judge(&tree("("), &[&finding]).unwrap();
-        assert!(
-            matches!(broken, Verdict::Fail(reason) if reason.contains("could not be rescanned"))
-        );
+        assert_eq!(refusal(&tree("int unseen;")).unwrap().status, Status::Skipped);
+        assert_eq!(scanner.launches(), 1);
     }
 }

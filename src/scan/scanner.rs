@@ -1,42 +1,36 @@
-//! Turns Semgrep's matches into findings.
+//! Runs Semgrep over a tree, and has its matches triaged.
 
-use crate::java::syntax::Node;
 use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::anchor::Anchor;
-use super::catalogue::{PATTERNS, RULES, Rule};
-use super::rescan::Rescan;
-use crate::config::{Config, Paths};
-use crate::finding::{Effect, Finding, Site, Snapshot, Stage, Unread};
-use crate::java::Source;
-use crate::telemetry::text::excerpt;
-use crate::toolchain::semgrep::{FileReport, Gap, Semgrep, SemgrepError};
-use crate::verify::Check;
+use rayon::prelude::*;
 
-/// A path and the bytes there.
-pub(super) type File<'a> = (&'a str, &'a Arc<[u8]>);
+use super::catalogue;
+use super::found::{Found, Scan};
+use super::triage::{self, Seen, Sighting};
+use crate::config::Config;
+use crate::finding::{Snapshot, Stage, Unread};
+use crate::java::{Cache, File, Project, Setting, Source, in_pool};
+use crate::toolchain::semgrep::{FileReport, Gap, Semgrep, SemgrepError};
+
+/// When neither the configuration nor a build file names a release.
+const ASSUMED_LEVEL: u16 = 8;
 
 pub(crate) struct Scanner {
     semgrep: Semgrep,
-    rules: Vec<&'static Rule>,
-    paths: Paths,
+    pub(super) config: Config,
+    setting: Setting,
+    cache: Cache,
     /// Semgrep is slow to start, so it sees no text twice.
-    reports: Mutex<HashMap<Arc<[u8]>, FileReport>>,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Scan {
-    /// One for each flaw, with one site, in order of path and line.
-    pub findings: Vec<Finding>,
-    /// Files that were not scanned in full. They may have findings too.
-    pub unread: Vec<Unread>,
+    reports: Mutex<HashMap<Arc<[u8]>, Arc<FileReport>>>,
+    launches: AtomicUsize,
 }
 
 impl Scanner {
-    pub(crate) fn new(semgrep: Semgrep, config: &Config) -> Self {
-        let rules = RULES.iter().filter(|rule| config.enables(Stage::Scan, rule.name)).collect();
-        Self { semgrep, rules, paths: config.paths.clone(), reports: Mutex::default() }
+    pub(crate) fn new(semgrep: Semgrep, config: &Config, setting: Setting) -> Self {
+        let (cache, reports, launches) = Default::default();
+        Self { semgrep, config: config.clone(), setting, cache, reports, launches }
     }
 
     /// Scans the files that both `in_scope` and the configuration allow, in one launch.
@@ -45,95 +39,104 @@ impl Scanner {
         tree: &Snapshot,
         in_scope: &dyn Fn(&str) -> bool,
     ) -> Result<Scan, SemgrepError> {
-        let wanted = |path| !self.rules.is_empty() && self.paths.allow(path) && in_scope(path);
-        let files: Vec<File<'_>> = tree.files().filter(|(path, _)| wanted(path)).collect();
+        let project = self.project_of(tree);
+        let homes = project.homes().iter();
+        let tests: BTreeSet<&str> = homes.filter(|it| it.is_test()).map(|it| &*it.path).collect();
+        let wanted = |path: &str| {
+            self.config.paths.allow(path)
+                && in_scope(path)
+                && (self.config.scan.tests || !tests.contains(path))
+        };
+        let files: Vec<_> = tree.files().filter(|(path, _)| wanted(path)).collect();
+        self.read(files.iter().map(|(_, bytes)| *bytes))?;
+        let each = |(path, bytes): &(&str, &Arc<[u8]>)| self.interpret(&project, path, bytes);
         let mut whole = Scan::default();
-        for scan in self.scan_each(&files)? {
-            whole.findings.extend(scan.findings);
+        for scan in in_pool(|| files.par_iter().map(each).collect::<Vec<_>>()) {
+            whole.found.extend(scan.found);
+            whole.dismissed.extend(scan.dismissed);
             whole.unread.extend(scan.unread);
         }
         Ok(whole)
     }
 
-    /// Passes a tree in which the patched findings of `before` are gone and none is new.
-    pub(crate) fn rescan<'a>(&'a self, before: &'a Snapshot) -> impl Check + 'a {
-        Rescan { scanner: self, before }
+    /// How often it has started Semgrep.
+    pub(crate) fn launches(&self) -> usize {
+        self.launches.load(Ordering::Relaxed)
     }
 
-    pub(super) fn scan_each(&self, files: &[File<'_>]) -> Result<Vec<Scan>, SemgrepError> {
+    pub(super) fn project_of(&self, tree: &Snapshot) -> Arc<Project> {
+        let level = self.config.java.map_or(ASSUMED_LEVEL, |level| level.0);
+        self.cache.project_of(tree, level, &self.setting)
+    }
+
+    /// Asks about one file of `tree`, on a thread with room for it. `None` if it doesn't parse.
+    pub(super) fn ask<T: Send>(
+        &self,
+        tree: &Snapshot,
+        path: &str,
+        question: impl FnOnce(&File<'_>) -> T + Send,
+    ) -> Option<T> {
+        let project = self.project_of(tree);
+        in_pool(|| Some(question(&file_at(&project, path)?)))
+    }
+
+    /// Shows Semgrep those of `texts` that it has not seen, in one launch or none.
+    pub(super) fn read<'a>(
+        &self,
+        texts: impl Iterator<Item = &'a Arc<[u8]>>,
+    ) -> Result<(), SemgrepError> {
         let mut reports = self.reports.lock().unwrap_or_else(PoisonError::into_inner);
-        let unseen: BTreeSet<&Arc<[u8]>> =
-            files.iter().map(|file| file.1).filter(|bytes| !reports.contains_key(*bytes)).collect();
+        let unseen: BTreeSet<&Arc<[u8]>> = texts.filter(|it| !reports.contains_key(*it)).collect();
         // Semgrep gets the decoded text, so that its offsets are ours in any encoding.
-        let (keys, texts): (Vec<_>, Vec<_>) = unseen
-            .into_iter()
-            .filter_map(|bytes| Some((bytes.clone(), Source::parse(bytes).ok()?.text().to_owned())))
-            .unzip();
+        let decode =
+            |bytes: &Arc<[u8]>| Some((bytes.clone(), Source::parse(bytes).ok()?.text().to_owned()));
+        let (keys, texts): (Vec<_>, Vec<_>) =
+            in_pool(|| unseen.into_par_iter().filter_map(decode).unzip());
         if !texts.is_empty() {
             let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-            reports.extend(keys.into_iter().zip(self.semgrep.scan(&PATTERNS, &texts)?));
+            let patterns: Vec<&str> = catalogue::patterns().collect();
+            self.launches.fetch_add(1, Ordering::Relaxed);
+            let read = self.semgrep.scan(&patterns, &texts)?;
+            reports.extend(keys.into_iter().zip(read.into_iter().map(Arc::new)));
         }
-        Ok(files.iter().map(|&file| self.interpret(file, reports.get(file.1))).collect())
+        Ok(())
     }
 
-    fn interpret(&self, (path, bytes): File<'_>, report: Option<&FileReport>) -> Scan {
+    /// `None` if Semgrep has not seen this text.
+    pub(super) fn report(&self, bytes: &Arc<[u8]>) -> Option<Arc<FileReport>> {
+        self.reports.lock().unwrap_or_else(PoisonError::into_inner).get(bytes).cloned()
+    }
+
+    pub(super) fn sightings<'a>(&self, file: &File<'a>, report: &FileReport) -> Vec<Sighting<'a>> {
+        triage::sightings(file, &report.matches, &|rule| {
+            self.config.enables(Stage::Scan, rule.name)
+        })
+    }
+
+    fn interpret(&self, project: &Project, path: &str, bytes: &Arc<[u8]>) -> Scan {
         let unread = |reason: String| Unread { path: path.to_owned(), reason };
         let mut scan = Scan::default();
-        scan.unread
-            .extend(report.and_then(|report| report.gap.as_ref().map(Gap::to_string)).map(unread));
-        if report.is_none_or(|report| !report.matches.is_empty()) {
-            match Source::parse(bytes) {
-                Err(cause) => scan.unread.push(unread(cause.to_string())),
-                Ok(source) => {
-                    let flaws = report.into_iter().flat_map(|report| self.flaws(&source, report));
-                    scan.findings = flaws
-                        .filter_map(|(rule, node)| finding(rule, path, &source, node))
-                        .collect();
+        let (Some(file), Some(report)) = (file_at(project, path), self.report(bytes)) else {
+            let cause = Source::parse(bytes).err().map(|cause| cause.to_string());
+            scan.unread.push(unread(cause.unwrap_or_else(|| Gap::Skipped.to_string())));
+            return scan;
+        };
+        scan.unread.extend(report.gap.as_ref().map(Gap::to_string).map(unread));
+        for Sighting { rule, spot, seen } in self.sightings(&file, &report) {
+            match seen {
+                Seen::Flaw(trace) => scan.found.push(Found::at(&file, rule, spot, trace)),
+                Seen::Dismissed(reason) => {
+                    scan.dismissed.push((Found::at(&file, rule, spot, Vec::new()).finding, reason));
                 }
+                Seen::Quiet(_) | Seen::Doubtful => {}
             }
         }
         scan
     }
-
-    fn flaws<'a>(&self, source: &'a Source, report: &FileReport) -> Vec<(&'static Rule, Node<'a>)> {
-        let mut flaws: Vec<_> = report
-            .matches
-            .iter()
-            .filter_map(|found| {
-                let name = found.rule_id.split('.').next()?;
-                let rule = *self.rules.iter().find(|rule| rule.name == name)?;
-                let (root, range) = (source.root(), &found.range);
-                let node = root.covering(range.clone());
-                Some((rule, rule.triage.map_or(Some(node), |triage| triage(source, node))?))
-            })
-            .collect();
-        flaws.sort_by_key(|(rule, node)| (rule.name, node.start(), usize::MAX - node.end()));
-        // `new FileReader(new File(name))` matches twice, and is one flaw.
-        flaws.dedup_by(|(rule, inner), (outer_rule, outer)| {
-            rule.name == outer_rule.name && inner.end() <= outer.end()
-        });
-        flaws.sort_by_key(|(_, node)| node.start());
-        flaws
-    }
 }
 
-fn finding(rule: &'static Rule, path: &str, source: &Source, node: Node<'_>) -> Option<Finding> {
-    let anchor = Anchor::of(rule.name, node);
-    let (_, fingerprint) = anchor.places(path, source).find(|(place, _)| *place == node)?;
-    let code = node.text().split_whitespace().collect::<Vec<_>>().join(" ");
-    let site = Site {
-        path: path.to_owned(),
-        line: source.line_of(node.start()),
-        fingerprint,
-        message: format!("`{}` {}", excerpt(&code, 80).replace('`', "'"), rule.evidence),
-    };
-    Some(Finding {
-        stage: Stage::Scan,
-        rule: rule.name.to_owned(),
-        title: rule.title.to_owned(),
-        why: format!("{} (CWE-{})", rule.why, rule.cwe),
-        effect: Effect::ChangesBehaviour,
-        sites: vec![site],
-        cautions: Vec::new(),
-    })
+fn file_at<'a>(project: &'a Project, path: &str) -> Option<File<'a>> {
+    let homes = project.homes();
+    let index = homes.binary_search_by(|home| (*home.path).cmp(path)).ok()?;
+    Some(File::new(project, &homes[index]))
 }

@@ -10,7 +10,7 @@ use std::{env, fs, io};
 
 use super::process::{self, Output, ProcessError};
 use crate::telemetry::text::excerpt;
-pub(crate) use report::{FileReport, Gap};
+pub(crate) use report::{FileReport, Gap, Match};
 
 /// The release that `burnish setup` installs, and that our rules are tested with.
 pub(crate) const VERSION: &str = "1.189.0";

@@ -60,6 +60,7 @@ pub(crate) fn edit(
         effect: Effect::KeepsBehaviour,
         sites,
         cautions: obstacles,
+        flaw: None,
     };
     Ok(Some(Proposal { finding, patch }))
 }

@@ -45,6 +45,7 @@ impl Proposer for Replace {
             effect: Effect::KeepsBehaviour,
             sites,
             cautions: Vec::new(),
+            flaw: None,
         };
         (!patch.is_empty()).then_some(Proposal { finding, patch })
     }

@@ -94,7 +94,7 @@ impl<'a> Draft<'a> {
             }
         }
         for name in chosen.iter().flat_map(|it| &it.change.imports) {
-            self.edit(imports::addition(&self.home().unit, name).into_iter().collect());
+            self.edit(self.home().unit.importing(name).into_iter().collect());
         }
         chosen
     }

@@ -1,7 +1,6 @@
 //! The enabled rules, as the rest of Burnish sees them.
 
 mod batch;
-mod cache;
 mod claims;
 mod draft;
 mod follow_up;
@@ -19,8 +18,7 @@ use std::sync::Arc;
 use super::Rule;
 use crate::config::{Config, Paths, Profile, Rules};
 use crate::finding::{Effect, Finding, Proposer, Site, Snapshot, Unread};
-use crate::java::{Setting, generated, in_pool};
-use cache::Cache;
+use crate::java::{Cache, Project, Setting, generated, in_pool};
 use pass::Pass;
 
 /// When neither the configuration nor a build file names a release.
@@ -109,6 +107,10 @@ impl Engine {
 }
 
 impl Shared {
+    fn project_of(&self, tree: &Snapshot) -> Arc<Project> {
+        self.cache.project_of(tree, self.level, &self.setting)
+    }
+
     fn covers(&self, path: &str) -> bool {
         self.paths.allow(path) && !generated::is_resource_path(path)
     }
@@ -128,5 +130,6 @@ fn finding(rule: &Rule, sites: Vec<Site>) -> Option<Finding> {
         effect: rule.effect,
         sites,
         cautions: Vec::new(),
+        flaw: None,
     })
 }

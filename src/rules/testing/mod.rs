@@ -9,6 +9,8 @@ mod marked;
 mod reference;
 mod resolution;
 
+pub(crate) use javac::compile_and_run;
+
 use std::sync::Arc;
 
 use super::{Engine, Rule};

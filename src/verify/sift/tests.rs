@@ -34,6 +34,7 @@ impl Proposer for Capitalise {
             effect,
             sites,
             cautions: Vec::new(),
+            flaw: None,
         };
         (!patch.is_empty()).then_some(Proposal { finding, patch })
     }

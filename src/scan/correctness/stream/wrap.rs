@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use super::ownership::{self, WRAPPERS, listed};
 use crate::java::{Edit, Source};
-use crate::scan::catalogue::Declined;
 use crate::scan::code::{self, CROWDED, Call, Local, field, simple_name};
+use crate::scan::rule::Declined;
 
 /// Declared types, besides the wrappers, that can be a resource.
 const CLOSEABLE: &str = "DirectoryStream FileInputStream FileOutputStream FileReader FileWriter \
@@ -15,9 +15,9 @@ const CLOSEABLE: &str = "DirectoryStream FileInputStream FileOutputStream FileRe
 /// Those whose `close` throws no checked exception.
 const CLOSES_QUIETLY: &str = "PrintStream PrintWriter Scanner Stream";
 
-const UNNAMED: Declined = Declined("The stream has no variable of its own to close.");
+const UNNAMED: Declined = Declined::unsure("The stream has no variable of its own to close.");
 const UNHANDLED: Declined =
-    Declined("Closing it can throw an `IOException`, which nothing here handles.");
+    Declined::unsure("Closing it can throw an `IOException`, which nothing here handles.");
 
 pub(in crate::scan) fn fix<'a>(
     source: &'a Source,
@@ -33,14 +33,16 @@ pub(in crate::scan) fn fix<'a>(
         return Err(CROWDED);
     }
     if !listed(CLOSEABLE, class) && !listed(WRAPPERS, class) {
-        return Err(Declined("The variable's type has no `close` method that Burnish knows."));
+        return Err(Declined::unsure(
+            "The variable's type has no `close` method that Burnish knows.",
+        ));
     }
     if !listed(CLOSES_QUIETLY, class) && !handles_io_exception(declaration) {
         return Err(UNHANDLED);
     }
     let last_use = leak.uses.iter().map(|used| used.end()).max();
-    let last_use =
-        last_use.ok_or(Declined("The stream is never used, and may be open on purpose."))?;
+    let last_use = last_use
+        .ok_or(Declined::unsure("The stream is never used, and may be open on purpose."))?;
     let body = statements_to_wrap(&holder, last_use);
     layout(source, &holder, &body).ok_or(CROWDED)
 }

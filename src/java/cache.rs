@@ -1,47 +1,49 @@
-//! Parses each version of a file once, since rules are asked about much the same tree many times.
+//! Parses each version of a file once, since stages are asked about much the same tree many times.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::{Shared, in_pool};
+use super::{Home, Project, Setting, Source, SourceError, Unit, in_pool};
 use crate::finding::Snapshot;
-use crate::java::{Home, Project, Source, SourceError, Unit};
 
 /// Halving goes back and forth between a few versions of a file. Older ones only take memory.
 const VERSIONS_KEPT: usize = 3;
 
-pub(super) type Parsed = Result<Arc<Unit>, SourceError>;
+pub(crate) type Parsed = Result<Arc<Unit>, SourceError>;
 
 /// The most recently used comes last.
 type Versions = Vec<(Arc<[u8]>, Parsed)>;
 
 #[derive(Default)]
-pub(super) struct Cache {
+pub(crate) struct Cache {
     files: Mutex<HashMap<String, Versions>>,
     /// Most rules find nothing, so the next is asked about the same tree.
     latest: Mutex<Option<(Snapshot, Arc<Project>)>>,
 }
 
-impl Shared {
-    pub(super) fn project_of(&self, tree: &Snapshot) -> Arc<Project> {
-        let latest = || self.cache.latest.lock().unwrap_or_else(PoisonError::into_inner);
+impl Cache {
+    /// One cache serves one `level` and one `setting`.
+    pub(crate) fn project_of(
+        &self,
+        tree: &Snapshot,
+        level: u16,
+        setting: &Setting,
+    ) -> Arc<Project> {
+        let latest = || self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, project)) = latest().as_ref().filter(|(known, _)| known == tree) {
             return Arc::clone(project);
         }
-        let units = in_pool(|| self.cache.parse_all(tree))
-            .into_iter()
-            .map(|(path, unit)| (path, unit.ok()));
-        let project = Arc::new(Project::new(self.level, self.setting.clone(), units));
+        let units =
+            in_pool(|| self.parse_all(tree)).into_iter().map(|(path, unit)| (path, unit.ok()));
+        let project = Arc::new(Project::new(level, setting.clone(), units));
         *latest() = Some((tree.clone(), Arc::clone(&project)));
         project
     }
-}
 
-impl Cache {
     /// In order of path.
-    pub(super) fn parse_all<'a>(&self, tree: &'a Snapshot) -> Vec<(&'a str, Parsed)> {
+    pub(crate) fn parse_all<'a>(&self, tree: &'a Snapshot) -> Vec<(&'a str, Parsed)> {
         let files: Vec<_> = tree.files().collect();
         let parse = |bytes| Source::parse(bytes).map(Unit::new).map(Arc::new);
         files
@@ -51,7 +53,7 @@ impl Cache {
     }
 
     /// Remembers a version that a rule has written, and returns its bytes.
-    pub(super) fn keep(&self, home: &Home) -> Arc<[u8]> {
+    pub(crate) fn keep(&self, home: &Home) -> Arc<[u8]> {
         let bytes = home.unit.source.bytes();
         let _parsed = self.find_or(&home.path, bytes, || Ok(Arc::clone(&home.unit)));
         Arc::clone(bytes)

@@ -1,8 +1,8 @@
 //! Paths made from outside text: which of them the code already checks.
 
-use super::code::{Call, Local, field};
 use crate::java::Source;
 use crate::java::syntax::{Kind, Node, Role};
+use crate::scan::code::{Call, Local, field};
 
 /// Dismisses a path that is cut to its last name, or is normalised and compared with a folder.
 pub(super) fn triage<'a>(_: &'a Source, made: Node<'a>) -> Option<Node<'a>> {

@@ -8,10 +8,10 @@
 //! Factories in fields, parsers that validate or include, and transformers, whose settings
 //! Apache Xalan refuses at run time.
 
-use super::catalogue::Declined;
-use super::code::{self, CROWDED, Call, Local, field, simple_name};
 use crate::java::syntax::{Kind, Node, Role};
 use crate::java::{Edit, Source};
+use crate::scan::code::{self, CROWDED, Call, Local, field, simple_name};
+use crate::scan::rule::Declined;
 
 const SAX_SETTINGS: &[&str] = &[
     r#"setFeature("http://xml.org/sax/features/external-general-entities", false)"#,
@@ -53,7 +53,7 @@ const LIMITS: [&str; 8] = [
 ];
 
 const NOT_LOCAL: Declined =
-    Declined("The factory is shared with code that may rely on its settings.");
+    Declined::unsure("The factory is shared with code that may rely on its settings.");
 
 /// From a call that makes a parser to the call that made its factory.
 pub(super) fn triage<'a>(source: &'a Source, start: Node<'a>) -> Option<Node<'a>> {
@@ -109,7 +109,9 @@ pub(super) fn fix<'a>(source: &'a Source, factory: Node<'a>) -> Result<Vec<Edit>
         "DocumentBuilderFactory" | "SAXParserFactory" | "XMLReaderFactory" => SAX_SETTINGS,
         "XMLInputFactory" => STAX_SETTINGS,
         _ if class.contains("TransformerFactory") => {
-            return Err(Declined("The right settings depend on which XSLT library is in use."));
+            return Err(Declined::unsure(
+                "The right settings depend on which XSLT library is in use.",
+            ));
         }
         _ => return Err(NOT_LOCAL),
     };
@@ -136,7 +138,7 @@ pub(super) fn fix<'a>(source: &'a Source, factory: Node<'a>) -> Result<Vec<Edit>
         if STARTS.contains(&call.name) {
             starts.push(call.node);
         } else if !HARMLESS_SETTERS.contains(&call.name) && !switches_off {
-            return Err(Declined(
+            return Err(Declined::unsure(
                 "The parser has settings of its own, which may need outside files.",
             ));
         }
@@ -144,7 +146,7 @@ pub(super) fn fix<'a>(source: &'a Source, factory: Node<'a>) -> Result<Vec<Edit>
     let (&first, others) = starts.split_first().ok_or(NOT_LOCAL)?;
     let reach = first.ancestors().find(|around| code::is_block(*around)).ok_or(NOT_LOCAL)?;
     if others.iter().any(|other| other.end() > reach.end()) {
-        return Err(Declined(
+        return Err(Declined::unsure(
             "The factory is used on several paths, and no one place covers them.",
         ));
     }
@@ -153,7 +155,8 @@ pub(super) fn fix<'a>(source: &'a Source, factory: Node<'a>) -> Result<Vec<Edit>
 
 /// Inserts `lines` above the statement that holds `expression`, where its exceptions are handled.
 fn before(source: &Source, expression: Node<'_>, lines: &[String]) -> Result<Edit, Declined> {
-    const NO_PLACE: Declined = Declined("The parser is made where no statement can go before it.");
+    const NO_PLACE: Declined =
+        Declined::unsure("The parser is made where no statement can go before it.");
     let statement = expression
         .ancestors()
         .take_while(|around| !code::runs_later(*around))

@@ -1,0 +1,86 @@
+//! `burnish scan`: lists the scanner's findings, and applies the fixes that it can prove.
+
+mod fix;
+mod print;
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::check::level_of_build;
+use super::options::{Jars, Shared};
+use super::{Exit, Failure};
+use crate::config::Config;
+use crate::finding::{Outcome, Status};
+use crate::pipeline::setting;
+use crate::scan::{Scan, Scanner};
+use crate::store::folder::Folder;
+use crate::telemetry::text::count;
+use crate::telemetry::{self, Step, interrupt};
+use crate::toolchain::{self, semgrep::Semgrep};
+use print::Listing;
+
+const NO_SEMGREP: &str = "Nothing was scanned, because Semgrep is not installed.\n\
+                          Run `burnish setup`, or put `semgrep` on the PATH.";
+
+#[derive(Debug, Args)]
+pub(super) struct ScanArgs {
+    /// A project, or a folder or file in it
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Apply, in place, the fixes that pass the build and a rescan
+    #[arg(long)]
+    fix: bool,
+    /// Also list what triage showed to be harmless, with the reasons
+    #[arg(long)]
+    show_dismissed: bool,
+    #[command(flatten)]
+    jars: Jars,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub(super) fn run(args: &ScanArgs) -> Result<Exit, Failure> {
+    let folder = Folder::open(&args.path)?;
+    let config = args.shared.config_of(&folder)?;
+    let config = &Config { java: config.java.or_else(|| level_of_build(&folder)), ..config };
+    let semgrep =
+        Semgrep::find(&toolchain::data_dir()).ok_or(Failure::could_not_run(NO_SEMGREP))?;
+    interrupt::listen().map_err(Failure::could_not_run)?;
+
+    let (tree, mut unread) = folder.sources();
+    unread.retain(|file| {
+        file.path == "." || (folder.is_target(&file.path) && config.paths.allow(&file.path))
+    });
+    if unread.is_empty() && !tree.paths().any(|path| folder.is_target(path)) {
+        telemetry::warn(&format!("Found no Java file at {}.", args.path.display()));
+    }
+    let step = Step::start("scan", "Running Semgrep");
+    let setting = setting::of_folder(&folder, config, &tree, args.jars.given()?);
+    let scanner = Scanner::new(semgrep, config, setting);
+    let Scan { found, dismissed, unread: unscanned } =
+        scanner.scan(&tree, &|path| folder.is_target(path)).map_err(Failure::could_not_run)?;
+    step.finish(&count(found.len(), "finding"));
+    unread.extend(unscanned);
+
+    let (outcomes, stop) = match args.fix {
+        true => fix::apply(&folder, config, &scanner, &tree, &found),
+        false => (found.into_iter().map(|it| Outcome::reported(it.finding)).collect(), Ok(())),
+    };
+    interrupt::check()?;
+    let dismissed = dismissed.into_iter();
+    let dismissed = dismissed.map(|(it, why)| Outcome::not_applied(it, Status::Skipped, why));
+    let listing = Listing {
+        findings: outcomes,
+        dismissed: dismissed.collect(),
+        unread,
+        semgrep_launches: scanner.launches(),
+    };
+    match args.shared.json {
+        true => listing.as_json()?,
+        false => listing.as_text(&folder, args.show_dismissed)?,
+    }
+    stop?;
+    let remain = listing.findings.iter().any(|outcome| outcome.status != Status::Accepted);
+    Ok(if remain { Exit::FindingsRemain } else { Exit::Done })
+}
