@@ -39,6 +39,8 @@ inputs:
     description: What to do with a message to a model that holds a secret, one of redact, block and off. By default it is redact.
   require-model:
     description: Set to true to fail when no model is available, instead of going on without one.
+  upload-sarif:
+    description: "Set to true to upload the scanner's findings to code scanning. The job needs `security-events: write`."
   pass-env:
     description: Names of further environment variables that the project's build may see, separated by commas.
   pass-path:
@@ -93,6 +95,7 @@ runs:
       shell: bash
       env:
         BINARY: ${{ inputs.binary }}
+        BURNISH_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
         BURNISH_CA_FILE: ${{ inputs.ca-file }}
         # Blanked in case the workflow sets them for the whole job.
         GITHUB_TOKEN: ""

@@ -84,7 +84,7 @@ fn findings(report: &Report) -> Option<String> {
         let (finding, reason) = (&outcome.finding, outcome.reason.as_deref().map(inline));
         let detail = reason.or(outcome.proof.map(|proof| format!("Proof: {}", code(proof.name()))));
         [
-            inline(&finding.title),
+            inline(&finding.title_for(report.is_public)),
             finding.sites.len().to_string(),
             outcome.status.name().to_owned(),
             detail.unwrap_or_default(),

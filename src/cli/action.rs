@@ -41,7 +41,7 @@ pub(super) fn run(args: &ActionArgs) -> Exit {
         match &handled {
             Handled::Skipped(reason) => note("skipped", reason),
             Handled::Ran(report) | Handled::Shown(report, _) => {
-                runner::log(&printable(&run::results(report, false)))
+                runner::log(&printable(&run::results(report, run::View::JobLog)))
             }
         }
         let report = handled.report();

@@ -27,6 +27,10 @@ pub(super) struct OperatorArgs {
     #[arg(long, value_name = "FILE")]
     ca_file: Option<PathBuf>,
 
+    /// Upload the scanner's findings to code scanning [env: BURNISH_UPLOAD_SARIF]
+    #[arg(long)]
+    upload_sarif: bool,
+
     #[command(flatten)]
     sandbox: SandboxArgs,
 }
@@ -43,6 +47,8 @@ impl OperatorArgs {
             overrides,
             door: self.sandbox.door(setting)?,
             deadline: limit.map(|limit| Instant::now() + limit),
+            uploads_sarif: self.upload_sarif
+                || parsed("BURNISH_UPLOAD_SARIF", str::parse::<bool>)? == Some(true),
             model: None,
         })
     }

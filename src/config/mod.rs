@@ -25,7 +25,7 @@ pub(crate) use format::{Format, FormatStyle, FormatTool};
 pub(crate) use model::Model;
 pub(crate) use paths::{Globs, Paths};
 pub(crate) use rules::{KnownRule, RuleOption, Rules, Value};
-pub(crate) use scan::Scan;
+pub(crate) use scan::{Scan, Vulnerabilities};
 pub(crate) use suggest::did_you_mean;
 
 pub(crate) const FILE_NAME: &str = "burnish.toml";

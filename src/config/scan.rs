@@ -9,10 +9,26 @@ pub(crate) struct Scan {
     pub tests: bool,
     /// The most findings on one branch.
     pub patch_limit: usize,
+    /// Whether anyone can read the repository. `None` asks the host.
+    pub public: Option<bool>,
+    pub vulnerabilities: Vulnerabilities,
+}
+
+/// Where they go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Vulnerabilities {
+    PullRequest,
+    CodeScanning,
 }
 
 impl Default for Scan {
     fn default() -> Self {
-        Self { tests: false, patch_limit: 20 }
+        Self {
+            tests: false,
+            patch_limit: 20,
+            public: None,
+            vulnerabilities: Vulnerabilities::PullRequest,
+        }
     }
 }

@@ -32,9 +32,3 @@ pub(crate) struct Waypoint {
     /// What happens to the value there, in plain text that may quote code between backticks.
     pub message: String,
 }
-
-impl Flaw {
-    pub(crate) fn is_vulnerability(&self) -> bool {
-        self.severity != Severity::Bug
-    }
-}

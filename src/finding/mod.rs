@@ -38,6 +38,23 @@ impl Finding {
         Fingerprint::short_id(self.sites.iter().map(|site| &site.fingerprint))
     }
 
+    pub(crate) fn is_vulnerability(&self) -> bool {
+        self.flaw.as_ref().is_some_and(|flaw| flaw.severity != Severity::Bug)
+    }
+
+    /// Where everyone can read, a list of titles must not point attackers to a flaw.
+    pub(crate) fn title_for(&self, is_public: bool) -> String {
+        let file = self.sites.first().and_then(|site| site.path.rsplit('/').next());
+        let is_plain = |name: &&str| name.len() < 60 && name.chars().all(char::is_alphanumeric);
+        match is_public && self.is_vulnerability() {
+            true => {
+                let class = file.and_then(|it| it.strip_suffix(".java")).filter(is_plain);
+                format!("Harden {}", class.unwrap_or("a class"))
+            }
+            false => self.title.clone(),
+        }
+    }
+
     /// The same finding at one of its sites alone.
     pub(crate) fn only(&self, site: &Site) -> Self {
         Self {

@@ -37,6 +37,14 @@ pub(crate) trait Host {
     /// Posts `body` in the conversation, or updates our comment that holds `marker`.
     fn ensure_comment(&self, number: u64, marker: &str, body: &str) -> Result<(), HostError>;
 
+    /// Replaces Burnish's findings for `branch` in code scanning.
+    fn upload_sarif(
+        &self,
+        branch: &str,
+        commit: &str,
+        sarif: &serde_json::Value,
+    ) -> Result<Analysis, HostError>;
+
     /// Shows the author of a conversation comment that it was seen.
     fn acknowledge(&self, comment_id: u64) -> Result<(), HostError>;
 }
@@ -45,6 +53,15 @@ pub(crate) trait Host {
 pub(crate) struct Repository {
     pub default_branch: String,
     pub clone_url: String,
+    pub is_public: bool,
+}
+
+/// What code scanning made of an upload.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Analysis {
+    Done,
+    Pending,
+    Refused(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

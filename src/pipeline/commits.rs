@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::plan::Plan;
-use super::{Job, RunError};
+use super::{Job, Run, RunError};
 use crate::coverage::dependencies;
 use crate::finding::{Fingerprint, Stage};
 use crate::git::CommitId;
@@ -14,6 +14,7 @@ use crate::verify::{Validation, Verified};
 pub(super) struct Commits<'a> {
     job: &'a Job<'a>,
     plan: &'a Plan,
+    is_public: bool,
     pub tip: CommitId,
     findings: Vec<FindingRecord>,
     /// Of the branch's findings from the `coverage` stage, earlier runs' too.
@@ -21,11 +22,12 @@ pub(super) struct Commits<'a> {
 }
 
 impl<'a> Commits<'a> {
-    pub(super) fn on(job: &'a Job<'a>, plan: &'a Plan) -> Result<Self, RunError> {
+    pub(super) fn on(run: &'a Run<'a>, plan: &'a Plan) -> Result<Self, RunError> {
+        let (job, is_public) = (run.job, run.is_public);
         let log = job.repo.log(job.base.commit, plan.start)?;
         let notes = log.iter().filter_map(|(_, message)| Note::parse(message));
         let groundwork = notes.filter(|note| note.is_of(Stage::Coverage)).collect();
-        Ok(Self { job, plan, tip: plan.start, findings: plan.kept.clone(), groundwork })
+        Ok(Self { job, plan, is_public, tip: plan.start, findings: plan.kept.clone(), groundwork })
     }
 
     pub(super) fn add(
@@ -43,7 +45,7 @@ impl<'a> Commits<'a> {
             }),
         };
         let needed: Vec<&Note> = self.groundwork.iter().filter(needs).collect();
-        let note = Note::of(verified, validation, &needed);
+        let note = Note::of(verified, validation, &needed, self.is_public);
         let builds_on = needed.into_iter().map(|it| it.id.clone()).collect();
         self.tip =
             self.job.repo.commit(Some(self.tip), verified.patch(), &note.commit_message())?;

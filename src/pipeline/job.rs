@@ -33,6 +33,7 @@ pub(crate) struct Operator {
     pub door: Door,
     /// After it, no patch is tried.
     pub deadline: Option<Instant>,
+    pub uploads_sarif: bool,
     /// `None` contacts no model server.
     pub model: Option<ModelChoice>,
 }

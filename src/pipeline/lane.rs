@@ -80,7 +80,7 @@ fn build_up(
 ) -> Result<(), RunError> {
     let (job, lane, first_outcome) = (run.job, stages.lane(), report.outcomes.len());
     let mut ground = CommitGround::new(job.repo, plan.start)?;
-    let (mut candidates, mut commits) = (Candidates::new(run, plan), Commits::on(job, plan)?);
+    let (mut candidates, mut commits) = (Candidates::new(run, plan), Commits::on(run, plan)?);
     let mut fixers = Vec::new();
     if let Stages::Rules(engine) = stages {
         fixers = run.fixers(&ground, report)?;

@@ -3,6 +3,7 @@
 pub(crate) mod asking;
 mod candidates;
 mod commits;
+mod disclosure;
 mod folder_project;
 mod gate;
 mod ground;
@@ -70,6 +71,8 @@ struct Run<'a> {
     state: State,
     verifier: &'a Verifier,
     models: &'a Connected,
+    /// Whether anyone may be able to read what is published.
+    is_public: bool,
 }
 
 pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
@@ -80,6 +83,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     prepare::remember_secrets(job, base.sources())?;
     let layout = prepare::build_roots(job, config, base.sources())?;
     prepare::check_access(job)?;
+    let is_public = !config.stages.contains(&Stage::Scan) || disclosure::is_public(job, config)?;
     let models = &Connected::to(job.operator.model.as_ref())?.serving(job, base.sources())?;
     let state = settle::settled_state(job)?;
     let semgrep = config.stages.contains(&Stage::Scan).then(tools::ensure_semgrep);
@@ -104,10 +108,11 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         build_launches: 0,
         model: ModelReport::default(),
         warnings: Vec::new(),
+        is_public,
         out_of_time: false,
         incomplete: matches!(semgrep, Some(Err(_))),
     };
-    let run = Run { job, config, state, verifier, models };
+    let run = Run { job, config, state, verifier, models, is_public };
 
     let setting = setting::of_commit(job, config, suite, base.sources())?;
 
@@ -115,6 +120,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     match semgrep {
         Some(Ok(semgrep)) => {
             let scanner = Scanner::new(semgrep, config, setting.clone());
+            run.upload_if_asked(&scanner, base.sources(), &mut report)?;
             lane::work(&run, &Stages::Scan(&scanner), &mut report)?;
         }
         Some(Err(cause)) => report.warn(format!("`scan` was skipped. {cause}")),

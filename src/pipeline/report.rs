@@ -28,6 +28,8 @@ pub(crate) struct Report {
     pub model: ModelReport,
     /// What the run could not do, each in a line of plain text.
     pub warnings: Vec<String>,
+    /// Whether anyone may be able to read the repository, and so its jobs' logs.
+    pub is_public: bool,
     pub out_of_time: bool,
     /// Whether some of the scope must be looked at again.
     pub incomplete: bool,

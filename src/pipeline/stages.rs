@@ -3,6 +3,7 @@
 use super::candidates::Candidates;
 use super::outside::Others;
 use super::{Report, Run, RunError};
+use crate::config::Vulnerabilities;
 use crate::finding::{Finding, Outcome, Proposer, Site, Status};
 use crate::review::Lane;
 use crate::rules::Engine;
@@ -10,6 +11,8 @@ use crate::scan::{Patching, Scanner};
 use crate::telemetry::text::count;
 use crate::telemetry::{Step, note};
 use crate::verify::{ByBuild, Ground, Sifted, Trial};
+
+const KEPT_QUIET: &str = "With this `scan.vulnerabilities`, it goes to code scanning alone.";
 
 /// What proposes a lane's findings.
 pub(super) enum Stages<'a> {
@@ -54,7 +57,7 @@ pub(super) fn prove<'t>(
             rules.extend(follow_ups.iter().map(|turn| turn as &dyn Proposer));
             // They come last, so that no safe change builds on one that may be discarded.
             rules.extend(singles.iter().map(|single| single as &dyn Proposer));
-            Ok(trial.prove(&others.in_order_with(rules), &wanted, None, deadline)?)
+            Ok(trial.prove(&others.in_order_with(rules), &wanted, deadline)?)
         }
         Stages::Scan(scanner) => {
             let step = Step::start("scan", "Running Semgrep");
@@ -63,7 +66,9 @@ pub(super) fn prove<'t>(
             report.unread.extend(scanned.unread);
             let mut open = Vec::new();
             for found in scanned.found.iter() {
-                match candidates.held_back(found.site()) {
+                let is_kept_quiet = found.finding.is_vulnerability()
+                    && run.config.scan.vulnerabilities == Vulnerabilities::CodeScanning;
+                match is_kept_quiet.then_some(KEPT_QUIET).or(candidates.held_back(found.site())) {
                     Some(reason) => report.outcomes.push(Outcome::not_applied(
                         found.finding.clone(),
                         Status::Skipped,

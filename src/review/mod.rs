@@ -4,6 +4,7 @@ pub(crate) mod command;
 mod draft;
 pub(crate) mod markdown;
 mod note;
+mod proof;
 
 pub(crate) use draft::{Draft, Facts, Lane};
 pub(crate) use note::Note;

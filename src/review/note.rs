@@ -1,20 +1,20 @@
 //! A finding's account of itself. It is kept in its commit's message, and its review comment is
 //! made from that, so any later run can post a comment that an earlier one could not.
 
-use std::collections::BTreeSet;
-
 use super::markdown::{self, INVISIBLE_BREAK, code, flat, inline, one_line};
+use super::proof::{needs, proof_detail};
 use super::{FORMAT, marker};
 use crate::finding::{Effect, Proof, Stage};
 use crate::telemetry::text::{count, shorten};
-use crate::verify::{Grade, Validation, Verified};
+use crate::verify::{Validation, Verified};
 
 const LISTED_SITES: usize = 20;
 const LISTED_CAUTIONS: usize = 10;
-const NAMED_TESTS: usize = 3;
+const LISTED_WAYPOINTS: usize = 12;
 const EVIDENCE_LENGTH: usize = 300;
 const EVIDENCE_HEAD: &str = "Evidence:";
 const CAUTION_HEAD: &str = "Caution: ";
+const TRACE_HEAD: &str = "Path: ";
 const PROOF_HEAD: &str = "Proof: ";
 const CHANGES_BEHAVIOUR: &str = "changes-behaviour";
 
@@ -29,6 +29,9 @@ pub(crate) struct Note {
     pub changes_behaviour: bool,
     /// The first sites.
     pub evidence: Vec<Evidence>,
+    /// From a value's source to the flaw.
+    trace: Vec<Evidence>,
+    cwe: Option<u16>,
     cautions: Vec<String>,
     why: String,
     proof_detail: String,
@@ -43,16 +46,23 @@ pub(crate) struct Evidence {
 
 impl Note {
     /// `needed` are the branch's findings that it builds on.
-    pub(crate) fn of(verified: &Verified, validation: &Validation, needed: &[&Self]) -> Self {
+    pub(crate) fn of(
+        verified: &Verified,
+        validation: &Validation,
+        needed: &[&Self],
+        is_public: bool,
+    ) -> Self {
         let finding = verified.finding();
-        let evidence = finding.sites.iter().take(LISTED_SITES).map(|site| Evidence {
-            path: flat(&site.path),
-            line: site.line,
-            message: shorten(&one_line(&site.message), EVIDENCE_LENGTH),
-        });
+        let sites = finding.sites.iter().take(LISTED_SITES);
+        let evidence = sites.map(|site| Evidence::new(&site.path, site.line, &site.message));
+        let flaw = finding.flaw.as_deref();
+        let trace = flaw.filter(|_| !(is_public && finding.is_vulnerability())).map(|it| &it.trace);
+        let trace = trace.into_iter().flatten().take(LISTED_WAYPOINTS);
         Self {
             id: finding.id(),
-            title: finding.title.clone(),
+            title: finding.title_for(is_public),
+            trace: trace.map(|it| Evidence::new(&it.path, it.line, &it.message)).collect(),
+            cwe: flaw.and_then(|flaw| flaw.cwe),
             rule: format!("{}/{}", finding.stage, finding.rule),
             proof: verified.proof().name().to_owned(),
             sites: finding.sites.len(),
@@ -69,8 +79,9 @@ impl Note {
     }
 
     pub(crate) fn commit_message(&self) -> String {
-        let evidence =
-            self.evidence.iter().map(|it| format!("\n- {}:{}: {}", it.path, it.line, it.message));
+        let evidence = self.evidence.iter().map(|it| it.in_message("- "));
+        let evidence = evidence.chain(self.trace.iter().map(|it| it.in_message(TRACE_HEAD)));
+        let cwe = self.cwe.map(|cwe| format!("Burnish-CWE: {cwe}\n")).unwrap_or_default();
         let cautions = self.cautions.iter().map(|caution| format!("\n{CAUTION_HEAD}{caution}"));
         let effect = if self.changes_behaviour { CHANGES_BEHAVIOUR } else { "keeps-behaviour" };
         let Self { id, rule, proof, sites, .. } = self;
@@ -81,7 +92,7 @@ impl Note {
             wrapped(&format!("{PROOF_HEAD}{}", self.proof_detail)),
             format!(
                 "Burnish-Format: {FORMAT}\nBurnish-Finding: {id}\nBurnish-Rule: {rule}\n\
-                 Burnish-Sites: {sites}\nBurnish-Effect: {effect}\nBurnish-Proof: {proof}\n"
+                 Burnish-Sites: {sites}\nBurnish-Effect: {effect}\nBurnish-Proof: {proof}\n{cwe}"
             ),
         ];
         inert(&paragraphs.join("\n\n"))
@@ -109,8 +120,12 @@ impl Note {
             evidence: evidence
                 .strip_prefix(EVIDENCE_HEAD)?
                 .lines()
+                .filter_map(|line| Evidence::parse(line.strip_prefix("- ")?))
+                .collect(),
+            trace: (evidence.lines().filter_map(|line| line.strip_prefix(TRACE_HEAD)))
                 .filter_map(Evidence::parse)
                 .collect(),
+            cwe: trailer("CWE").and_then(|cwe| cwe.parse().ok()),
             cautions: (evidence.lines().filter_map(|line| line.strip_prefix(CAUTION_HEAD)))
                 .map(str::to_owned)
                 .collect(),
@@ -124,10 +139,12 @@ impl Note {
     }
 
     pub(super) fn comment(&self, commit: &str) -> String {
-        let evidence = self.evidence.iter().map(|it| {
-            let file = it.path.rsplit('/').next().unwrap_or_default();
-            format!("{}: {}", code(&format!("{file}:{}", it.line)), inline(&it.message))
-        });
+        let evidence = self.evidence.iter().map(Evidence::in_comment);
+        let steps =
+            self.trace.iter().zip(1..).map(|(it, step)| format!("\n{step}. {}", it.in_comment()));
+        let trace = (!self.trace.is_empty())
+            .then(|| format!("**From source to sink:**{}", steps.collect::<String>()));
+        let cwe = self.cwe.map(|cwe| format!(", CWE-{cwe}")).unwrap_or_default();
         let warning = self.changes_behaviour.then(|| {
             let untested = if self.proof == Proof::Compiled.name() { ", and tests don't run all of it" } else { "" };
             let changes = if self.is_of(Stage::Fixers) { "may change behaviour" } else { "changes behaviour on purpose" };
@@ -143,16 +160,29 @@ impl Note {
             warning,
             caution,
             Some(format!("**Evidence:**\n{}", markdown::list(evidence, self.sites, LISTED_SITES))),
+            trace,
             Some(format!("**Proof: {}.** {}", code(&self.proof), inline(&self.proof_detail))),
-            Some(format!("<sub>Rule {}</sub>", code(&self.rule))),
+            Some(format!("<sub>Rule {}{cwe}</sub>", code(&self.rule))),
         ];
         paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
     }
 }
 
 impl Evidence {
+    fn new(path: &str, line: usize, message: &str) -> Self {
+        Self { path: flat(path), line, message: shorten(&one_line(message), EVIDENCE_LENGTH) }
+    }
+
+    fn in_message(&self, head: &str) -> String {
+        format!("\n{head}{}:{}: {}", self.path, self.line, self.message)
+    }
+
+    fn in_comment(&self) -> String {
+        let file = self.path.rsplit('/').next().unwrap_or_default();
+        format!("{}: {}", code(&format!("{file}:{}", self.line)), inline(&self.message))
+    }
+
     fn parse(line: &str) -> Option<Self> {
-        let line = line.strip_prefix("- ")?;
         line.match_indices(": ").find_map(|(at, _)| {
             let (path, number) = line[..at].rsplit_once(':')?;
             let message = line[at + 2..].to_owned();
@@ -166,51 +196,6 @@ fn listed(cautions: &[String]) -> Vec<String> {
     let more = cautions.len().checked_sub(LISTED_CAUTIONS).filter(|more| *more > 0);
     let lines = first.map(|caution| shorten(&one_line(caution), EVIDENCE_LENGTH));
     lines.chain(more.map(|more| format!("and {more} more"))).collect()
-}
-
-fn proof_detail(verified: &Verified, validation: &Validation) -> String {
-    let rescan = match verified.finding().stage {
-        Stage::Scan => "A rescan no longer finds the flaw, and finds no new one. ",
-        _ => "",
-    };
-    let command = one_line(&validation.command);
-    let build = match validation.tests_passed {
-        0 => format!("`{command}` passes on the branch, but it runs no tests."),
-        passed => format!("`{command}` passes on the branch, with {}.", count(passed, "test")),
-    };
-    let shown = match verified.grade() {
-        Grade::Identical => "The compiler's output is the same with this change as without, line numbers and local names aside.".to_owned(),
-        Grade::Tested(_) if verified.finding().stage == Stage::Coverage => {
-            "It adds a test class and changes nothing else, and the tests pass.".to_owned()
-        }
-        Grade::Tested(tests) | Grade::OnlyTested { tests, .. } => tested_by(tests),
-        Grade::Compared { tests, inputs } => format!(
-            "{} Old and new code also agreed on {}, which between them reach every changed line.",
-            tested_by(tests),
-            count(*inputs, "generated input")
-        ),
-        Grade::Compiled(gap) => one_line(gap),
-    };
-    format!("{shown} {rescan}{build}")
-}
-
-fn tested_by(classes: &BTreeSet<String>) -> String {
-    let names =
-        classes.iter().map(|class| format!("`{}`", class.rsplit('.').next().unwrap_or(class)));
-    let more = classes.len().checked_sub(NAMED_TESTS).filter(|more| *more > 0);
-    let names: Vec<String> =
-        names.take(NAMED_TESTS).chain(more.map(|more| format!("and {more} more"))).collect();
-    format!(
-        "Passing tests run every changed line, and ran every deleted one (found among {}).",
-        one_line(&names.join(", "))
-    )
-}
-
-fn needs(needed: &[&Note]) -> String {
-    let titles = needed.iter().take(NAMED_TESTS).map(|note| format!("\"{}\"", note.title));
-    let more = needed.len().checked_sub(NAMED_TESTS).filter(|more| *more > 0);
-    let titles: Vec<String> = titles.chain(more.map(|more| format!("and {more} more"))).collect();
-    if titles.is_empty() { String::new() } else { format!(" It builds on {}.", titles.join(", ")) }
 }
 
 fn wrapped(paragraph: &str) -> String {

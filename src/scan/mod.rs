@@ -16,6 +16,7 @@ mod found;
 mod patching;
 mod rescan;
 mod rule;
+pub(crate) mod sarif;
 mod scanner;
 mod sql;
 mod system;

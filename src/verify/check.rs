@@ -18,22 +18,6 @@ pub(crate) trait Check {
 /// A finding that must go, with its status and the reason.
 pub(crate) type Culprit = (Finding, Status, String);
 
-/// Passes what both checks pass. The cheaper one goes first.
-pub(crate) struct Both<'a>(pub &'a mut dyn Check, pub &'a mut dyn Check);
-
-impl Check for Both<'_> {
-    fn judge(&mut self, tree: &Snapshot, findings: &[&Finding]) -> Result<Verdict, CheckError> {
-        match self.0.judge(tree, findings)? {
-            Verdict::Pass => self.1.judge(tree, findings),
-            failed => Ok(failed),
-        }
-    }
-
-    fn culprits(&self, tree: &Snapshot, proposals: &[Proposal], reason: &str) -> Vec<Culprit> {
-        self.1.culprits(tree, proposals, reason)
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Pass,

@@ -24,7 +24,7 @@ mod verifier;
 mod warm;
 
 pub(crate) use builder::{Builder, Ground};
-pub(crate) use check::{Both, Check, CheckError, Verdict};
+pub(crate) use check::{Check, CheckError, Verdict};
 pub(crate) use finish::Finish;
 pub(crate) use grade::{Comparison, Grade};
 pub(crate) use health::Suite;

@@ -28,12 +28,16 @@ impl Prover for ByBuild<'_> {
         proposers: &[&dyn Proposer],
         wanted: &dyn Fn(&Site) -> bool,
     ) -> Result<Sifted, CheckError> {
-        self.trial.prove(proposers, wanted, None, self.deadline)
+        self.trial.prove(proposers, wanted, self.deadline)
     }
 
-    fn try_out(&self, _finding: &Finding, tree: &Snapshot) -> Result<Verdict, CheckError> {
+    fn try_out(&self, finding: &Finding, tree: &Snapshot) -> Result<Verdict, CheckError> {
         CheckError::unless_before(self.deadline)?;
-        Ok(self.trial.verdict(tree)?.err().map_or(Verdict::Pass, Verdict::Fail))
+        if let Err(reason) = self.trial.verdict(tree)? {
+            return Ok(Verdict::Fail(reason));
+        }
+        let inputs = self.trial.keeps_ordinary_results(finding, [self.trial.start(), tree])?;
+        Ok(inputs.err().map_or(Verdict::Pass, Verdict::Fail))
     }
 }
 

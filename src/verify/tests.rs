@@ -386,6 +386,7 @@ impl Proposer for NewTest {
             effect: Effect::KeepsBehaviour,
             sites: vec![site],
             cautions: Vec::new(),
+            flaw: None,
         };
         finding.sites.iter().all(wanted).then_some(Proposal { finding, patch })
     }
@@ -401,7 +402,7 @@ fn new_tests_that_fail_only_in_the_build_cost_one_more_build() {
     let tests = tests.map(|(class, body)| NewTest(class, body));
     let proposers: Vec<&dyn Proposer> = tests.iter().map(|it| it as _).collect();
 
-    let sifted = verifier.trial(&shop).prove(&proposers, &|_| true, None, None).unwrap();
+    let sifted = verifier.trial(&shop).prove(&proposers, &|_| true, None).unwrap();
 
     let kept: Vec<_> = sifted.accepted.iter().map(|it| &it.finding().title).collect();
     assert_eq!(kept, ["BTest", "DTest"]);

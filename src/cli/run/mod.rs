@@ -9,7 +9,7 @@ use std::{fs, io};
 
 use clap::Args;
 
-pub(super) use print::{print_json, results};
+pub(super) use print::{View, print_json, results};
 
 use super::model::OptionalModelArgs;
 use super::operator::OperatorArgs;
@@ -76,7 +76,7 @@ pub(super) fn run(args: &RunArgs) -> Result<Exit, Failure> {
     if args.shared.json {
         print_json(Some(&report))?;
     } else {
-        output::text(&results(&report, args.dry_run))?;
+        output::text(&results(&report, if args.dry_run { View::DryRun } else { View::Terminal }))?;
     }
     Ok(Exit::Done)
 }

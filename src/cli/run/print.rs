@@ -87,13 +87,26 @@ fn pull_request(branch: &BranchReport) -> PullRequest<'_> {
     }
 }
 
-pub(in crate::cli) fn results(report: &Report, dry_run: bool) -> String {
+/// Who reads the results.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::cli) enum View {
+    Terminal,
+    DryRun,
+    /// Whoever can read the repository can read it.
+    JobLog,
+}
+
+pub(in crate::cli) fn results(report: &Report, view: View) -> String {
+    let (dry_run, is_public) = (view == View::DryRun, view == View::JobLog && report.is_public);
     let mut lines = Vec::new();
     if dry_run {
         lines.extend(report.branches.iter().map(draft));
     }
     lines.push(String::new());
-    lines.extend(report.outcomes.iter().map(finding));
+    let is_secret = |it: &&Outcome| is_public && it.is_open_flaw() && it.finding.is_vulnerability();
+    lines.extend(
+        report.outcomes.iter().filter(|it| !is_secret(it)).map(|it| finding(it, is_public)),
+    );
     lines.extend(
         report.unread.iter().map(|file| format!("not read  {}: {}", file.path, file.reason)),
     );
@@ -116,9 +129,10 @@ pub(in crate::cli) fn results(report: &Report, dry_run: bool) -> String {
     lines.join("\n")
 }
 
-fn finding(outcome: &Outcome) -> String {
+fn finding(outcome: &Outcome, is_public: bool) -> String {
     let Outcome { finding, status, proof, reason } = outcome;
-    let mut text = format!("{:<9} {} [{}]", status.name(), finding.title, finding.rule);
+    let mut text =
+        format!("{:<9} {} [{}]", status.name(), finding.title_for(is_public), finding.rule);
     text.extend(proof.map(|proof| format!(", proof: {}", proof.name())));
     text.extend(
         finding.sites.first().map(|site| format!("\n          {}:{}", site.path, site.line)),

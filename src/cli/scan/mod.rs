@@ -3,6 +3,7 @@
 mod fix;
 mod print;
 
+use std::fs;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -13,7 +14,7 @@ use super::{Exit, Failure};
 use crate::config::Config;
 use crate::finding::{Outcome, Status};
 use crate::pipeline::setting;
-use crate::scan::{Scan, Scanner};
+use crate::scan::{Scan, Scanner, sarif};
 use crate::store::folder::Folder;
 use crate::telemetry::text::count;
 use crate::telemetry::{self, Step, interrupt};
@@ -31,6 +32,9 @@ pub(super) struct ScanArgs {
     /// Apply, in place, the fixes that pass the build and a rescan
     #[arg(long)]
     fix: bool,
+    /// Also write the findings to this file, as SARIF
+    #[arg(long, value_name = "FILE")]
+    sarif: Option<PathBuf>,
     /// Also list what triage showed to be harmless, with the reasons
     #[arg(long)]
     show_dismissed: bool,
@@ -63,6 +67,12 @@ pub(super) fn run(args: &ScanArgs) -> Result<Exit, Failure> {
     step.finish(&count(found.len(), "finding"));
     unread.extend(unscanned);
 
+    if let Some(file) = &args.sarif {
+        let document = sarif::document(found.iter().map(|it| &it.finding), &unread);
+        fs::write(file, format!("{document:#}\n")).map_err(|cause| {
+            Failure::could_not_run(format!("{} could not be written: {cause}.\nGive --sarif a file in a folder that you can write.", file.display()))
+        })?;
+    }
     let (outcomes, stop) = match args.fix {
         true => fix::apply(&folder, config, &scanner, &tree, &found),
         false => (found.into_iter().map(|it| Outcome::reported(it.finding)).collect(), Ok(())),

@@ -201,6 +201,7 @@ impl Api {
 fn permission_for(method: &Method, path: Option<&str>) -> &'static str {
     match path.and_then(|path| path.split(['/', '?']).nth(1)) {
         Some("pulls" | "issues") => "pull-requests: write",
+        Some("code-scanning") => "security-events: write",
         _ if method == Method::GET => "contents: read",
         _ => "contents: write",
     }

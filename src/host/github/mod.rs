@@ -6,6 +6,7 @@
 mod access;
 mod api;
 mod auth;
+mod code_scanning;
 mod comments;
 mod failure;
 mod pace;
@@ -21,7 +22,7 @@ use std::path::PathBuf;
 use secrecy::SecretString;
 use serde::Deserialize;
 
-use super::{Host, HostError, NewPullRequest, PullRequest, Repository, ReviewComment};
+use super::{Analysis, Host, HostError, NewPullRequest, PullRequest, Repository, ReviewComment};
 use api::Api;
 use pace::{Clock, SystemClock};
 
@@ -74,10 +75,12 @@ impl Host for GitHub {
         struct Found {
             default_branch: String,
             clone_url: String,
+            #[serde(default)]
+            private: bool,
         }
-        let Found { default_branch, clone_url } =
+        let Found { default_branch, clone_url, private } =
             self.api.persist("read the repository", |api| api.get(""))?;
-        Ok(Repository { default_branch, clone_url })
+        Ok(Repository { default_branch, clone_url, is_public: !private })
     }
 
     fn git_token(&self) -> Result<SecretString, HostError> {
@@ -126,6 +129,17 @@ impl Host for GitHub {
     fn ensure_comment(&self, number: u64, marker: &str, body: &str) -> Result<(), HostError> {
         let doing = format!("comment on pull request #{number}");
         self.api.persist(&doing, |api| comments::ensure(api, number, marker, body))
+    }
+
+    fn upload_sarif(
+        &self,
+        branch: &str,
+        commit: &str,
+        sarif: &serde_json::Value,
+    ) -> Result<Analysis, HostError> {
+        self.api.persist("upload to code scanning", |api| {
+            code_scanning::upload(api, branch, commit, sarif)
+        })
     }
 
     fn acknowledge(&self, comment_id: u64) -> Result<(), HostError> {

@@ -31,6 +31,14 @@ pub(crate) struct Change {
     pub new_lines: BTreeSet<usize>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Inputs {
+    Any,
+    /// Plain words and numbers, on which even a fix must keep the results.
+    Ordinary,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Answer {
@@ -72,6 +80,7 @@ impl Workbench {
         module: usize,
         [old, new]: [&Patch; 2],
         changes: &[Change],
+        inputs: Inputs,
     ) -> Result<Answer, JvmError> {
         let kept = self.comparer.take();
         let mut comparer =
@@ -82,7 +91,7 @@ impl Workbench {
         self.compile(old)?.map_err(JvmError::Failed)?;
         let copies = self.copy_classes(&comparer.server.stand.production)?;
         self.compile(new)?.map_err(JvmError::Failed)?;
-        let found = comparer.ask(&copies, changes)?;
+        let found = comparer.ask(&copies, changes, inputs)?;
         self.comparer = Some(comparer);
         Ok(found)
     }
@@ -108,7 +117,12 @@ impl Workbench {
 }
 
 impl Comparer {
-    fn ask(&mut self, old_folders: &[PathBuf], changes: &[Change]) -> Result<Answer, JvmError> {
+    fn ask(
+        &mut self,
+        old_folders: &[PathBuf],
+        changes: &[Change],
+        inputs: Inputs,
+    ) -> Result<Answer, JvmError> {
         let methods = u32::try_from(changes.len()).unwrap_or(u32::MAX);
         let time = TIME_PER_METHOD.saturating_mul(methods).clamp(LEAST_TIME, MOST_TIME);
         let texts = |folders: &[PathBuf]| -> Vec<String> {
@@ -119,6 +133,7 @@ impl Comparer {
             "new": texts(&self.server.stand.production),
             "tests": texts(&self.server.stand.tests),
             "changes": changes,
+            "inputs": inputs,
             "millis": time.as_millis(),
         });
         self.uses += 1;

@@ -173,16 +173,14 @@ impl Layer<'_> {
         let halfway = |end: Instant| end - end.saturating_duration_since(Instant::now()) / 2;
         let deadline =
             self.run.job.operator.deadline.map_or(patience, |end| halfway(end).min(patience));
-        let proven =
-            trial.prove(&proposers, &|_| true, None, Some(deadline)).and_then(|mut sifted| {
-                let validation = (!sifted.accepted.is_empty())
-                    .then(|| trial.validate(&sifted.tree))
-                    .transpose()?;
-                if let Some(edit) = edit {
-                    trial.accept_edit_of_ground(edit, &mut sifted)?;
-                }
-                Ok((sifted, validation.and_then(Result::ok)))
-            });
+        let proven = trial.prove(&proposers, &|_| true, Some(deadline)).and_then(|mut sifted| {
+            let validation =
+                (!sifted.accepted.is_empty()).then(|| trial.validate(&sifted.tree)).transpose()?;
+            if let Some(edit) = edit {
+                trial.accept_edit_of_ground(edit, &mut sifted)?;
+            }
+            Ok((sifted, validation.and_then(Result::ok)))
+        });
         drop(trial);
         formatter
             .iter()

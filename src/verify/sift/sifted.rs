@@ -8,6 +8,7 @@ use crate::verify::Grade;
 pub(crate) struct Verified {
     proposal: Proposal,
     grade: Grade,
+    ordinary_inputs: usize,
 }
 
 impl Verified {
@@ -27,8 +28,17 @@ impl Verified {
         &self.grade
     }
 
+    /// On so many plain inputs, a fix was seen to give the results that the old code gave.
+    pub(crate) fn ordinary_inputs(&self) -> usize {
+        self.ordinary_inputs
+    }
+
+    pub(in crate::verify) fn set_ordinary_inputs(&mut self, inputs: usize) {
+        self.ordinary_inputs = inputs;
+    }
+
     pub(in crate::verify) fn new(proposal: Proposal, grade: Grade) -> Self {
-        Self { proposal, grade }
+        Self { proposal, grade, ordinary_inputs: 0 }
     }
 
     pub(in crate::verify) fn set_grade(&mut self, grade: Grade) {

@@ -8,15 +8,16 @@ mod new_tests;
 mod proving;
 mod testing;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::builder::Ground;
 use super::cold::{Cold, Depth};
 use super::grade::Comparison;
 use super::warm::{Runs, Trouble, Warm};
 use super::{CheckError, Finish, Verdict, Verifier};
-use crate::finding::{Patch, Snapshot};
+use crate::finding::Snapshot;
 use crate::jvm::facts::Output;
 use crate::toolchain::jacoco::Measured;
 pub(crate) use culprits::UNMET_RULE;
@@ -33,8 +34,8 @@ pub(crate) struct Trial<'a> {
     start_output: RefCell<Option<Arc<Output>>>,
     /// The last tree that passed in the worker, and what tests ran of it.
     passed: RefCell<Option<(Snapshot, Runs)>>,
-    /// By the patches that lead to the old and the new tree.
-    compared: RefCell<Vec<([Patch; 2], Comparison)>>,
+    compared: RefCell<Vec<(comparing::Key, Comparison)>>,
+    spent_on_fixes: Cell<Duration>,
 }
 
 /// The full build that a tree passed.
@@ -57,6 +58,7 @@ impl<'a> Trial<'a> {
             start_output: RefCell::default(),
             passed: RefCell::default(),
             compared: RefCell::default(),
+            spent_on_fixes: Cell::default(),
         }
     }
 
@@ -107,6 +109,10 @@ impl<'a> Trial<'a> {
         }
         let judged = self.cold.judge(tree, Depth::Tests, "Measuring coverage")?;
         Ok(judged.coverage.unwrap_or_else(|| Err("it was not measured".to_owned())))
+    }
+
+    pub(super) fn start(&self) -> &Snapshot {
+        self.ground.sources()
     }
 
     fn full_command(&self) -> String {

@@ -8,16 +8,15 @@ use crate::finding::{Finding, Outcome, Proposal, Proposer, Site, Snapshot, Statu
 use crate::telemetry::text::count;
 use crate::verify::check::Culprit;
 use crate::verify::cold::Depth;
-use crate::verify::{Both, Check, CheckError, Grade, Sifted, Verdict, Verified, sift};
+use crate::verify::{Check, CheckError, Grade, Sifted, Verdict, Verified, sift};
 
 impl Trial<'_> {
-    /// Keeps the patches that pass `also` and the tests, and with which the full build passes.
+    /// Keeps the patches that pass the tests, and with which the full build passes.
     /// After `deadline` no patch is tried, but those already proven are still validated.
     pub(crate) fn prove(
         &self,
         proposers: &[&dyn Proposer],
         wanted: &dyn Fn(&Site) -> bool,
-        mut also: Option<&mut dyn Check>,
         deadline: Option<Instant>,
     ) -> Result<Sifted, CheckError> {
         let mut withheld: Vec<Outcome> = Vec::new();
@@ -28,8 +27,7 @@ impl Trial<'_> {
             let sites = withheld.iter().flat_map(|outcome| &outcome.finding.sites);
             let sites: BTreeSet<_> = sites.map(|site| &site.fingerprint).collect();
             let is_open = |site: &Site| wanted(site) && !sites.contains(&site.fingerprint);
-            let also = also.as_mut().map(|check| &mut **check as &mut dyn Check);
-            let mut sifted = self.prove_once(proposers, &is_open, also, deadline)?;
+            let mut sifted = self.prove_once(proposers, &is_open, deadline)?;
             let mut short = self.compare_accepted(&mut sifted)?;
             if short.is_empty() {
                 short = self.short_findings(&sifted)?;
@@ -64,16 +62,10 @@ impl Trial<'_> {
         &self,
         proposers: &[&dyn Proposer],
         wanted: &dyn Fn(&Site) -> bool,
-        mut also: Option<&mut dyn Check>,
         deadline: Option<Instant>,
     ) -> Result<Sifted, CheckError> {
-        let mut sift_at = |depth, wanted: &dyn Fn(&Site) -> bool| {
-            let (start, mut build) =
-                (self.ground.sources(), AtDepth { trial: self, depth, deadline });
-            match &mut also {
-                Some(also) => sift(start, proposers, wanted, &mut Both(*also, &mut build)),
-                None => sift(start, proposers, wanted, &mut build),
-            }
+        let sift_at = |depth, wanted: &dyn Fn(&Site) -> bool| {
+            sift(self.start(), proposers, wanted, &mut AtDepth { trial: self, depth, deadline })
         };
         let mut sifted = sift_at(Depth::Tests, wanted)?;
         let is_retouched = self.finish_patches(&mut sifted);

@@ -3,7 +3,7 @@
 use super::{Trouble, Warm};
 use crate::finding::Snapshot;
 use crate::jvm::JvmError;
-use crate::jvm::explorer::compare::Answer;
+use crate::jvm::explorer::compare::{Answer, Inputs};
 use crate::telemetry::Step;
 use crate::telemetry::text::count;
 use crate::verify::grade::{Comparison, Version, changes};
@@ -13,6 +13,7 @@ impl Warm {
         &mut self,
         old: &Snapshot,
         new: &Snapshot,
+        inputs: Inputs,
     ) -> Result<Comparison, Trouble> {
         let (Ok(old_output), Ok(new_output)) = (self.compile(old)?, self.compile(new)?) else {
             return Ok(could_not("one of them doesn't compile"));
@@ -32,7 +33,7 @@ impl Warm {
         let mut whole = Comparison::Agree { inputs: 0 };
         for (module, changed) in by_module {
             let (changes, files): (Vec<_>, Vec<_>) = changed.into_iter().unzip();
-            let part = match self.workbench.compare(module, patches.each_ref(), &changes) {
+            let part = match self.workbench.compare(module, patches.each_ref(), &changes, inputs) {
                 Ok(answer) => explained(answer, &files),
                 // The worker's other JVMs may be well.
                 Err(JvmError::Failed(why)) => could_not(&why),

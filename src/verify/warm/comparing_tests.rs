@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::Warm;
 use crate::finding::Snapshot;
+use crate::jvm::explorer::compare::Inputs;
 use crate::jvm::tests::project::{Project, default_jdk, ensure_jacoco};
 use crate::toolchain::project_code::{Door, Trust};
 use crate::verify::Comparison;
@@ -52,7 +53,7 @@ public class Till {
   public static void greet() { System.out.println("hello"); opened = 0; }
   public static int bonus(String key) { return Objects.hash(key, key) == 77001 ? 10 : 0; }
   public static java.nio.ByteBuffer packed() { return java.nio.ByteBuffer.allocate(4).putInt(9); }
-  public static Object rounding() { return new java.text.ChoiceFormat("0#none|1#one"); }
+  public static String label(String name) { return "<b>" + name + "</b>"; } public static Object rounding() { return new java.text.ChoiceFormat("0#none|1#one"); }
 }
 class Limits {
   static final int MOST = Integer.parseInt("10");
@@ -60,7 +61,7 @@ class Limits {
 }"#;
 
 /// Each case has the old text, the new one, and a part of what is said of them.
-fn check(cases: &[(&str, &str, &str)]) {
+fn check(inputs: Inputs, cases: &[(&str, &str, &str)]) {
     let (door, mockito) =
         (Door::for_tests(), ["junit:junit:4.13.2", "org.mockito:mockito-core:5.20.0"]);
     ensure_jacoco(&door);
@@ -71,7 +72,7 @@ fn check(cases: &[(&str, &str, &str)]) {
     let mut warm = warm.ok().unwrap();
     let wrong = cases.iter().filter_map(|(old, new, expected)| {
         assert!(TILL.contains(old), "{old}");
-        let said = match warm.compare(&base, &tree(&TILL.replace(old, new))).ok().unwrap() {
+        let said = match warm.compare(&base, &tree(&TILL.replace(old, new)), inputs).ok().unwrap() {
             Comparison::Agree { .. } => "They agree.".to_owned(),
             Comparison::Differ(said) | Comparison::Incomplete(said) => said,
         };
@@ -84,44 +85,65 @@ fn check(cases: &[(&str, &str, &str)]) {
 fn state_exceptions_and_the_order_of_calls_are_compared() {
     let (calls, swapped) =
         (r#"bank.charge(cents); bank.log("paid");"#, r#"bank.log("paid"); bank.charge(cents);"#);
-    check(&[
-        (calls, swapped, "the call sequence[0] was `Bank.charge"),
-        ("total += cents", "total -= cents", "the receiver.total was"),
-        ("slots, 3", "slots, 4", "argument 1 was"),
-        ("opened += 1", "opened += 2", "static state a.Till.opened was `1` and is now `2`"),
-        ("return 7", "return 8", r#"`Till.code("sesame-street")`, the result was `7`"#),
-        ("no entry", "go away", "the exception.message was"),
-        ("n > limit", "n >= limit", "was `false` and is now `true`"),
-    ]);
+    check(
+        Inputs::Any,
+        &[
+            (calls, swapped, "the call sequence[0] was `Bank.charge"),
+            ("total += cents", "total -= cents", "the receiver.total was"),
+            ("slots, 3", "slots, 4", "argument 1 was"),
+            ("opened += 1", "opened += 2", "static state a.Till.opened was `1` and is now `2`"),
+            ("return 7", "return 8", r#"`Till.code("sesame-street")`, the result was `7`"#),
+            ("no entry", "go away", "the exception.message was"),
+            ("n > limit", "n >= limit", "was `false` and is now `true`"),
+        ],
+    );
 }
 
 #[test]
 #[ignore = "slow: run by scripts/test --full"]
 fn what_varies_or_is_renamed_is_no_difference_and_guards_hold() {
-    check(&[
-        ("cents * 2", "cents + cents", "They agree."),
-        ("cents * 2", "cents * 3", "the result[4] was"),
-        ("total", "takings", "They agree."),
-        ("n > 0", "n >= 0", "is now `never ending`"),
-        ("opened += 1;", "opened += 1; System.exit(1);", "System.exit"),
-        ("return 1;", "return 2;", "No generated input reaches `Till.java:31`."),
-    ]);
+    check(
+        Inputs::Any,
+        &[
+            ("cents * 2", "cents + cents", "They agree."),
+            ("cents * 2", "cents * 3", "the result[4] was"),
+            ("total", "takings", "They agree."),
+            ("n > 0", "n >= 0", "is now `never ending`"),
+            ("opened += 1;", "opened += 1; System.exit(1);", "System.exit"),
+            ("return 1;", "return 2;", "No generated input reaches `Till.java:31`."),
+        ],
+    );
 }
 
 #[test]
 #[ignore = "slow: run by scripts/test --full"]
 fn what_is_hard_to_see_is_a_difference_or_earns_no_proof() {
-    check(&[
-        (r#""sum""#, r#""all""#, "the written text"),
-        ("from.charge(5)", "to.charge(5)", "Bank#2.charge"),
-        (r#""first""#, r#""last""#, "the call sequence[0].arguments[0]"),
-        ("n <= 0 ?", "n == 0 ?", "running out of stack"),
-        ("- born", "- born + 1", "the result was"),
-        ("nextInt(1000)", "nextInt(1000) + 1", "differs from run to run"),
-        (r#"System.out.println("hello");"#, "", "the printed text"),
-        ("? 10 : 0", "? 20 : 0", "one branch of"),
-        ("putInt(9)", "putInt(8)", "the result.array()"),
-        ("1#one", "1#two", "No generated input reaches"),
-        (r#"parseInt("10")"#, r#"parseInt("11")"#, "No generated input reaches"),
-    ]);
+    check(
+        Inputs::Any,
+        &[
+            (r#""sum""#, r#""all""#, "the written text"),
+            ("from.charge(5)", "to.charge(5)", "Bank#2.charge"),
+            (r#""first""#, r#""last""#, "the call sequence[0].arguments[0]"),
+            ("n <= 0 ?", "n == 0 ?", "running out of stack"),
+            ("- born", "- born + 1", "the result was"),
+            ("nextInt(1000)", "nextInt(1000) + 1", "differs from run to run"),
+            (r#"System.out.println("hello");"#, "", "the printed text"),
+            ("? 10 : 0", "? 20 : 0", "one branch of"),
+            ("putInt(9)", "putInt(8)", "the result.array()"),
+            ("1#one", "1#two", "No generated input reaches"),
+            (r#"parseInt("10")"#, r#"parseInt("11")"#, "No generated input reaches"),
+        ],
+    );
+}
+
+#[test]
+fn a_fix_may_change_what_odd_inputs_give_but_not_what_plain_ones_do() {
+    check(
+        Inputs::Ordinary,
+        &[
+            ("+ name +", r#"+ name.replace("<", "&lt;") +"#, "They agree."),
+            ("+ name +", r#"+ name.replace("a", "") +"#, "the result was"),
+            ("bank.charge(cents);", "bank.charge(cents + 1);", "no ordinary input has a result"),
+        ],
+    );
 }

@@ -3,6 +3,7 @@
 mod access;
 mod command;
 mod decisions;
+mod disclosure;
 mod example;
 mod fork;
 mod triggers;

@@ -24,7 +24,9 @@ public final class CompareServer {
   private static Object answer(Request request) {
     try {
       long millis = request.number("millis");
-      return new Comparison(edition(request, "old"), edition(request, "new"), millis).answer();
+      boolean isOfFix = request.text("inputs").equals("ordinary");
+      return new Comparison(edition(request, "old"), edition(request, "new"), millis, isOfFix)
+          .answer();
     } catch (RuntimeException | Error failure) {
       return Comparison.failed(
           failure + " at " + Arrays.stream(failure.getStackTrace()).findFirst().orElse(null));

@@ -32,11 +32,17 @@ final class Comparison {
   /** So much longer it tries while a changed line is not reached. */
   private static final int PERSISTENCE = 6;
 
+  private static final int QUIET_RUNS_OF_A_FIX = 1500;
+
   private static final int HEAVIEST = 600;
 
   private final Edition older;
   private final Edition newer;
   private final long deadline;
+
+  /** Then only {@link Ordinary} inputs count, and they need not reach every changed line. */
+  private final boolean isOfFix;
+
   private final Random random = new Random(1);
   private final Judge judge;
   private final List<Frontier> frontiers = new ArrayList<>();
@@ -55,13 +61,14 @@ final class Comparison {
   /** Then a difference in it would not show. */
   private boolean isResultOfChangeRandom;
 
-  Comparison(Edition older, Edition newer, long millis) {
+  Comparison(Edition older, Edition newer, long millis, boolean isOfFix) {
+    this.isOfFix = isOfFix;
     this.older = older;
     this.newer = newer;
     deadline = System.nanoTime() + millis * 1_000_000;
     older.prints |= newer.prints;
     newer.prints |= older.prints;
-    judge = new Judge(older, newer);
+    judge = new Judge(older, newer, isOfFix);
     scouting = new Realm(older.program.freshLoader());
     frontiers.add(new Frontier(older, random));
     frontiers.add(new Frontier(newer, random));
@@ -81,7 +88,8 @@ final class Comparison {
     }
     older.changed.forEach(this::addEntries);
     int enough = QUIET_RUNS + QUIET_RUNS_PER_CHANGE * entries.size();
-    for (; !entries.isEmpty() && quiet < enough * PERSISTENCE && hasTime(); quiet++) {
+    int most = isOfFix ? QUIET_RUNS_OF_A_FIX : enough * PERSISTENCE;
+    for (; !entries.isEmpty() && quiet < most && hasTime(); quiet++) {
       if (quiet == enough && older.unreached() == null && newer.unreached() == null) {
         break;
       }
@@ -95,6 +103,11 @@ final class Comparison {
   }
 
   private Map<String, Object> withoutDifference() {
+    if (isOfFix) {
+      return agreed.isEmpty() || isResultOfChangeRandom
+          ? failed("no ordinary input has a result to compare")
+          : Json.object("kind", "agree", "inputs", agreed.size());
+    }
     for (Edition edition : Arrays.asList(newer, older)) {
       Goal goal = edition.unreached();
       if (goal != null) {
@@ -174,10 +187,15 @@ final class Comparison {
       run.perform();
       inputs.generator.learn(run, run.reachedAct() && random.nextInt(32) == 0);
       inputs.generator.dice.returned.add(run.peek(plan.act));
-      return older.trace.stop() == null ? new Candidate(inputs, inputs.settle(run)) : null;
+      Plan settled = older.trace.stop() == null ? inputs.settle(run) : null;
+      return settled == null || !isWanted(settled) ? null : new Candidate(inputs, settled);
     } catch (Abort | LinkageError | TypeNotPresentException unusableType) {
       return null;
     }
+  }
+
+  private boolean isWanted(Plan plan) {
+    return !isOfFix || Ordinary.isInput(plan);
   }
 
   private Difference compare(Candidate candidate) {
@@ -217,6 +235,7 @@ final class Comparison {
       for (Value simpler : value == plan.act ? Collections.<Value>emptyList() : value.simpler()) {
         Plan smaller = plan.replace(value, simpler);
         if (smaller.weight() < plan.weight()
+            && isWanted(smaller)
             && judge.suspect(smaller).stream().anyMatch(it -> it.path.equals(path))) {
           return smaller;
         }

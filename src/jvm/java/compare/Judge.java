@@ -28,6 +28,7 @@ final class Judge {
 
   private final Edition older;
   private final Edition newer;
+  private final boolean isOfFix;
 
   /** The places that vary in the old code, by the kind of run. */
   private final Map<Object, Set<String>> noise = new HashMap<>();
@@ -35,7 +36,8 @@ final class Judge {
   private Stage before;
   private Stage after;
 
-  Judge(Edition older, Edition newer) {
+  Judge(Edition older, Edition newer, boolean isOfFix) {
+    this.isOfFix = isOfFix;
     this.older = older;
     this.newer = newer;
     startOver();
@@ -57,7 +59,7 @@ final class Judge {
       return new ArrayList<>();
     }
     hasEnded = !after.wasStopped;
-    wasCompared = hasEnded && !before.gaveOpaque;
+    wasCompared = hasEnded && !before.gaveOpaque && (!isOfFix || Ordinary.areComparable(old, now));
     List<Difference> found = differences(old, now);
     found.removeIf(it -> isAmong(it, varying));
     return found;
@@ -112,9 +114,14 @@ final class Judge {
     return Arrays.asList(plan == null ? null : plan.act.signature.member, path);
   }
 
-  private static List<Difference> differences(Picture old, Picture now) {
+  private List<Difference> differences(Picture old, Picture now) {
     List<Difference> found = new ArrayList<>();
-    if (old.text.equals(now.text)) {
+    if (isOfFix) {
+      if (Ordinary.areComparable(old, now)) {
+        old.differences(now, "", found::add);
+        found.removeIf(Ordinary::mayDiffer);
+      }
+    } else if (old.text.equals(now.text)) {
       old.differences(now, "", found::add);
     } else {
       String before = old.parts.isEmpty() ? old.text : old.parts.get(0).shown(2);

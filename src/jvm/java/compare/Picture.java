@@ -36,6 +36,11 @@ final class Picture {
     return this;
   }
 
+  /** Null if it has none of that name. */
+  Picture part(String name) {
+    return names.contains(name) ? parts.get(names.indexOf(name)) : null;
+  }
+
   /** It is shown after the text, but not compared. */
   Picture showing(Picture more) {
     detail = more;

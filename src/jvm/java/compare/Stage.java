@@ -20,6 +20,8 @@ import java.util.regex.Pattern;
 final class Stage {
   static final long STEPS = 100_000;
   static final String RESULT = "the result";
+  static final String CALLS = "the call sequence";
+  static final String PRINTED = "the printed text";
   static final String WAY_OF_ENDING = "the outcome";
 
   private static final String OUTCOME = "an outcome";
@@ -114,7 +116,7 @@ final class Stage {
     Picture outcome = new Picture(OUTCOME);
     outcome.add(WAY_OF_ENDING, new Picture(returns ? "returns" : "throws").showing(result));
     outcome.add(returns ? RESULT : "the exception", result);
-    outcome.add("the call sequence", sequence(calls));
+    outcome.add(CALLS, sequence(calls));
     for (int i = 0; i < plan.act.parts.size(); i++) {
       Value part = plan.act.parts.get(i);
       if (run.has(part) && !part.isConstant()) {
@@ -125,7 +127,7 @@ final class Stage {
     List<Object> made = new ArrayList<>();
     plan.values().forEach(value -> made.add(run.peek(value)));
     outcome.add("the written text", camera.of(Streams.written(made)));
-    outcome.add("the printed text", edition.prints ? camera.of(printed) : Picture.UNSEEN);
+    outcome.add(PRINTED, edition.prints ? camera.of(printed) : Picture.UNSEEN);
     return outcome;
   }
 
@@ -139,7 +141,7 @@ final class Stage {
     return call;
   }
 
-  private static Picture sequence(List<Picture> calls) {
+  static Picture sequence(List<Picture> calls) {
     Picture sequence = new Picture(calls.size() + (calls.size() == 1 ? " call" : " calls"));
     calls.forEach(call -> sequence.add("[" + sequence.parts.size() + "]", call));
     return sequence;

@@ -11,7 +11,7 @@ use super::description::Operation;
 use super::published::overlay;
 use super::server::header;
 use super::state::{Access, State, user_json};
-use super::{APP, APP_ID, REPOSITORY, conversation, pulls, reviews};
+use super::{APP, APP_ID, REPOSITORY, code_scanning, conversation, pulls, reviews};
 
 const INSTALLATION: u64 = 99;
 
@@ -106,6 +106,8 @@ fn dispatch(state: &mut State, call: &Call<'_>) -> Outcome {
         "apps/get-repo-installation" => Ok((200, json!({ "id": INSTALLATION }))),
         "apps/create-installation-access-token" => mint(state, call),
         "git/create-ref" => create_ref(state, call),
+        "code-scanning/upload-sarif" => code_scanning::upload(state, call),
+        "code-scanning/get-sarif" => Ok((200, json!({ "processing_status": "complete" }))),
         "pulls/list" => Ok((200, pulls::list(state, call))),
         "pulls/create" => pulls::create(state, call),
         "pulls/get" => pulls::get(state, call),

@@ -6,6 +6,7 @@
 //! The client's unit tests include this folder too, so it uses nothing from the crate around it.
 
 mod api;
+mod code_scanning;
 mod conversation;
 mod description;
 mod events;
@@ -137,6 +138,11 @@ impl StandIn {
         self.state().roles.insert(login.to_owned(), role);
     }
 
+    /// At first it is private.
+    pub fn make_public(&self) {
+        self.state().is_private = false;
+    }
+
     pub fn expire_tokens(&self) {
         self.state().tokens.clear();
     }
@@ -176,6 +182,10 @@ impl StandIn {
     #[track_caller]
     pub fn pull_request(&self, number: u64) -> PullRequest {
         self.state().pull(number).expect("the pull request exists").clone()
+    }
+
+    pub fn sarif_uploads(&self) -> Vec<code_scanning::Upload> {
+        self.state().uploads.clone()
     }
 
     pub fn requests(&self) -> Vec<Request> {

@@ -119,6 +119,8 @@ pub(super) struct State {
     pub app_key: Option<Vec<u8>>,
     pub roles: BTreeMap<String, &'static str>,
     pub pulls: Vec<PullRequest>,
+    pub is_private: bool,
+    pub uploads: Vec<super::code_scanning::Upload>,
     pub pushes: Vec<Push>,
     pub faults: Vec<(String, Fault)>,
     pub requests: Vec<Request>,
@@ -139,6 +141,8 @@ impl State {
             app_key: None,
             roles: BTreeMap::from([(MAINTAINER.to_owned(), "write")]),
             pulls: Vec::new(),
+            is_private: true,
+            uploads: Vec::new(),
             pushes: Vec::new(),
             faults: Vec::new(),
             requests: Vec::new(),
@@ -186,7 +190,7 @@ impl State {
     pub(super) fn repository_json(&self) -> Value {
         let (owner, name) = REPOSITORY.split_once('/').expect("the name has two parts");
         json!({
-            "id": 7, "name": name, "full_name": REPOSITORY, "private": true, "fork": false,
+            "id": 7, "name": name, "full_name": REPOSITORY, "private": self.is_private, "fork": false,
             "owner": { "login": owner, "type": "Organization" }, "default_branch": "main",
             "html_url": format!("{}/{REPOSITORY}", self.url), "clone_url": self.clone_url(),
         })

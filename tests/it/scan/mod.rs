@@ -1,6 +1,8 @@
 //! `burnish scan`, with real Semgrep and a real JDK. Each test scans many files in one launch.
 
-use std::collections::BTreeSet;
+mod patterns;
+mod samples;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -34,7 +36,7 @@ class NAME {
 
 fn scan(project: &Path, flags: &[&str]) -> Ran {
     ensure_tools();
-    Ran::of(burnish().arg("scan").arg(project).args(flags))
+    Ran::of(burnish().arg("scan").arg(project).arg("--no-model").args(flags))
 }
 
 fn cases(name: &str) -> PathBuf {
@@ -53,53 +55,8 @@ fn rows(list: &Value, keys: &[&str]) -> Vec<String> {
     list.as_array().expect("it is a list").iter().map(row).collect()
 }
 
-/// Copies samples into `project`, and gives the rows that their comments expect.
-fn samples(project: &Path, names: &[&str]) -> Vec<String> {
-    let mut expected = Vec::new();
-    for name in names {
-        let text = read(cases("scan").join(name));
-        write(project, name, &text);
-        for (line, number) in text.lines().zip(1..) {
-            for (mark, status) in [("// finding: ", "reported"), ("// fixed: ", "accepted")] {
-                let rule = line.split_once(mark).map(|(_, rule)| rule);
-                expected.extend(rule.map(|rule| format!("{name} {number} {rule} {status}")));
-            }
-        }
-    }
-    expected
-}
-
 #[test]
-fn reports_each_flaw_once_and_no_near_miss() {
-    let project = tempdir().unwrap();
-    let expected = samples(project.path(), &["Crypto.java", "Injection.java"]);
-    let report = scan(project.path(), &["--json"]).exits(1).json();
-    assert_eq!(rows(&report["findings"], &["path", "line", "rule", "status"]), expected);
-    assert_eq!(report["unread"], Value::Array(vec![]));
-}
-
-#[test]
-fn fixes_what_it_is_sure_of_and_explains_the_rest() {
-    let project = tempdir().unwrap();
-    let names = ["Streams.java", "Xml.java"];
-    let expected = samples(project.path(), &names);
-    let patched = || names.map(|name| read(project.path().join(name))).concat();
-
-    let first = scan(project.path(), &["--fix", "--json"]).exits(1).json();
-    assert_eq!(rows(&first["findings"], &["path", "line", "rule", "status"]), expected);
-    let once = patched();
-    insta::assert_snapshot!(once);
-
-    // What is left keeps its id and its reason, though its lines have moved.
-    let second = scan(project.path(), &["--fix", "--json"]).exits(1).json();
-    let mut left = rows(&first["findings"], &["id", "status", "reason"]);
-    left.retain(|row| !row.ends_with("accepted null"));
-    assert_eq!(rows(&second["findings"], &["id", "status", "reason"]), left);
-    assert_eq!(patched(), once);
-}
-
-#[test]
-fn flawed_programs_still_work_and_the_patched_ones_are_safe() {
+fn flawed_programs_still_work_and_those_that_can_be_patched_are_safe() {
     let (project, work) = (tempdir().unwrap(), tempdir().unwrap());
     let mut programs = Vec::new();
     for case in fs::read_dir(cases("security")).unwrap().map(|entry| entry.unwrap().path()) {
@@ -111,15 +68,11 @@ fn flawed_programs_still_work_and_the_patched_ones_are_safe() {
                 write(root.path(), &format!("{package}/{file}"), text);
             }
             let app = project.path().join(&package).join("App.java");
-            programs.push((read(&app), app, package));
+            programs.push((read(case.join("expect.txt")).trim() == "fix", app, package));
         }
     }
-    scan(project.path(), &["--fix", "--no-model"]).exits(1);
-
-    programs.retain(|(before, app, _)| *before != read(app));
-    let patched: BTreeSet<&str> = programs.iter().map(|(.., package)| package.as_str()).collect();
-    let expected = ["resource_reader_early_return", "xxe_dom", "xxe_dom_own_doctype", "xxe_sax"];
-    assert_eq!(patched, expected.into());
+    let report = scan(project.path(), &["--fix", "--json"]).exits(1).json();
+    assert_eq!(report["semgrep_launches"], 2);
 
     let mut javac = Command::new("javac");
     javac.current_dir(work.path()).args(["-encoding", "UTF-8", "-d", "."]);
@@ -127,10 +80,12 @@ fn flawed_programs_still_work_and_the_patched_ones_are_safe() {
         javac.arg(app).arg(format!("{package}/Check.java"));
     }
     Ran::of(&mut javac).exits(0);
-    for package in patched {
+    for (needs_fix, _, package) in programs {
         let mut java = Command::new("java");
         java.current_dir(work.path()).args(["-cp", ".", &format!("{package}.Check")]);
-        assert_eq!(Ran::of(&mut java).exits(0).stdout, "works=true\nsafe=true\n", "{package}");
+        let expected = if needs_fix { "works=true\nsafe=true\n" } else { "works=true\n" };
+        let said = Ran::of(&mut java).exits(0).stdout;
+        assert!(said.starts_with(expected), "{package}: {said}");
     }
 }
 
@@ -170,7 +125,7 @@ fn a_fix_follows_how_the_file_was_saved() {
 fn only_our_own_configuration_hides_a_file() {
     let project = tempdir().unwrap();
     let root = project.path();
-    let hidden_by_default = ["src/a/build/A.java", "src/a/test/A.java", "src/a/vendor/A.java"];
+    let hidden_by_default = ["src/a/build/A.java", "src/a/vendor/A.java"];
     for path in hidden_by_default.iter().chain(&["generated/A.java"]) {
         write(root, path, LEAK);
     }
