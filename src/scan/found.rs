@@ -62,6 +62,11 @@ impl Found {
     pub(crate) fn site(&self) -> &Site {
         &self.finding.sites[0]
     }
+
+    /// Whether a scanner that Burnish runs can show it to be gone. If not, no patch can be proven.
+    pub(crate) fn can_be_rescanned(&self) -> bool {
+        self.ours.is_some()
+    }
 }
 
 /// The user's code as part of a message: on one short line, between backticks.
