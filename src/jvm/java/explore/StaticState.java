@@ -137,7 +137,9 @@ final class StaticState {
           }
         } else if (!isPlain && contents.of(value) != slot.content) {
           if (slot.wasEmpty && !registers(plan) && Mocks.calls(run) > 0) {
-            kept.add(slot);
+            // Which test's mocks fill such a cache would depend on the order of the tests.
+            ((Map<?, ?>) value).clear();
+            change = Change.UNDONE;
             continue;
           }
           if (value == null
@@ -166,9 +168,6 @@ final class StaticState {
   void forget() {
     for (Slot slot : kept) {
       try {
-        if (slot.wasEmpty) {
-          ((Map<?, ?>) slot.value).clear();
-        }
         if (slot.field.get(null) != slot.value) {
           slot.field.set(null, slot.value);
         }
