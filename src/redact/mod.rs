@@ -9,7 +9,7 @@ mod secret;
 mod tests;
 mod vault;
 
-pub(crate) use detect::pattern;
+pub(crate) use detect::{is_secret_value, pattern};
 pub(crate) use document::{for_document, for_log, remember};
 pub(crate) use known::Known;
 pub(crate) use marker::{added_marker, alike};

@@ -35,6 +35,12 @@ pub(super) fn credentials(text: &str) -> Vec<Secret> {
     merged(detectors.iter().flat_map(|find| find(text)).collect())
 }
 
+/// Whether `value` is a secret under this name. Without a name, it stands where a password does.
+pub(crate) fn is_secret_value(name: Option<&str>, value: &str) -> bool {
+    let name = name.map_or_else(|| Some(names::Name::password()), names::Name::of_secret);
+    name.is_some_and(|name| values::secret(value, 0..value.len(), &name).is_some())
+}
+
 pub(crate) fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
 }
