@@ -9,6 +9,8 @@ pub(crate) struct Scan {
     pub tests: bool,
     /// The most findings on one branch.
     pub patch_limit: usize,
+    /// How many patches a model may try for one finding.
+    pub repair_tries: u8,
     /// Whether anyone can read the repository. `None` asks the host.
     pub public: Option<bool>,
     pub vulnerabilities: Vulnerabilities,
@@ -27,6 +29,7 @@ impl Default for Scan {
         Self {
             tests: false,
             patch_limit: 20,
+            repair_tries: 3,
             public: None,
             vulnerabilities: Vulnerabilities::PullRequest,
         }

@@ -81,8 +81,21 @@ pub(crate) enum ModelError {
 
 impl ModelError {
     /// Whether another model might do better with the same task.
-    pub(super) fn is_about_the_answer(&self) -> bool {
+    pub(crate) fn is_about_the_answer(&self) -> bool {
         matches!(self, Self::AnswerCut { .. } | Self::Refused { .. } | Self::Unusable { .. })
+    }
+
+    /// Whether the next task would fare no better.
+    pub(crate) fn ends_all_tasks(&self) -> bool {
+        // The door itself gives up on a server that keeps failing.
+        !self.is_about_the_answer()
+            && !matches!(
+                self,
+                Self::PromptTooLong { .. }
+                    | Self::Blocked { .. }
+                    | Self::Failed { .. }
+                    | Self::TimedOut { .. }
+            )
     }
 
     /// Whether no model at all will be asked about this task.

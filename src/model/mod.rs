@@ -34,7 +34,7 @@ mod written_call;
 
 pub(crate) use briefing::Briefing;
 pub(crate) use budget::Tally;
-pub(crate) use context::tools::{ReadSourceCode, SearchSymbols};
+pub(crate) use context::tools::{Lines, ReadSourceCode, SearchSymbols};
 pub(crate) use context::{Repository, Subject};
 pub(crate) use error::ModelError;
 pub(crate) use examine::{Examination, Examined, examine, examine_docs};
@@ -46,5 +46,5 @@ pub(crate) use repair::{Effort, Objection};
 pub(crate) use settings::{Api, Cloud, DocsServer, Endpoint, Reasoning, Role, Settings};
 pub(crate) use skills::Skills;
 pub(crate) use task::{Answered, Task};
-pub(crate) use tool::Tools;
+pub(crate) use tool::{Tool, Tools};
 pub(crate) use tool_loop::Stop;

@@ -53,6 +53,15 @@ pub(crate) const WRITE_TESTS: Purpose<Code> = Purpose::new(How {
     answer_tokens: 2048,
 });
 
+pub(crate) const REPAIR: Purpose<Json<Conclusion>> = Purpose::new(How {
+    skill: "repair-finding",
+    role: Role::Solid,
+    temperature: 0.0,
+    reasoning: Reasoning::Low,
+    streams: true,
+    answer_tokens: 2048,
+});
+
 pub(crate) const PROBE: Purpose<Json<Summary>> = Purpose::new(How {
     skill: "probe",
     role: Role::Doc,
@@ -71,6 +80,22 @@ pub(crate) struct Summary {
         expect(dead_code, reason = "`doctor` only asks whether the answer fits")
     )]
     pub sentence: String,
+}
+
+/// Why no patch is proposed.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Conclusion {
+    #[schemars(length(min = 10, max = 600))]
+    pub reasons: String,
+    pub verdict: Opinion,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Opinion {
+    FalseFinding,
+    NoSafeFix,
 }
 
 impl<A> Purpose<A> {

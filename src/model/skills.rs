@@ -7,9 +7,10 @@ use serde::Deserialize;
 use crate::config::did_you_mean;
 
 const RULES: &str = include_str!("../../skills/RULES.md");
-const EMBEDDED: [(&str, &str); 4] = [
+const EMBEDDED: [(&str, &str); 5] = [
     ("answer-question", include_str!("../../skills/answer-question/SKILL.md")),
     ("probe", include_str!("../../skills/probe/SKILL.md")),
+    ("repair-finding", include_str!("../../skills/repair-finding/SKILL.md")),
     ("rewrite-code", include_str!("../../skills/rewrite-code/SKILL.md")),
     ("write-tests", include_str!("../../skills/write-tests/SKILL.md")),
 ];

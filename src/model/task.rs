@@ -1,5 +1,7 @@
 //! Asks for answers.
 
+use std::time::Instant;
+
 use super::answer::Answer;
 use super::backend::Message;
 use super::conversation::{Conversation, Rejected};
@@ -26,7 +28,28 @@ pub(crate) struct Answered<A> {
     pub tokens_per_second: Option<f64>,
 }
 
+/// What came of one conversation, beside what its tools did.
+pub(crate) struct Attempt<A> {
+    /// Or what is wrong with it, as a clause.
+    pub answer: Result<A, String>,
+    pub model: String,
+    pub cautions: Vec<Caution>,
+}
+
 impl Models {
+    /// One conversation, in which nothing is sent back.
+    pub(crate) fn attempt<A: Answer>(
+        &self,
+        task: &Task<'_, A>,
+        deadline: Option<Instant>,
+    ) -> Result<Attempt<A>, ModelError> {
+        let seat = self.seat(task.purpose.how.role)?;
+        let opened = Conversation::open(self, &seat, task, None, &[])?;
+        let said = Conversation { deadline, ..opened }.conclude(&mut |_| {})?;
+        let answer = said.answered.map(|it| it.answer).map_err(|it| said.screen.prose(&it));
+        Ok(Attempt { answer, model: seat.model.clone(), cautions: said.cautions })
+    }
+
     /// `on_piece` may get the start of the answer, as prose. An answer in the wrong form is sent
     /// back once.
     pub(crate) fn ask<A: Answer>(

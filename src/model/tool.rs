@@ -25,6 +25,7 @@ type Run<'a> = dyn Fn(Value) -> Result<Vec<Data>, String> + Sync + 'a;
 pub(crate) struct Tools<'a> {
     specs: Vec<ToolSpec>,
     runs: Vec<Box<Run<'a>>>,
+    is_done: Option<Box<dyn Fn() -> bool + Sync + 'a>>,
 }
 
 impl<'a> Tools<'a> {
@@ -36,6 +37,19 @@ impl<'a> Tools<'a> {
             tool.call(arguments.map_err(|cause| format!("The arguments are wrong: {cause}."))?)
         }));
         self
+    }
+
+    /// For a task whose work is handed in through a tool. Once `is_done`, no answer is asked for.
+    pub(crate) fn until(self, is_done: impl Fn() -> bool + Sync + 'a) -> Self {
+        Self { is_done: Some(Box::new(is_done)), ..self }
+    }
+
+    pub(super) fn take_the_work(&self) -> bool {
+        self.is_done.is_some()
+    }
+
+    pub(super) fn are_done(&self) -> bool {
+        self.is_done.as_ref().is_some_and(|is_done| is_done())
     }
 
     pub(super) fn specs(&self) -> &[ToolSpec] {

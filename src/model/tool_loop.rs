@@ -78,6 +78,9 @@ impl<A: Answer> Conversation<'_, A> {
             };
             on_piece(Piece::Restart);
             self.take_step(reply);
+            if self.task.tools.are_done() {
+                return Ok(Some(Reply::default()));
+            }
         }
         Ok(None)
     }
@@ -118,7 +121,10 @@ impl<A: Answer> Conversation<'_, A> {
         let specs = self.task.tools.specs();
         let (messages, schema) = (self.plain_messages(false), choice_schema(specs));
         let system = format!("{}\n\n{}", self.system, offer(specs));
-        let how = How { streams: false, answer_tokens: TOKENS_OF_A_CHOICE, ..self.how() };
+        let how = match self.task.tools.take_the_work() {
+            true => self.how(),
+            false => How { streams: false, answer_tokens: TOKENS_OF_A_CHOICE, ..self.how() },
+        };
         let outgoing =
             Outgoing { how, system: &system, schema: Some(&schema), ..self.outgoing(&messages) };
         let reply = match self.reply_to(outgoing, &mut |_| {}) {

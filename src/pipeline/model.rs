@@ -9,9 +9,10 @@ use super::{Family, Job, Run, RunError, asking, setting};
 use crate::coverage::Assistant;
 use crate::finding::Snapshot;
 use crate::git::CommitId;
-use crate::java::text_of;
+use crate::java::{Setting, text_of};
 use crate::model::{Api, Briefing, Models, Repository, Role, Settings, Skills, Tally};
 use crate::redact::Known;
+use crate::scan::Agent;
 use crate::telemetry::{interrupt, note};
 use crate::toolchain::data_dir;
 use crate::verify::Suite;
@@ -34,6 +35,13 @@ pub(crate) struct ModelReport {
     /// All of it but the tally, for people.
     #[serde(skip)]
     pub line: String,
+}
+
+impl ModelChoice {
+    /// For a command that works in place. It says whether there is a model.
+    pub(crate) fn connect(&self) -> Result<Option<Models>, RunError> {
+        Ok(Connected::to(Some(self))?.0.ok())
+    }
 }
 
 /// A run's models, or why it has none.
@@ -108,6 +116,21 @@ impl Connected {
 }
 
 impl Run<'_> {
+    /// The models, and `sources` as they may see them, if one `is_wanted` and can write patches.
+    pub(super) fn for_repairs(
+        &self,
+        sources: &Snapshot,
+        is_wanted: bool,
+    ) -> Result<Option<(&Models, Repository)>, RunError> {
+        let models = self.models.0.as_ref().ok();
+        let Some(models) = models.filter(|it| is_wanted && Agent::has_a_model(it)) else {
+            return Ok(None);
+        };
+        let files = with_text_files(self.job, self.job.base.commit, sources)?;
+        let level = self.config.java.map_or(asking::LEVEL_WHEN_UNKNOWN, |level| level.0);
+        Ok(Some((models, Repository::new(files, level, Setting::default()))))
+    }
+
     /// `work` gets one if the run has a model for tests. It knows the project as at `commit`.
     pub(super) fn with_assistant<T>(
         &self,

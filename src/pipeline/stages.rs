@@ -7,7 +7,7 @@ use crate::config::Vulnerabilities;
 use crate::finding::{Finding, Outcome, Proposer, Site, Status};
 use crate::review::Lane;
 use crate::rules::Engine;
-use crate::scan::{Patching, Scanner};
+use crate::scan::{Agent, Patching, Scanner};
 use crate::telemetry::text::count;
 use crate::telemetry::{Step, note};
 use crate::verify::{ByBuild, Ground, Sifted, Trial};
@@ -79,9 +79,16 @@ pub(super) fn prove<'t>(
             }
             let room = run.config.scan.patch_limit.saturating_sub(candidates.on_the_branch());
             let patching = Patching { scanner, tree, room };
-            let (remedies, left) = patching.remedies(open);
-            report.outcomes.extend(left);
-            Ok(patching.prove(&remedies, &ByBuild { trial, deadline })?)
+            let mut work = patching.workload(open);
+            report.outcomes.append(&mut work.settled);
+            let helper = run.for_repairs(tree, work.wants_a_model())?;
+            let suite = run.verifier.suite();
+            let may_edit =
+                |path: &str| candidates.in_scope(path) && suite.why_unprovable(path).is_none();
+            let agent = helper
+                .as_ref()
+                .map(|(models, repository)| Agent::new(models, repository, &may_edit, deadline));
+            Ok(patching.prove(work, agent.as_ref(), &ByBuild { trial, deadline })?)
         }
     }
 }

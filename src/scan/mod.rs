@@ -5,6 +5,7 @@
 
 #![allow(dead_code)]
 
+mod agent;
 mod anchor;
 mod catalogue;
 mod code;
@@ -24,7 +25,9 @@ mod system;
 mod testing;
 mod triage;
 mod web;
+mod workload;
 
+pub(crate) use agent::Agent;
 pub(crate) use found::{Found, Scan};
 pub(crate) use patching::Patching;
 pub(crate) use scanner::Scanner;

@@ -1,14 +1,15 @@
 //! Takes findings to proven patches, with no more than two further launches of Semgrep.
 //!
 //! One launch screens every patch before any build. The other is only needed if the build, by
-//! dropping a patch, or the formatter has led to texts that the first did not see.
+//! dropping a patch, the formatter or a model's second try has led to texts that the first did not see.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use super::agent::Agent;
 use super::fixer::MOVED;
 use super::found::Found;
 use super::scanner::Scanner;
+use super::workload::{Remedy, Workload};
 use crate::finding::{Finding, Fingerprint, Outcome, Patch, Proposer, Site, Snapshot, Status};
 use crate::telemetry::Step;
 use crate::telemetry::text::count;
@@ -25,56 +26,43 @@ pub(crate) struct Patching<'a> {
     pub room: usize,
 }
 
-/// A finding with something that can patch it.
-pub(crate) struct Remedy<'a> {
-    pub(super) found: &'a Found,
-    pub(super) proposer: Box<dyn Proposer + 'a>,
-}
-
 /// A patch that is applied on top of those before it.
 type Link<'a> = (&'a Found, Patch);
 
-impl Remedy<'_> {
-    pub(crate) fn found(&self) -> &Found {
-        self.found
-    }
-}
-
 impl<'a> Patching<'a> {
-    /// The fixes that the rules have, and what is said of the other findings. It starts nothing.
-    pub(crate) fn remedies(
-        &self,
-        found: impl IntoIterator<Item = &'a Found>,
-    ) -> (Vec<Remedy<'a>>, Vec<Outcome>) {
-        let mut found: Vec<&Found> = found.into_iter().collect();
-        found.sort_by_key(|it| Reverse(it.finding.flaw.as_ref().map(|flaw| flaw.severity)));
-        let (mut remedies, mut left) = (Vec::new(), Vec::new());
-        for found in found {
-            let not_applied =
-                |status, reason: &str| Outcome::not_applied(found.finding.clone(), status, reason);
-            match self.scanner.fixer(self.tree, found) {
-                Ok(_) if remedies.len() >= self.room => left.push(not_applied(
-                    Status::Skipped,
-                    "The branch has as many patches as `scan.patch_limit` allows.",
-                )),
-                Ok(fixer) => remedies.push(Remedy { found, proposer: Box::new(fixer) }),
-                Err(declined) => left.push(not_applied(Status::Reported, &declined.reason)),
-            }
-        }
-        (remedies, left)
-    }
-
-    /// Each remedy ends up accepted or dropped.
+    /// Each finding that is left in `work` ends up accepted or dropped.
     pub(crate) fn prove(
         &self,
-        remedies: &[Remedy<'a>],
+        mut work: Workload<'a>,
+        agent: Option<&Agent<'_>>,
         prover: &dyn Prover,
     ) -> Result<Sifted, CheckError> {
+        match agent {
+            Some(agent) => work.ask(self, agent, prover)?,
+            None => work.wait_for_a_model(),
+        }
+        work.fit(self.room);
         let mut withheld = Vec::new();
         let launches_at_first = self.scanner.launches();
         if launches_at_first + 2 <= MOST_LAUNCHES {
-            withheld = self.screen(remedies)?;
+            withheld = self.screen(&work.remedies)?;
         }
+        if let Some(agent) = agent {
+            withheld = work.ask_again(self, agent, prover, withheld)?;
+        }
+        let mut sifted = self.sift(&work.remedies, withheld, launches_at_first, prover)?;
+        sifted.dropped.append(&mut work.settled);
+        sifted.out_of_time |= agent.is_some_and(Agent::ran_out_of_time);
+        Ok(sifted)
+    }
+
+    fn sift(
+        &self,
+        remedies: &[Remedy<'a>],
+        mut withheld: Vec<Outcome>,
+        launches_at_first: usize,
+        prover: &dyn Prover,
+    ) -> Result<Sifted, CheckError> {
         let proposers: Vec<&dyn Proposer> = remedies.iter().map(|it| &*it.proposer).collect();
         loop {
             let out = sites_of(withheld.iter().map(|it| &it.finding));

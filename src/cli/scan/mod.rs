@@ -9,6 +9,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::check::level_of_build;
+use super::model::OptionalModelArgs;
+use super::operator::variable;
 use super::options::{Jars, Shared};
 use super::{Exit, Failure};
 use crate::config::Config;
@@ -19,6 +21,7 @@ use crate::store::folder::Folder;
 use crate::telemetry::text::count;
 use crate::telemetry::{self, Step, interrupt};
 use crate::toolchain::{self, semgrep::Semgrep};
+use fix::Fixed;
 use print::Listing;
 
 const NO_SEMGREP: &str = "Nothing was scanned, because Semgrep is not installed.\n\
@@ -41,10 +44,14 @@ pub(super) struct ScanArgs {
     #[command(flatten)]
     jars: Jars,
     #[command(flatten)]
+    model: OptionalModelArgs,
+    #[command(flatten)]
     shared: Shared,
 }
 
 pub(super) fn run(args: &ScanArgs) -> Result<Exit, Failure> {
+    let ca_file = variable("BURNISH_CA_FILE").map(PathBuf::from);
+    let model = if args.fix { args.model.choice(&args.shared, ca_file)? } else { None };
     let folder = Folder::open(&args.path)?;
     let config = args.shared.config_of(&folder)?;
     let config = &Config { java: config.java.or_else(|| level_of_build(&folder)), ..config };
@@ -73,9 +80,13 @@ pub(super) fn run(args: &ScanArgs) -> Result<Exit, Failure> {
             Failure::could_not_run(format!("{} could not be written: {cause}.\nGive --sarif a file in a folder that you can write.", file.display()))
         })?;
     }
-    let (outcomes, stop) = match args.fix {
-        true => fix::apply(&folder, config, &scanner, &tree, &found),
-        false => (found.into_iter().map(|it| Outcome::reported(it.finding)).collect(), Ok(())),
+    let Fixed { outcomes, model_calls, stop } = match args.fix {
+        true => fix::apply(&folder, config, &scanner, &tree, &found, model.as_ref()),
+        false => Fixed {
+            outcomes: found.into_iter().map(|it| Outcome::reported(it.finding)).collect(),
+            model_calls: 0,
+            stop: Ok(()),
+        },
     };
     interrupt::check()?;
     let dismissed = dismissed.into_iter();
@@ -85,6 +96,7 @@ pub(super) fn run(args: &ScanArgs) -> Result<Exit, Failure> {
         dismissed: dismissed.collect(),
         unread,
         semgrep_launches: scanner.launches(),
+        model_calls,
     };
     match args.shared.json {
         true => listing.as_json()?,

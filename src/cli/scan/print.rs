@@ -15,6 +15,7 @@ pub(super) struct Listing {
     pub dismissed: Vec<Outcome>,
     pub unread: Vec<Unread>,
     pub semgrep_launches: usize,
+    pub model_calls: u64,
 }
 
 impl Listing {

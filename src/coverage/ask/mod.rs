@@ -17,7 +17,7 @@ use super::lab::{Lab, Ran};
 use super::target::{Exercised, Target};
 use crate::jvm::JvmError;
 use crate::model::purpose::WRITE_TESTS;
-use crate::model::{Briefing, Effort, ModelError, Models, Repository, Task, Tools};
+use crate::model::{Briefing, Effort, Models, Repository, Task, Tools};
 use crate::telemetry::text::count;
 use crate::telemetry::{Step, interrupt};
 use crate::toolchain::process::ProcessError;
@@ -119,7 +119,7 @@ impl Assistant<'_> {
             interrupt::check().map_err(ProcessError::from)?;
 
             let mut errors = solved.iter().filter_map(|it| it.result.as_ref().err());
-            let end = errors.find(|error| ends_all(error)).map(ToString::to_string);
+            let end = errors.find(|error| error.ends_all_tasks()).map(ToString::to_string);
             for ((at, _), solved) in batch.iter().zip(solved) {
                 ledgers[*at].caution(solved.cautions.iter().map(ToString::to_string));
                 ledgers[*at].stumble(solved.result.err().map(|it| it.to_string()));
@@ -131,20 +131,4 @@ impl Assistant<'_> {
         }
         Ok(())
     }
-}
-
-/// Whether the next task would fare no better.
-fn ends_all(error: &ModelError) -> bool {
-    use ModelError::{AnswerCut, Blocked, Failed, PromptTooLong, Refused, TimedOut, Unusable};
-    // The door itself gives up on a server that keeps failing.
-    !matches!(
-        error,
-        AnswerCut { .. }
-            | Refused { .. }
-            | Unusable { .. }
-            | PromptTooLong { .. }
-            | Blocked { .. }
-            | Failed { .. }
-            | TimedOut { .. }
-    )
 }

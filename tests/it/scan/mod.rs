@@ -1,5 +1,6 @@
 //! `burnish scan`, with real Semgrep and a real JDK. Each test scans many files in one launch.
 
+mod agent;
 mod patterns;
 mod samples;
 
