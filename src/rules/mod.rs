@@ -13,7 +13,7 @@ mod habit;
 mod modernize;
 mod naming;
 mod rule;
-mod shared;
+pub(crate) mod shared;
 mod simplify;
 mod static_analysis;
 #[cfg(test)]

@@ -6,7 +6,7 @@ use crate::java::Source;
 use crate::rules::prelude::*;
 
 /// Whether only white space stands before `offset` on its line.
-pub(in crate::rules) fn starts_line(source: &Source, offset: usize) -> bool {
+pub(crate) fn starts_line(source: &Source, offset: usize) -> bool {
     source.line_at(offset).start + source.indent_at(offset).len() == offset
 }
 
@@ -20,7 +20,7 @@ pub(in crate::rules) fn is_one_line(source: &Source, range: Range<usize>) -> boo
 }
 
 /// One level of indentation, as the nearest block around `node` shows it.
-pub(in crate::rules) fn step<'a>(source: &'a Source, node: Node<'a>) -> &'a str {
+pub(crate) fn step<'a>(source: &'a Source, node: Node<'a>) -> &'a str {
     let blocks = std::iter::once(node).chain(node.ancestors());
     let mut steps =
         blocks.filter(|it| matches!(it.kind(), Kind::Block | Kind::TypeBody)).filter_map(|block| {

@@ -14,7 +14,7 @@ pub(super) mod for_each;
 pub(super) mod foreign_code;
 pub(super) mod functions;
 pub(super) mod identity;
-pub(super) mod indentation;
+pub(crate) mod indentation;
 pub(super) mod intent;
 pub(super) mod jdk_calls;
 pub(super) mod members;
