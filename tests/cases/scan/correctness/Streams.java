@@ -1,4 +1,4 @@
-package sample;
+package correctness;
 
 import java.io.*;
 import java.nio.file.*;
@@ -68,7 +68,7 @@ class Streams {
     }
 
     long namelessLines(Path path) throws IOException {
-        return Files.lines(path).filter(String::isEmpty).count(); // finding: unclosed-stream
+        return Files.lines(path).filter(String::isEmpty).count(); // fixed: unclosed-stream
     }
 
     void closeWouldThrow(File file) throws FileNotFoundException {
@@ -103,18 +103,18 @@ class Streams {
     }
 
     Reader returned(File file) throws IOException {
-        InputStream in = new FileInputStream(file);
+        InputStream in = new FileInputStream(file); // dismissed: unclosed-stream
         in.skip(3);
         return new InputStreamReader(in);
     }
 
     Stream<String> returnedAsView(File file) throws IOException {
-        BufferedReader reader = new BufferedReader(new FileReader(file));
+        BufferedReader reader = new BufferedReader(new FileReader(file)); // dismissed: unclosed-stream
         return reader.lines().map(String::trim);
     }
 
     Stream<String> withoutHeader(Path path) throws IOException {
-        Stream<String> lines = Files.lines(path);
+        Stream<String> lines = Files.lines(path); // dismissed: unclosed-stream
         return lines.skip(1);
     }
 
@@ -129,7 +129,7 @@ class Streams {
     }
 
     void stored(File file) throws IOException {
-        InputStream in = new FileInputStream(file);
+        InputStream in = new FileInputStream(file); // dismissed: unclosed-stream
         kept = in;
     }
 
@@ -139,7 +139,61 @@ class Streams {
     }
 
     Runnable captured(File file) throws IOException {
-        PrintWriter log = new PrintWriter(file);
+        PrintWriter log = new PrintWriter(file); // dismissed: unclosed-stream
         return () -> log.println("later");
+    }
+
+    int declaredEarlier(File file) {
+        InputStream in = null;
+        try {
+            in = new FileInputStream(file); // fixed: unclosed-stream
+            int first = skipHeader(in);
+            in.close();
+            return first;
+        } catch (IOException e) {
+            return -1;
+        }
+    }
+
+    private static int skipHeader(InputStream in) throws IOException {
+        in.skip(4);
+        return in.read();
+    }
+
+    void closedByHelper(File file) throws IOException {
+        InputStream in = new FileInputStream(file);
+        in.read();
+        finish(in);
+    }
+
+    private static void finish(Closeable resource) throws IOException {
+        resource.close();
+    }
+
+    List<String> entries(File file) throws IOException {
+        java.util.zip.ZipFile zip = new java.util.zip.ZipFile(file); // fixed: unclosed-resource
+        List<String> names = new ArrayList<>();
+        for (java.util.zip.ZipEntry entry : Collections.list(zip.entries())) {
+            names.add(entry.getName());
+        }
+        return names;
+    }
+
+    InputStream entry(File file) throws IOException {
+        java.util.zip.ZipFile zip = new java.util.zip.ZipFile(file); // dismissed: unclosed-resource
+        return zip.getInputStream(zip.getEntry("a"));
+    }
+
+    String greeting(String host, int port) throws IOException {
+        java.net.Socket socket = new java.net.Socket(host, port); // fixed: unclosed-resource
+        BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream()));
+        return in.readLine();
+    }
+
+    int closedThroughItsStream(String host, int port) throws IOException {
+        java.net.Socket socket = new java.net.Socket(host, port);
+        try (InputStream in = socket.getInputStream()) {
+            return in.read();
+        }
     }
 }

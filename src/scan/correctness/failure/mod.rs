@@ -1,0 +1,6 @@
+//! Failures that get lost.
+
+pub(super) mod empty_catch;
+pub(super) mod finally;
+pub(super) mod interrupt;
+pub(super) mod restoring;
