@@ -11,11 +11,16 @@ const OLD: Declined = Declined::unsure("The fix needs `java.nio.file`, which cam
 const TANGLED: Declined = Declined::unsure(
     "Other code stands between the steps, or depends on them. Use `Files.createTempDirectory`.",
 );
-const OWNER_ONLY: &str = "Only this process's user can now read it. Check that no other user has to.";
+const OWNER_ONLY: &str =
+    "Only this process's user can now read it. Check that no other user has to.";
 const MAKES_FOLDER: [&str; 2] = ["mkdir", "mkdirs"];
 
 fn calls_on<'a>(file: &File<'a>, made: Node<'a>) -> Vec<Node<'a>> {
-    values::uses(file, made).into_iter().filter_map(call_on).filter(|it| it.start() >= made.start()).collect()
+    values::uses(file, made)
+        .into_iter()
+        .filter_map(call_on)
+        .filter(|it| it.start() >= made.start())
+        .collect()
 }
 
 fn becomes_folder<'a>(file: &File<'a>, made: Node<'a>) -> bool {
@@ -27,7 +32,9 @@ fn becomes_folder<'a>(file: &File<'a>, made: Node<'a>) -> bool {
 fn is_in_shared_folder<'a>(file: &File<'a>, made: Node<'a>) -> bool {
     let is_shared = |folder: Node<'a>| {
         folder.is(Kind::NullLiteral)
-            || makings(file, folder).iter().any(|it| matches!(it.text(), "\"java.io.tmpdir\"" | "\"/tmp\""))
+            || makings(file, folder)
+                .iter()
+                .any(|it| matches!(it.text(), "\"java.io.tmpdir\"" | "\"/tmp\""))
     };
     made.arguments().nth(2).is_none_or(is_shared)
         && !file.unit.imports.iter().any(|(_, it)| it.name.starts_with("android"))
@@ -38,7 +45,8 @@ pub(super) fn triage_file<'a>(file: &File<'a>, spot: Spot<'a>) -> Ruling<'a> {
         return Ruling::Unrelated;
     }
     let restricts = |call: &Node<'a>| {
-        calls(*call, &["setReadable"]) && call.arguments().next().is_some_and(|it| it.text() == "false")
+        calls(*call, &["setReadable"])
+            && call.arguments().next().is_some_and(|it| it.text() == "false")
             || code::taker_of(*call).is_some_and(|it| calls(it, &["setPosixFilePermissions"]))
     };
     if calls_on(file, spot.at).iter().any(restricts) {
@@ -60,7 +68,8 @@ pub(super) fn fix_folder<'a>(file: &File<'a>, spot: Spot<'a>) -> Result<Repair, 
     let is_step = |it: &Node<'a>| calls(*it, &["delete"]) || calls(*it, &MAKES_FOLDER);
     let steps: Vec<Node<'a>> = calls_on(file, spot.at).into_iter().filter(is_step).collect();
     let runs_own_code = |it: Node<'a>| {
-        it.is_statement_expression() && file.call(it).is_none_or(|it| file.locate(it.method.origin).is_some())
+        it.is_statement_expression()
+            && file.call(it).is_none_or(|it| file.locate(it.method.origin).is_some())
     };
     if spot.at.arguments().nth(1).is_some_and(|suffix| suffix.descendants().any(runs_own_code)) {
         return Err(TANGLED);
@@ -68,7 +77,8 @@ pub(super) fn fix_folder<'a>(file: &File<'a>, spot: Spot<'a>) -> Result<Repair, 
     let mut repair = with_nio(file, spot.at, "createTempDirectory", 1)?;
     for statement in std::iter::successors(store.next(), |it| it.next()) {
         if !is_only(file, statement, &steps) {
-            let is_aside = statement.is(Kind::ExpressionStatement) && statement.first_part().is_some_and(|it| calls(it, &["deleteOnExit"]));
+            let is_aside = statement.is(Kind::ExpressionStatement)
+                && statement.first_part().is_some_and(|it| calls(it, &["deleteOnExit"]));
             if is_aside {
                 continue;
             }
@@ -88,22 +98,37 @@ fn is_only<'a>(file: &File<'a>, statement: Node<'a>, steps: &[Node<'a>]) -> bool
     let done = match statement.kind() {
         Kind::ExpressionStatement => statement.first_part(),
         Kind::IfStatement if statement.get(Role::Alternative).is_none() => {
-            let leaves = statement.get(Role::Consequence).and_then(|it| file.can_complete(it)) == Some(false);
+            let leaves = statement.get(Role::Consequence).and_then(|it| file.can_complete(it))
+                == Some(false);
             statement.get(Role::Condition).filter(|it| leaves && it.text().contains('!'))
         }
         _ => None,
     };
     let is_glue = |it: Node<'a>| {
-        matches!(it.kind(), Kind::Token | Kind::ParenthesizedExpression | Kind::UnaryExpression | Kind::BinaryExpression)
+        matches!(
+            it.kind(),
+            Kind::Token
+                | Kind::ParenthesizedExpression
+                | Kind::UnaryExpression
+                | Kind::BinaryExpression
+        )
     };
     layout::comments_beside(file.unit, statement.range()).is_empty()
         && done.is_some_and(|done| {
-            steps.contains(&done) || done.descendants_while(|it| !steps.contains(&it)).all(|it| steps.contains(&it) || is_glue(it))
+            steps.contains(&done)
+                || done
+                    .descendants_while(|it| !steps.contains(&it))
+                    .all(|it| steps.contains(&it) || is_glue(it))
         })
 }
 
 /// Calls `method` of `Files` with the folder, if there is one, and the first `kept` arguments.
-fn with_nio<'a>(file: &File<'a>, made: Node<'a>, method: &str, kept: usize) -> Result<Repair, Declined> {
+fn with_nio<'a>(
+    file: &File<'a>,
+    made: Node<'a>,
+    method: &str,
+    kept: usize,
+) -> Result<Repair, Declined> {
     if file.level() < 7 {
         return Err(OLD);
     }
@@ -117,12 +142,19 @@ fn with_nio<'a>(file: &File<'a>, made: Node<'a>, method: &str, kept: usize) -> R
         _ => format!("({}).toPath()", it.text()),
     });
     let names = made.arguments().take(kept);
-    if names.clone().any(|it| !it.is(Kind::NullLiteral) && text_of(file, it).is_none_or(|it| it.contains('/'))) {
+    if names
+        .clone()
+        .any(|it| !it.is(Kind::NullLiteral) && text_of(file, it).is_none_or(|it| it.contains('/')))
+    {
         repair.cautions.push("A `/` in the name is now an `IllegalArgumentException`.".to_owned());
     }
-    let arguments: Vec<String> = folder.into_iter().chain(names.map(|it| it.text().to_owned())).collect();
+    let arguments: Vec<String> =
+        folder.into_iter().chain(names.map(|it| it.text().to_owned())).collect();
     let files = repair.uses(file.type_name("java.nio.file.Files", made));
-    repair.edits.push(Edit::replace(made.range(), format!("{files}.{method}({}).toFile()", arguments.join(", "))));
+    repair.edits.push(Edit::replace(
+        made.range(),
+        format!("{files}.{method}({}).toFile()", arguments.join(", ")),
+    ));
     Ok(repair)
 }
 
@@ -132,7 +164,8 @@ pub(super) fn triage_permissions<'a>(file: &File<'a>, spot: Spot<'a>) -> Ruling<
     let is_applied = appliers.iter().any(|it| !file.mentions().in_code(it).is_empty());
     let test = spot.at.enclosing(Kind::IfStatement).and_then(|it| it.get(Role::Condition));
     let is_translated = test.is_some_and(|test| {
-        test.descendants().any(|it| it.operator() == Some("&")) || test.text().to_ascii_lowercase().contains("writ")
+        test.descendants().any(|it| it.operator() == Some("&"))
+            || test.text().to_ascii_lowercase().contains("writ")
     });
     (!is_translated && (is_applied || calls(spot.at, &["setWritable"]))).then_some(spot.at).into()
 }

@@ -31,10 +31,15 @@ fn chooses_classes<'a>(file: &File<'a>, made: Node<'a>) -> bool {
         None if made.is(Kind::ObjectCreationExpression) => {
             file.type_of(made).and_then(|it| file.class(it.class_name()?))
         }
-        None => made.enclosing(Kind::ExplicitConstructorInvocation).and_then(|it| file.class_around(it)),
+        None => {
+            made.enclosing(Kind::ExplicitConstructorInvocation).and_then(|it| file.class_around(it))
+        }
     };
     class.is_some_and(|class| {
-        class.methods_named("resolveClass").iter().any(|it| matches!(it.origin, Origin::Source { .. }))
+        class
+            .methods_named("resolveClass")
+            .iter()
+            .any(|it| matches!(it.origin, Origin::Source { .. }))
     })
 }
 
@@ -46,13 +51,20 @@ pub(super) fn triage_yaml<'a>(file: &File<'a>, spot: Spot<'a>) -> Ruling<'a> {
         return Ruling::Unrelated;
     }
     let loads = values::uses(file, spot.at).into_iter().filter_map(call_on);
-    let inputs = loads.filter(|it| calls(*it, &["load", "loadAs", "loadAll"])).filter_map(|it| it.arguments().next());
-    let is_old = file.class("org.yaml.snakeyaml.Yaml").is_some_and(|it| !matches!(it.origin, Origin::Source { .. }));
+    let inputs = loads
+        .filter(|it| calls(*it, &["load", "loadAs", "loadAll"]))
+        .filter_map(|it| it.arguments().next());
+    let is_old = file
+        .class("org.yaml.snakeyaml.Yaml")
+        .is_some_and(|it| !matches!(it.origin, Origin::Source { .. }));
     let is_open = |input: &Node<'a>| match flow::judge(file, *input, Danger::Objects) {
         Judgement::Tainted(_) => true,
         Judgement::Harmless(_) => false,
         Judgement::Unknown => {
-            is_old && !makings(file, *input).iter().any(|it| calls(*it, &["getResource", "getResourceAsStream"]))
+            is_old
+                && !makings(file, *input)
+                    .iter()
+                    .any(|it| calls(*it, &["getResource", "getResourceAsStream"]))
         }
     };
     if inputs.filter(is_open).count() == 0 {

@@ -17,7 +17,9 @@ pub(super) fn statement_of(expression: Node<'_>) -> Result<Node<'_>, Declined> {
     let mut inner = expression;
     for outer in expression.ancestors() {
         let is_sure = match outer.kind() {
-            Kind::TernaryExpression | Kind::SwitchExpression => inner.role() == Some(Role::Condition),
+            Kind::TernaryExpression | Kind::SwitchExpression => {
+                inner.role() == Some(Role::Condition)
+            }
             Kind::BinaryExpression => {
                 inner.role() == Some(Role::Left) || !matches!(outer.operator(), Some("&&" | "||"))
             }
@@ -66,7 +68,11 @@ fn indented(source: &Source, beside: Node<'_>, line: &str) -> String {
     format!("{indent}{}{code}", step.repeat(line.len() - code.len()))
 }
 
-pub(super) fn before(source: &Source, statement: Node<'_>, lines: &[String]) -> Result<Edit, Declined> {
+pub(super) fn before(
+    source: &Source,
+    statement: Node<'_>,
+    lines: &[String],
+) -> Result<Edit, Declined> {
     if !code::starts_its_line(source, statement) {
         return Err(CROWDED);
     }
@@ -81,7 +87,11 @@ pub(super) fn before(source: &Source, statement: Node<'_>, lines: &[String]) -> 
     Ok(Edit::insert(source.line_at(at).start, lines.collect::<String>()))
 }
 
-pub(super) fn after(source: &Source, statement: Node<'_>, lines: &[String]) -> Result<Edit, Declined> {
+pub(super) fn after(
+    source: &Source,
+    statement: Node<'_>,
+    lines: &[String],
+) -> Result<Edit, Declined> {
     let at = code::end_of_own_line(source, statement).ok_or(CROWDED)?;
     let newline = source.newline_at(statement.start());
     let lines = lines.iter().map(|it| newline.to_owned() + &indented(source, statement, it));

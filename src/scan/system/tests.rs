@@ -9,7 +9,9 @@ const REQUEST: &str = "package javax.servlet;\npublic interface ServletRequest {
 
 /// A class with these members.
 pub(super) fn class(rule: &'static str, members: &str) -> Case {
-    let text = format!("{IMPORTS}import javax.servlet.ServletRequest;\n\npublic class Main {{\n{members}\n}}\n");
+    let text = format!(
+        "{IMPORTS}import javax.servlet.ServletRequest;\n\npublic class Main {{\n{members}\n}}\n"
+    );
     Case::new(rule, &text).beside(REQUEST)
 }
 
@@ -44,7 +46,9 @@ fn a_filter_or_a_choice_of_classes_makes_a_stream_harmless() {
     let case = |lines: &str| method("unsafe-deserialization", lines);
     let made = "new ObjectInputStream(«request.getInputStream()»)";
     assert!(is_flaw(&case(&format!("{made}.readObject();"))));
-    assert!(is_dismissed(&case(&format!("try (var in = {made}) {{ in.setObjectInputFilter(it -> null); }}"))));
+    assert!(is_dismissed(&case(&format!(
+        "try (var in = {made}) {{ in.setObjectInputFilter(it -> null); }}"
+    ))));
     let own = "protected Class<?> resolveClass(ObjectStreamClass it) { return String.class; }";
     assert!(is_dismissed(&case(&format!("Object in = {made} {{ {own} }};"))));
 }
@@ -55,7 +59,10 @@ fn yaml_is_reported_for_outside_text_unless_it_is_known_to_be_safe() {
     assert!(is_flaw(&case("«new Yaml()».load(name);")));
     assert_eq!(case("«new Yaml()».dump(name);").seen(), None);
     assert_eq!(case("«new Yaml()».load(\"a: 1\");").seen(), None);
-    assert_eq!(case("Yaml yaml = «new Yaml(new SafeConstructor())»;\nyaml.load(name);").seen(), None);
+    assert_eq!(
+        case("Yaml yaml = «new Yaml(new SafeConstructor())»;\nyaml.load(name);").seen(),
+        None
+    );
     let inspector = "package org.yaml.snakeyaml.inspector; public interface TagInspector {}";
     assert!(is_dismissed(&case("«new Yaml()».load(name);").beside(inspector)));
 }
@@ -66,8 +73,17 @@ fn a_temporary_file_in_the_shared_folder_becomes_private() {
     let fixed = case("File file = «File.createTempFile(\"report\", null)»;").fixed();
     assert_has(&fixed, "File file = Files.createTempFile(\"report\", null).toFile();");
     assert_eq!(case("«File.createTempFile(\"report\", null, dir)»;").seen(), None);
-    assert_eq!(case("File it = «File.createTempFile(\"work\", null)»;\nit.delete();\nit.mkdir();").seen(), None);
-    assert!(case("«File.createTempFile(\"report\", null)»;").at_level(6).declined().reason.contains("Java 7"));
+    assert_eq!(
+        case("File it = «File.createTempFile(\"work\", null)»;\nit.delete();\nit.mkdir();").seen(),
+        None
+    );
+    assert!(
+        case("«File.createTempFile(\"report\", null)»;")
+            .at_level(6)
+            .declined()
+            .reason
+            .contains("Java 7")
+    );
 }
 
 #[test]
@@ -76,9 +92,15 @@ fn a_temporary_folder_is_made_in_one_step() {
         let made = "File work = «File.createTempFile(\"work\", Long.toString(System.nanoTime()))»;";
         method("temp-directory-race", &format!("{made}\n{steps}\nwork.list();"))
     };
-    let fixed = case("work.delete();\nif (!work.mkdir()) {\n    throw new IOException();\n}").fixed();
+    let fixed =
+        case("work.delete();\nif (!work.mkdir()) {\n    throw new IOException();\n}").fixed();
     assert_has(&fixed, "File work = Files.createTempDirectory(\"work\").toFile(); work.list();");
-    assert!(case("work.delete();\nboolean isMade = work.mkdir();").declined().reason.contains("between"));
+    assert!(
+        case("work.delete();\nboolean isMade = work.mkdir();")
+            .declined()
+            .reason
+            .contains("between")
+    );
     assert_eq!(case("work.delete();").seen(), None);
 }
 

@@ -76,7 +76,9 @@ pub(super) fn holder<'a>(file: &File<'a>, value: Node<'a>) -> Option<Node<'a>> {
 pub(super) fn uses<'a>(file: &File<'a>, value: Node<'a>) -> Vec<Node<'a>> {
     let tests = |it: Node<'_>| matches!(it.parent().and_then(Node::operator), Some("==" | "!="));
     match holder(file, value).and_then(|it| file.references(it)) {
-        Some(all) => all.into_iter().filter(|it| assignment_to(*it).is_none() && !tests(*it)).collect(),
+        Some(all) => {
+            all.into_iter().filter(|it| assignment_to(*it).is_none() && !tests(*it)).collect()
+        }
         None => vec![value],
     }
 }

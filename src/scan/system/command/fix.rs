@@ -26,7 +26,10 @@ const NO_SHELL: &str = "No shell runs any more, so `*` and `~` in a value stay a
 const MAY_BE_OPTION: &str = "A value that starts with `-` can still be taken for an option. \
                              Refuse such a value, or put `--` before it if the program knows that.";
 
-pub(in crate::scan::system) fn fix<'a>(file: &File<'a>, spot: Spot<'a>) -> Result<Repair, Declined> {
+pub(in crate::scan::system) fn fix<'a>(
+    file: &File<'a>,
+    spot: Spot<'a>,
+) -> Result<Repair, Declined> {
     let is_exec = calls(spot.at, &["exec"]);
     if is_exec && spot.at.arguments().next().is_some_and(|it| !it.contains(spot.value)) {
         return Err(ENVIRONMENT);
@@ -36,13 +39,16 @@ pub(in crate::scan::system) fn fix<'a>(file: &File<'a>, spot: Spot<'a>) -> Resul
         Some(commands) => {
             let is_windows = |word: &Node<'a>| {
                 let texts = words::spellings(file, *word);
-                texts.iter().any(|it| programs::reader(it) == Some(Reader::Joiner) && !it.ends_with("ssh"))
+                texts
+                    .iter()
+                    .any(|it| programs::reader(it) == Some(Reader::Joiner) && !it.ends_with("ssh"))
             };
             if commands.iter().flatten().any(is_windows) {
                 return Err(WINDOWS);
             }
             let [words] = &commands[..] else { return Err(UNCLEAR) };
-            let has_environment = is_exec && spot.at.arguments().nth(1).is_some_and(|it| !it.is(Kind::NullLiteral))
+            let has_environment = is_exec
+                && spot.at.arguments().nth(1).is_some_and(|it| !it.is(Kind::NullLiteral))
                 || !file.mentions().in_code("environment").is_empty();
             fix_script(file, words, has_environment, &mut repair)?;
         }
@@ -57,7 +63,8 @@ fn fix_line<'a>(file: &File<'a>, argument: Node<'a>, repair: &mut Repair) -> Res
     let pieces = line::pieces(file, joined)?;
     let has_quotes = pieces.iter().filter_map(Piece::text).any(|it| it.contains(['"', '\'']));
     let words = line::split(&pieces).filter(|_| !has_quotes).ok_or(QUOTED)?;
-    let first = words.first().and_then(|it| line::fixed_text(it)).unwrap_or_default().to_ascii_lowercase();
+    let first =
+        words.first().and_then(|it| line::fixed_text(it)).unwrap_or_default().to_ascii_lowercase();
     if first.starts_with("cmd") && programs::reader(&first).is_some() {
         return Err(WINDOWS);
     }
@@ -75,12 +82,19 @@ fn fix_line<'a>(file: &File<'a>, argument: Node<'a>, repair: &mut Repair) -> Res
     Ok(())
 }
 
-fn fix_script<'a>(file: &File<'a>, words: &[Node<'a>], has_environment: bool, repair: &mut Repair) -> Result<(), Declined> {
+fn fix_script<'a>(
+    file: &File<'a>,
+    words: &[Node<'a>],
+    has_environment: bool,
+    repair: &mut Repair,
+) -> Result<(), Declined> {
     let &[shell, option, argument] = words else { return Err(line::CHOSEN) };
     let is_always = |word: Node<'a>, test: &dyn Fn(&str) -> bool| {
         crate::scan::flow::texts(file, word).is_some_and(|all| all.iter().all(|it| test(it)))
     };
-    if !is_always(shell, &|it| programs::reader(it) == Some(Reader::Shell)) || !is_always(option, &programs::announces_script) {
+    if !is_always(shell, &|it| programs::reader(it) == Some(Reader::Shell))
+        || !is_always(option, &programs::announces_script)
+    {
         return Err(line::CHOSEN);
     }
     let joined = origin(file, argument);
@@ -121,7 +135,12 @@ fn fix_script<'a>(file: &File<'a>, words: &[Node<'a>], has_environment: bool, re
     Ok(())
 }
 
-fn listed<'a>(file: &File<'a>, mut words: Vec<Word<'a>>, program: &str, repair: &mut Repair) -> String {
+fn listed<'a>(
+    file: &File<'a>,
+    mut words: Vec<Word<'a>>,
+    program: &str,
+    repair: &mut Repair,
+) -> String {
     if !line::end_options(&mut words, program) {
         repair.cautions.push(MAY_BE_OPTION.to_owned());
     }
@@ -131,27 +150,39 @@ fn listed<'a>(file: &File<'a>, mut words: Vec<Word<'a>>, program: &str, repair: 
 /// The declaration of a local that holds `joined` for `argument` alone.
 fn sole_store<'a>(file: &File<'a>, joined: Node<'a>, argument: Node<'a>) -> Option<Node<'a>> {
     let (statement, _) = placing::store_of(joined)?;
-    let is_sole = statement.is(Kind::LocalVariableDeclaration) && values::uses(file, joined) == [argument.bare()];
+    let is_sole = statement.is(Kind::LocalVariableDeclaration)
+        && values::uses(file, joined) == [argument.bare()];
     is_sole.then_some(statement)
 }
 
 /// Makes sure that the values of `joined` can be read at `argument`, and drops a local that only
 /// carried them there.
-fn release<'a>(file: &File<'a>, joined: Node<'a>, argument: Node<'a>, pieces: &[Piece<'a>], repair: &mut Repair) -> Result<(), Declined> {
+fn release<'a>(
+    file: &File<'a>,
+    joined: Node<'a>,
+    argument: Node<'a>,
+    pieces: &[Piece<'a>],
+    repair: &mut Repair,
+) -> Result<(), Declined> {
     if argument.contains(joined) {
         return Ok(());
     }
     let is_stable = |value: Node<'a>| {
         file.local(value).is_some_and(|declaration| {
             file.scope_of(declaration).contains(&argument.start())
-                && (!argument.captures(declaration) || file.is_effectively_final(declaration) == Some(true))
+                && (!argument.captures(declaration)
+                    || file.is_effectively_final(declaration) == Some(true))
                 && values::given(file, declaration).iter().all(|it| it.end() < joined.start())
-                && (file.has_type(value, "java.lang.String") || file.is_effectively_final(declaration) == Some(true))
+                && (file.has_type(value, "java.lang.String")
+                    || file.is_effectively_final(declaration) == Some(true))
         })
     };
     let store = sole_store(file, joined, argument);
-    let is_next = store.is_some_and(|it| it.next().is_some() && it.next() == placing::statement_of(argument).ok());
-    if file.local(argument).is_none() || !(is_next || pieces.iter().filter_map(Piece::value).all(is_stable)) {
+    let is_next = store
+        .is_some_and(|it| it.next().is_some() && it.next() == placing::statement_of(argument).ok());
+    if file.local(argument).is_none()
+        || !(is_next || pieces.iter().filter_map(Piece::value).all(is_stable))
+    {
         return Err(UNCLEAR);
     }
     repair.edits.extend(store.map(|it| layout::remove(file.source(), it.range())));

@@ -73,7 +73,19 @@ pub(super) fn pieces<'a>(file: &File<'a>, line: Node<'a>) -> Result<Vec<Piece<'a
 
 fn holds_several(value: Node<'_>) -> bool {
     let name = value.bare().name().unwrap_or(value.text()).to_ascii_lowercase();
-    let plurals = ["args", "arguments", "options", "opts", "flags", "params", "parameters", "files", "join", "command", "cmd"];
+    let plurals = [
+        "args",
+        "arguments",
+        "options",
+        "opts",
+        "flags",
+        "params",
+        "parameters",
+        "files",
+        "join",
+        "command",
+        "cmd",
+    ];
     plurals.iter().any(|it| name.ends_with(it))
         || value.descendants().any(|it| it.is(Kind::StringLiteral) && it.text().contains(" -"))
 }
@@ -87,7 +99,9 @@ pub(super) fn split<'a>(pieces: &[Piece<'a>]) -> Option<Vec<Word<'a>>> {
             Piece::Text(text) => {
                 for (index, part) in text.split(is_space).enumerate() {
                     words.extend((index > 0).then(Word::new));
-                    words.last_mut()?.extend((!part.is_empty()).then(|| Piece::Text(part.to_owned())));
+                    words
+                        .last_mut()?
+                        .extend((!part.is_empty()).then(|| Piece::Text(part.to_owned())));
                 }
             }
             Piece::Named(_, text) if text.contains(is_space) => return None,
@@ -119,7 +133,8 @@ pub(super) fn check_program(words: &[Word<'_>]) -> Result<String, Declined> {
 /// Puts `--` before the operands where that is sure to work. False if a value can still be an option.
 pub(super) fn end_options(words: &mut Vec<Word<'_>>, program: &str) -> bool {
     let is_open = |word: &Word<'_>| word.first().is_some_and(|it| it.value().is_some());
-    let is_option = |word: &Word<'_>| word.first().and_then(Piece::text).is_some_and(|it| it.starts_with('-'));
+    let is_option =
+        |word: &Word<'_>| word.first().and_then(Piece::text).is_some_and(|it| it.starts_with('-'));
     let Some(with_values) = programs::options_with_values(program) else {
         return !words.iter().any(is_open);
     };
@@ -147,10 +162,16 @@ pub(super) fn written<'a>(file: &File<'a>, word: &[Piece<'a>]) -> String {
     let mut parts = Vec::new();
     for run in word.chunk_by(|a, b| matches!((a, b), (Piece::Text(_), Piece::Text(_)))) {
         parts.push(match run {
-            [Piece::Value(value)] if parts.is_empty() && word.get(1).and_then(Piece::text).is_none() && !is_text(file, *value) => {
+            [Piece::Value(value)]
+                if parts.is_empty()
+                    && word.get(1).and_then(Piece::text).is_none()
+                    && !is_text(file, *value) =>
+            {
                 format!("String.valueOf({})", value.bare().text())
             }
-            [Piece::Value(node) | Piece::Named(node, _)] if word.len() > 1 && node.precedence() <= Precedence::Additive => {
+            [Piece::Value(node) | Piece::Named(node, _)]
+                if word.len() > 1 && node.precedence() <= Precedence::Additive =>
+            {
                 format!("({})", node.text())
             }
             [Piece::Value(node) | Piece::Named(node, _)] => node.text().to_owned(),
@@ -163,13 +184,29 @@ pub(super) fn written<'a>(file: &File<'a>, word: &[Piece<'a>]) -> String {
 /// Whether it is a string that the JDK has just made, or one that an earlier `if` has tested for `null`.
 fn is_text<'a>(file: &File<'a>, value: Node<'a>) -> bool {
     let is_made = |call: Node<'a>| {
-        calls(call, &["trim", "strip", "toString", "substring", "replace", "toLowerCase", "getPath", "getAbsolutePath", "getCanonicalPath"])
+        calls(
+            call,
+            &[
+                "trim",
+                "strip",
+                "toString",
+                "substring",
+                "replace",
+                "toLowerCase",
+                "getPath",
+                "getAbsolutePath",
+                "getCanonicalPath",
+            ],
+        )
     };
     let is_tested = || {
-        let statements = value.ancestors().flat_map(|it| std::iter::successors(it.previous(), |it| it.previous()));
+        let statements = value
+            .ancestors()
+            .flat_map(|it| std::iter::successors(it.previous(), |it| it.previous()));
         let refusal = format!("({} == null", value.text());
         statements.filter(|it| it.is(Kind::IfStatement)).any(|it| {
-            it.get(Role::Condition).is_some_and(|it| it.text().starts_with(&refusal) && !it.text().contains("&&"))
+            it.get(Role::Condition)
+                .is_some_and(|it| it.text().starts_with(&refusal) && !it.text().contains("&&"))
                 && it.get(Role::Consequence).and_then(|it| file.can_complete(it)) == Some(false)
         })
     };

@@ -19,10 +19,14 @@ fn is_among(word: &str, list: &str) -> bool {
 
 pub(super) fn reader(program: &str) -> Option<Reader> {
     let file = program.rsplit(['/', '\\']).next().unwrap_or(program).to_ascii_lowercase();
-    let name = file.trim_end_matches(".exe").trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
+    let name =
+        file.trim_end_matches(".exe").trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
     let kinds = [
         (Reader::Shell, "sh bash dash ash ksh zsh"),
-        (Reader::Interpreter, "csh tcsh fish python perl ruby node php lua groovy rscript awk gawk sed osascript cscript wscript"),
+        (
+            Reader::Interpreter,
+            "csh tcsh fish python perl ruby node php lua groovy rscript awk gawk sed osascript cscript wscript",
+        ),
         (Reader::Joiner, "cmd powershell pwsh ssh su eval watch"),
         (Reader::Starter, "sudo doas env nohup nice timeout xargs setsid exec"),
     ];
@@ -49,7 +53,10 @@ pub(super) fn is_builtin(program: &str) -> bool {
 
 /// Whether a shell's own command runs or evaluates its arguments.
 pub(super) fn evaluates(program: &str) -> bool {
-    is_among(program, ". source command builtin time trap let declare typeset alias if for while until case then do else")
+    is_among(
+        program,
+        ". source command builtin time trap let declare typeset alias if for while until case then do else",
+    )
 }
 
 /// The short options that take a value, for a Unix program whose options `--` is known to end.

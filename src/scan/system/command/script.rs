@@ -53,9 +53,12 @@ impl Reading {
 }
 
 /// The new script, and the values in the order of their parameters.
-pub(super) fn with_parameters<'a>(pieces: &[Piece<'a>]) -> Result<(Word<'a>, Vec<Node<'a>>), Declined> {
+pub(super) fn with_parameters<'a>(
+    pieces: &[Piece<'a>],
+) -> Result<(Word<'a>, Vec<Node<'a>>), Declined> {
     let fixed: String = pieces.iter().map(|it| it.text().unwrap_or("x")).collect();
-    let names_parameter = |rest: &str| rest.starts_with(|it: char| it.is_ascii_digit() || "@*({'".contains(it));
+    let names_parameter =
+        |rest: &str| rest.starts_with(|it: char| it.is_ascii_digit() || "@*({'".contains(it));
     if ["`", "<<", "((", "[[", "#"].iter().any(|it| fixed.contains(it))
         || fixed.split('$').skip(1).any(names_parameter)
         || pieces.iter().filter_map(Piece::value).count() > 9
@@ -89,9 +92,12 @@ fn without_empty_quotes<'a>(script: &[Piece<'a>]) -> Word<'a> {
     let runs = script.chunk_by(|a, b| matches!((a, b), (Piece::Text(_), Piece::Text(_))));
     let tidy = |run: &[Piece<'a>]| match run {
         [only] => only.clone(),
-        _ => Piece::Text((1..=9).fold(run.iter().filter_map(Piece::text).collect(), |text: String, number| {
-            text.replace(&format!(" ''\"${number}\"''"), &format!(" \"${number}\""))
-        })),
+        _ => Piece::Text((1..=9).fold(
+            run.iter().filter_map(Piece::text).collect(),
+            |text: String, number| {
+                text.replace(&format!(" ''\"${number}\"''"), &format!(" \"${number}\""))
+            },
+        )),
     };
     runs.map(tidy).collect()
 }

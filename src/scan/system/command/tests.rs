@@ -40,14 +40,22 @@ fn only_what_is_read_as_code_is_a_flaw() {
 fn a_line_becomes_an_array() {
     let fixed = case("String line = \"cat -n \" + name.trim() + \".txt\";\nexec(«line»);").fixed();
     assert_has(&fixed, r#"String[] line = {"cat", "-n", "--", name.trim() + ".txt"};"#);
-    let fixed = case(r#"exec(«String.format("git log --author=%s -n %d", name, name.length())»);"#).fixed();
-    assert_has(&fixed, r#"new String[] {"git", "log", "--author=" + name, "-n", String.valueOf(name.length())}"#);
+    let fixed =
+        case(r#"exec(«String.format("git log --author=%s -n %d", name, name.length())»);"#).fixed();
+    assert_has(
+        &fixed,
+        r#"new String[] {"git", "log", "--author=" + name, "-n", String.valueOf(name.length())}"#,
+    );
 }
 
 #[test]
 fn a_shell_that_is_not_needed_goes() {
-    let lines = "String[] words = { \"/bin/bash\", \"-c\", \"ping -t 5 -c 5 \" + name };\nexec(«words»);";
-    assert_has(&case(lines).fixed(), r#"{ "ping", "-t", "5", "-c", "5", "--", String.valueOf(name) }"#);
+    let lines =
+        "String[] words = { \"/bin/bash\", \"-c\", \"ping -t 5 -c 5 \" + name };\nexec(«words»);";
+    assert_has(
+        &case(lines).fixed(),
+        r#"{ "ping", "-t", "5", "-c", "5", "--", String.valueOf(name) }"#,
+    );
     let lines = "if (name == null) return;\nString script = \"echo \" + name;\nnew ProcessBuilder(\"sh\", \"-c\", «script»);";
     assert_has(&case(lines).fixed(), r#"return; new ProcessBuilder("echo", name);"#);
 }

@@ -23,16 +23,23 @@ fn within<'a>(file: &File<'a>, value: Node<'a>, depth: usize) -> Option<Vec<Vec<
     let arguments = code::arguments(value);
     match value.kind() {
         Kind::ArrayInitializer => Some(vec![value.parts().collect()]),
-        Kind::ArrayCreationExpression => value.get(Role::Value).map_or(Some(vec![Vec::new()]), inner),
+        Kind::ArrayCreationExpression => {
+            value.get(Role::Value).map_or(Some(vec![Vec::new()]), inner)
+        }
         Kind::CastExpression => inner(value.get(Role::Value)?),
-        Kind::TernaryExpression => any_of(vec![value.get(Role::Consequence)?, value.get(Role::Alternative)?]),
+        Kind::TernaryExpression => {
+            any_of(vec![value.get(Role::Consequence)?, value.get(Role::Alternative)?])
+        }
         Kind::MethodInvocation if calls(value, &["toArray"]) => inner(value.get(Role::Object)?),
-        Kind::MethodInvocation if calls(value, &["asList", "of", "newArrayList"]) => match arguments[..] {
-            [only] if !file.has_type(only, "java.lang.String") => inner(only),
-            _ => Some(vec![arguments]),
-        },
+        Kind::MethodInvocation if calls(value, &["asList", "of", "newArrayList"]) => {
+            match arguments[..] {
+                [only] if !file.has_type(only, "java.lang.String") => inner(only),
+                _ => Some(vec![arguments]),
+            }
+        }
         Kind::ObjectCreationExpression
-            if values::class_of(file, value).ends_with("List") && value.get(Role::Body).is_none() =>
+            if values::class_of(file, value).ends_with("List")
+                && value.get(Role::Body).is_none() =>
         {
             match arguments[..] {
                 [copied] if file.primitive_type(copied).is_none() => inner(copied),
@@ -62,7 +69,9 @@ fn added<'a>(
         return match (call.name()?, &code::arguments(call)[..]) {
             ("add", [word]) => Some(vec![*word]),
             ("addAll", [more]) => Some(listed(*more).map_or(vec![*more], |it| it.concat())),
-            ("toArray" | "toString" | "size" | "get" | "isEmpty" | "stream" | "contains", _) => Some(Vec::new()),
+            ("toArray" | "toString" | "size" | "get" | "isEmpty" | "stream" | "contains", _) => {
+                Some(Vec::new())
+            }
             _ => None,
         };
     }
@@ -70,10 +79,12 @@ fn added<'a>(
         if calls(taker, &["addAll"]) && taker.arguments().count() > 1 {
             return Some(taker.arguments().skip(1).collect());
         }
-        let reads = ["exec", "command", "toString", "join", "asList", "println", "debug", "info", "trace"];
+        let reads =
+            ["exec", "command", "toString", "join", "asList", "println", "debug", "info", "trace"];
         return (taker.is(Kind::ObjectCreationExpression) || calls(taker, &reads)).then(Vec::new);
     }
-    let element = used.parent().filter(|it| it.is(Kind::ArrayAccess) && it.role() == Some(Role::Left));
+    let element =
+        used.parent().filter(|it| it.is(Kind::ArrayAccess) && it.role() == Some(Role::Left));
     let Some(element) = element else { return Some(Vec::new()) };
     let index = element.get(Role::Index)?.text().parse::<usize>().ok()?;
     (index == length).then_some(vec![element.parent()?.get(Role::Right)?])
@@ -83,7 +94,8 @@ fn added<'a>(
 pub(super) fn spellings<'a>(file: &File<'a>, word: Node<'a>) -> Vec<String> {
     flow::texts(file, word).unwrap_or_else(|| {
         let last = operands(file, values::origin(file, word)).last().copied().unwrap_or(word);
-        let mut all = values::declaration_of(file, last).map_or(vec![last], |it| values::given(file, it));
+        let mut all =
+            values::declaration_of(file, last).map_or(vec![last], |it| values::given(file, it));
         if last.is(Kind::TernaryExpression) {
             all.extend(last.parts());
         }
@@ -105,16 +117,24 @@ pub(super) fn read_as_code<'a>(file: &File<'a>, words: &[Node<'a>]) -> Vec<Node<
             code.push(word);
             takes_all |= is(Reader::Joiner) || any(&|it| it.contains("eval "));
         }
-        let is_option = is_fixed && any(&|it| it.starts_with('-') || it.contains('=') && !it.contains(' ') || it.parse::<f64>().is_ok());
-        let is_reader = is(Reader::Shell) || (is_first || wants_code) && (is(Reader::Interpreter) || is(Reader::Starter));
+        let is_option = is_fixed
+            && any(&|it| {
+                it.starts_with('-')
+                    || it.contains('=') && !it.contains(' ')
+                    || it.parse::<f64>().is_ok()
+            });
+        let is_reader = is(Reader::Shell)
+            || (is_first || wants_code) && (is(Reader::Interpreter) || is(Reader::Starter));
         // The word after a shell's script is its `$0`, which by custom is the shell's name.
         let follows_script = index.checked_sub(2).and_then(|it| words.get(it)).is_some_and(|it| {
-            comes_with(*it, word) && spellings(file, *it).iter().any(|it| programs::announces_script(it))
+            comes_with(*it, word)
+                && spellings(file, *it).iter().any(|it| programs::announces_script(it))
         });
         wants_code = is_reader && !(follows_script && may_be_shell)
             || wants_code && is_option
             || may_be_shell && any(&programs::announces_script);
-        may_be_shell |= is(Reader::Shell) || is_first && texts.is_empty() && word.text().to_ascii_lowercase().contains("sh");
+        may_be_shell |= is(Reader::Shell)
+            || is_first && texts.is_empty() && word.text().to_ascii_lowercase().contains("sh");
     }
     code
 }
@@ -123,6 +143,7 @@ pub(super) fn read_as_code<'a>(file: &File<'a>, words: &[Node<'a>]) -> Vec<Node<
 fn comes_with(earlier: Node<'_>, word: Node<'_>) -> bool {
     let statement = earlier.ancestors().find(|it| it.kind().is_statement());
     statement.is_none_or(|it| {
-        it.contains(word) || it.parent().is_some_and(|block| block.is(Kind::Block) && block.contains(word))
+        it.contains(word)
+            || it.parent().is_some_and(|block| block.is(Kind::Block) && block.contains(word))
     })
 }

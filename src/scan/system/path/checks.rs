@@ -9,7 +9,8 @@ use crate::scan::system::values::{self, calls, text_of};
 
 const CONTAINED: &str = "The path is normalised and compared with its folder.";
 const NO_DOTS: &str = "A name with `..` is refused.";
-pub(super) const NORMALISERS: [&str; 4] = ["normalize", "toRealPath", "getCanonicalPath", "getCanonicalFile"];
+pub(super) const NORMALISERS: [&str; 4] =
+    ["normalize", "toRealPath", "getCanonicalPath", "getCanonicalFile"];
 
 pub(super) struct Check<'a> {
     pub test: Node<'a>,
@@ -24,7 +25,10 @@ pub(super) struct Check<'a> {
 impl Check<'_> {
     pub(super) fn covers(&self, node: Node<'_>) -> bool {
         self.passed.iter().any(|it| it.contains(&node.start()))
-            || self.is_helper && !self.passed.is_empty() && node != self.test && node.contains(self.test)
+            || self.is_helper
+                && !self.passed.is_empty()
+                && node != self.test
+                && node.contains(self.test)
     }
 
     pub(super) fn examines(&self, input: Node<'_>) -> bool {
@@ -42,9 +46,22 @@ fn is_part(input: Node<'_>, whole: Node<'_>) -> bool {
 pub(super) fn inputs<'a>(file: &File<'a>, path: Node<'a>) -> Vec<Node<'a>> {
     let (mut open, mut seen, mut all) = (vec![path], Vec::new(), Vec::<Node<'a>>::new());
     while let Some(next) = open.pop().map(Node::bare) {
-        let keeps_text = ["getParent", "getParentFile", "trim", "replace", "substring", "concat", "format", "cleanPath"];
+        let keeps_text = [
+            "getParent",
+            "getParentFile",
+            "trim",
+            "replace",
+            "substring",
+            "concat",
+            "format",
+            "cleanPath",
+        ];
         let is_class = || matches!(file.meaning(next), Some(crate::java::Meaning::Type(_)));
-        if next.kind().is_literal() || next.text().ends_with("File.separator") || is_class() || file.is_constant(next) == Some(true) {
+        if next.kind().is_literal()
+            || next.text().ends_with("File.separator")
+            || is_class()
+            || file.is_constant(next) == Some(true)
+        {
             continue;
         }
         if let Some(local) = file.local(next).filter(|it| values::is_variable(*it)) {
@@ -105,7 +122,8 @@ fn by_helper<'a>(file: &File<'a>, call: Node<'a>, wanted: &[Node<'a>]) -> Option
         let tests = method.descendants().filter_map(|it| direct(there, it));
         let end = method.get(Role::Body)?.last_part()?;
         let check = tests.into_iter().find(|it| {
-            is_test || it.passed.iter().any(|range| range.end >= end.end() || returns_in(method, range))
+            is_test
+                || it.passed.iter().any(|range| range.end >= end.end() || returns_in(method, range))
         })?;
         let is_examined = |parameter: Node<'a>| {
             let mut names = check.examined.iter().flat_map(|it| it.descendants());
@@ -119,7 +137,9 @@ fn by_helper<'a>(file: &File<'a>, call: Node<'a>, wanted: &[Node<'a>]) -> Option
     let passed = if is_test {
         [true, false].into_iter().flat_map(|it| regions::where_it_is(file, call, it)).collect()
     } else {
-        regions::after(file, call.ancestors().find(|it| it.kind().is_statement())?).into_iter().collect()
+        regions::after(file, call.ancestors().find(|it| it.kind().is_statement())?)
+            .into_iter()
+            .collect()
     };
     Some(Check { test: call, reason, is_helper: true, examined, passed })
 }

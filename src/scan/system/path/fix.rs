@@ -23,7 +23,11 @@ const COMPUTED: Declined = Declined::unsure(
 );
 const LONGEST_LINE: usize = 100;
 
-pub(in crate::scan::system) fn fix<'a>(file: &File<'a>, spot: Spot<'a>, danger: Danger) -> Result<Repair, Declined> {
+pub(in crate::scan::system) fn fix<'a>(
+    file: &File<'a>,
+    spot: Spot<'a>,
+    danger: Danger,
+) -> Result<Repair, Declined> {
     if !matches!(triage(file, spot, danger), Ruling::Flaw(_)) {
         return Err(CHECKED);
     }
@@ -35,12 +39,15 @@ pub(in crate::scan::system) fn fix<'a>(file: &File<'a>, spot: Spot<'a>, danger: 
     let whole = converted(path);
     let store = placing::store_of(whole).filter(|(it, _)| !it.is(Kind::FieldDeclaration));
     let statement = placing::statement_of(whole)?;
-    let is_overwritten = |it: &Node<'a>| store.is_some_and(|(_, name)| it.descendants().any(|it| it.text() == name));
+    let is_overwritten =
+        |it: &Node<'a>| store.is_some_and(|(_, name)| it.descendants().any(|it| it.text() == name));
 
     let mut above = Vec::new();
     let mut hoisted = Vec::new();
     let base = match &folder {
-        Folder::Value(value) if store.is_some() && (is_overwritten(value) || !is_repeatable(file, *value)) => {
+        Folder::Value(value)
+            if store.is_some() && (is_overwritten(value) || !is_repeatable(file, *value)) =>
+        {
             let name = placing::free_name(file, statement, ["folder", "baseFolder"]);
             let class = type_of(file, *value, &mut repair).ok_or(COMPUTED)?;
             above.push(format!("{class} {name} = {};", value.text()));
@@ -52,7 +59,8 @@ pub(in crate::scan::system) fn fix<'a>(file: &File<'a>, spot: Spot<'a>, danger: 
         }
         Folder::Value(value) => {
             let (text, class) = (value.text(), class_of(file, *value));
-            let is_tight = class == "String" || value.precedence() == crate::java::syntax::Precedence::Primary;
+            let is_tight =
+                class == "String" || value.precedence() == crate::java::syntax::Precedence::Primary;
             let text = if is_tight { text.to_owned() } else { format!("({text})") };
             absolute(file, statement, &text, &class, &mut repair)
         }
@@ -80,7 +88,9 @@ pub(in crate::scan::system) fn fix<'a>(file: &File<'a>, spot: Spot<'a>, danger: 
         repair.edits.push(placing::before(source, statement, &above)?);
         repair.edits.push(Edit::replace(whole.range(), name));
     }
-    repair.cautions.push("A symbolic link that is already in the folder is still followed.".to_owned());
+    repair
+        .cautions
+        .push("A symbolic link that is already in the folder is still followed.".to_owned());
     Ok(in_order(repair))
 }
 
@@ -103,7 +113,8 @@ fn joining<'a>(file: &File<'a>, spot: Spot<'a>, danger: Danger) -> Option<(Node<
 fn can_go_first<'a>(file: &File<'a>, value: Node<'a>, statement: Node<'a>) -> bool {
     let mut earlier = statement.descendants().filter(|it| it.end() <= value.start());
     let is_pure = is_repeatable(file, value);
-    let needs_statement = value.descendants().filter_map(|it| file.local(it)).any(|it| statement.contains(it));
+    let needs_statement =
+        value.descendants().filter_map(|it| file.local(it)).any(|it| statement.contains(it));
     !needs_statement
         && !value.parent().is_some_and(|it| it.is(Kind::ExpressionStatement))
         && earlier.all(|it| match it.kind() {
@@ -120,17 +131,31 @@ fn type_of<'a>(file: &File<'a>, value: Node<'a>, repair: &mut Repair) -> Option<
 }
 
 /// Code for the absolute, normalised `Path` of `code`, whose class is `class`.
-fn absolute<'a>(file: &File<'a>, at: Node<'a>, code: &str, class: &str, repair: &mut Repair) -> Option<String> {
+fn absolute<'a>(
+    file: &File<'a>,
+    at: Node<'a>,
+    code: &str,
+    class: &str,
+    repair: &mut Repair,
+) -> Option<String> {
     let path = match class {
         "Path" => code.to_owned(),
         "File" => format!("{code}.toPath()"),
-        "String" => format!("{}.get({code})", repair.uses(file.type_name("java.nio.file.Paths", at))),
+        "String" => {
+            format!("{}.get({code})", repair.uses(file.type_name("java.nio.file.Paths", at)))
+        }
         _ => return None,
     };
     Some(format!("{path}.toAbsolutePath().normalize()"))
 }
 
-fn refusal<'a>(file: &File<'a>, at: Node<'a>, [path, folder]: [&str; 2], danger: Danger, repair: &mut Repair) -> Vec<String> {
+fn refusal<'a>(
+    file: &File<'a>,
+    at: Node<'a>,
+    [path, folder]: [&str; 2],
+    danger: Danger,
+    repair: &mut Repair,
+) -> Vec<String> {
     let is_io = placing::may_throw(file, at, "java.io.IOException");
     let class = if is_io { "java.io.IOException" } else { "java.lang.IllegalArgumentException" };
     let class = repair.uses(file.type_name(class, at));

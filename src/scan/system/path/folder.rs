@@ -24,8 +24,11 @@ impl<'a> Folder<'a> {
         let folder = if !makes_path(file, path) {
             Self::of_text(file, path, danger)?
         } else if calls(path, &["resolve"]) {
-            let is_open = |it: &Node<'a>| calls(*it, &["resolve"]) && !it.arguments().all(|it| is_constant(&it));
-            let mut receivers = std::iter::successors(path.get(Role::Object), |it| it.get(Role::Object));
+            let is_open = |it: &Node<'a>| {
+                calls(*it, &["resolve"]) && !it.arguments().all(|it| is_constant(&it))
+            };
+            let mut receivers =
+                std::iter::successors(path.get(Role::Object), |it| it.get(Role::Object));
             Self::Value(receivers.find(|it| !is_open(it))?)
         } else {
             let (&first, rest) = arguments.split_first()?;
@@ -39,12 +42,14 @@ impl<'a> Folder<'a> {
 
     fn of_text(file: &File<'a>, text: Node<'a>, danger: Danger) -> Option<Self> {
         let parts = operands(file, text);
-        let is_tainted = |it: &Node<'a>| matches!(flow::judge(file, *it, danger), Judgement::Tainted(_));
+        let is_tainted =
+            |it: &Node<'a>| matches!(flow::judge(file, *it, danger), Judgement::Tainted(_));
         let tainted = parts.iter().skip(1).position(is_tainted).map(|it| it + 1);
         let name = tainted.or_else(|| parts.iter().rposition(|it| text_of(file, *it).is_none()))?;
         let has_separator = |it: &Node<'a>| {
             ends_in_separator(file, *it)
-                || it.kind().is_literal() && text_of(file, *it).is_some_and(|it| it.contains(SEPARATORS))
+                || it.kind().is_literal()
+                    && text_of(file, *it).is_some_and(|it| it.contains(SEPARATORS))
         };
         let end = parts.get(..name)?.iter().rposition(has_separator)?;
         let (&last, before) = parts.get(..=end)?.split_last()?;
@@ -73,7 +78,8 @@ impl<'a> Folder<'a> {
 
 fn is_separator(node: Node<'_>) -> bool {
     let name = node.name().unwrap_or(node.text());
-    matches!(name, "separator" | "separatorChar" | "getSeparator") || node.text().ends_with("(\"file.separator\")")
+    matches!(name, "separator" | "separatorChar" | "getSeparator")
+        || node.text().ends_with("(\"file.separator\")")
 }
 
 pub(super) fn ends_in_separator<'a>(file: &File<'a>, text: Node<'a>) -> bool {
@@ -90,9 +96,12 @@ fn is_trusted<'a>(file: &File<'a>, folder: Node<'a>, danger: Danger) -> bool {
         let is_plain = |it: Node<'a>| {
             let method = it.enclosing_callable().filter(|it| it.has_modifier("public"));
             it.annotations().next().is_none()
-                && method.is_some_and(|it| it.annotations().all(|it| it.annotation_name() == Some("Override")))
+                && method.is_some_and(|it| {
+                    it.annotations().all(|it| it.annotation_name() == Some("Override"))
+                })
         };
-        parameter.is_some_and(is_plain) || !matches!(flow::judge(file, input, danger), Judgement::Tainted(_))
+        parameter.is_some_and(is_plain)
+            || !matches!(flow::judge(file, input, danger), Judgement::Tainted(_))
     })
 }
 
@@ -100,9 +109,12 @@ fn is_trusted<'a>(file: &File<'a>, folder: Node<'a>, danger: Danger) -> bool {
 pub(super) fn is_repeatable<'a>(file: &File<'a>, value: Node<'a>) -> bool {
     value.descendants().all(|it| match it.kind() {
         Kind::MethodInvocation | Kind::ObjectCreationExpression => {
-            let is_known = || file.call(it).is_some_and(|it| file.locate(it.method.origin).is_none());
+            let is_known =
+                || file.call(it).is_some_and(|it| file.locate(it.method.origin).is_none());
             makes_path(file, it)
-                || (calls(it, &CONVERSIONS) || calls(it, &["getProperty", "getName", "getParent", "getParentFile"])) && is_known()
+                || (calls(it, &CONVERSIONS)
+                    || calls(it, &["getProperty", "getName", "getParent", "getParentFile"]))
+                    && is_known()
         }
         kind => !matches!(kind, Kind::AssignmentExpression | Kind::UpdateExpression),
     })

@@ -20,8 +20,19 @@ use checks::Check;
 
 /// They give another form of a path, and touch no file's content.
 const CONVERSIONS: [&str; 13] = [
-    "normalize", "toAbsolutePath", "toRealPath", "toPath", "toFile", "toString", "getPath",
-    "getAbsolutePath", "getAbsoluteFile", "getCanonicalPath", "getCanonicalFile", "resolve", "relativize",
+    "normalize",
+    "toAbsolutePath",
+    "toRealPath",
+    "toPath",
+    "toFile",
+    "toString",
+    "getPath",
+    "getAbsolutePath",
+    "getAbsoluteFile",
+    "getCanonicalPath",
+    "getCanonicalFile",
+    "resolve",
+    "relativize",
 ];
 const LAST_NAME: [&str; 2] = ["getName", "getFileName"];
 
@@ -29,7 +40,8 @@ pub(super) fn triage<'a>(file: &File<'a>, spot: Spot<'a>, danger: Danger) -> Rul
     if calls(spot.at, &["resolve", "resolveSibling"]) && !makes_path(file, spot.at) {
         return Ruling::Unrelated;
     }
-    let is_cut = |used: &Node<'a>| call_on(converted(*used)).is_some_and(|it| calls(it, &LAST_NAME));
+    let is_cut =
+        |used: &Node<'a>| call_on(converted(*used)).is_some_and(|it| calls(it, &LAST_NAME));
     let uses = values::uses(file, converted(spot.at));
     if makes_path(file, spot.at) && !uses.is_empty() && uses.iter().all(is_cut) {
         return Ruling::Harmless("Only the last name of the path is used.".to_owned());
@@ -40,7 +52,8 @@ pub(super) fn triage<'a>(file: &File<'a>, spot: Spot<'a>, danger: Danger) -> Rul
 
 /// `path` with the conversions that are called on it.
 fn converted(path: Node<'_>) -> Node<'_> {
-    let chain = std::iter::successors(Some(path), |it| call_on(*it).filter(|it| calls(*it, &CONVERSIONS)));
+    let chain =
+        std::iter::successors(Some(path), |it| call_on(*it).filter(|it| calls(*it, &CONVERSIONS)));
     chain.last().unwrap_or(path)
 }
 
@@ -56,8 +69,14 @@ fn makes_path<'a>(file: &File<'a>, node: Node<'a>) -> bool {
         _ if calls(node, &["resolve", "resolveSibling"]) => {
             let owner = node.get(Role::Object).map(|it| class_of(file, it)).unwrap_or_default();
             let stored = values::holder(file, converted(node)).and_then(Node::type_node);
-            let is_named = || stored.is_some_and(|it| it.text().ends_with("Path") || it.text().ends_with("File"));
-            let is_opened = || taker_of(node).and_then(|it| it.get(Role::Object)).is_some_and(|it| it.text() == "Files");
+            let is_named = || {
+                stored.is_some_and(|it| it.text().ends_with("Path") || it.text().ends_with("File"))
+            };
+            let is_opened = || {
+                taker_of(node)
+                    .and_then(|it| it.get(Role::Object))
+                    .is_some_and(|it| it.text() == "Files")
+            };
             owner == "Path" || owner.is_empty() && (is_named() || is_opened())
         }
         _ => false,
@@ -71,7 +90,9 @@ fn guard_of<'a>(file: &File<'a>, spot: Spot<'a>, danger: Danger) -> Option<&'sta
     let serves = |check: &&Check<'a>| {
         let is_test = |it: &Node<'a>| check.test.contains(*it);
         let uses = || values::uses(file, converted(spot.at));
-        is_maker && !check.is_helper && (is_test(&spot.at) || !uses().is_empty() && uses().iter().all(is_test))
+        is_maker
+            && !check.is_helper
+            && (is_test(&spot.at) || !uses().is_empty() && uses().iter().all(is_test))
     };
     if let Some(check) = all.iter().find(serves) {
         return Some(check.reason);
@@ -89,21 +110,23 @@ fn guard_of<'a>(file: &File<'a>, spot: Spot<'a>, danger: Danger) -> Option<&'sta
 
 /// Whether nothing is done with a path, other than to look at its name, until it has passed `check`.
 fn is_held_back<'a>(file: &File<'a>, path: Node<'a>, check: &Check<'a>, depth: usize) -> bool {
-    let looks = ["getName", "getFileName", "startsWith", "equals", "exists", "isFile", "isDirectory"];
+    let looks =
+        ["getName", "getFileName", "startsWith", "equals", "exists", "isFile", "isDirectory"];
     values::uses(file, converted(path)).into_iter().all(|used| {
-            let form = converted(used);
-            let is_stored = values::holder(file, form).is_some();
-            check.test.contains(used)
-                || check.covers(used)
-                || call_on(form).is_some_and(|it| calls(it, &looks))
-                || used.ancestors().any(|it| it.is(Kind::ThrowStatement) || checks::is_logging(it))
-                || is_stored && depth > 0 && is_held_back(file, form, check, depth - 1)
-        })
+        let form = converted(used);
+        let is_stored = values::holder(file, form).is_some();
+        check.test.contains(used)
+            || check.covers(used)
+            || call_on(form).is_some_and(|it| calls(it, &looks))
+            || used.ancestors().any(|it| it.is(Kind::ThrowStatement) || checks::is_logging(it))
+            || is_stored && depth > 0 && is_held_back(file, form, check, depth - 1)
+    })
 }
 
 /// For a path that a private method is given: every call has checked it.
 fn guard_in_callers<'a>(file: &File<'a>, spot: Spot<'a>, danger: Danger) -> Option<&'static str> {
-    let method = spot.at.enclosing(Kind::MethodDeclaration).filter(|it| it.has_modifier("private"))?;
+    let method =
+        spot.at.enclosing(Kind::MethodDeclaration).filter(|it| it.has_modifier("private"))?;
     let [input] = checks::inputs(file, spot.value)[..] else { return None };
     let index = method.parameters().position(|it| Some(it) == file.local(input))?;
     let mentions = file.mentions().in_code(method.name()?).iter().filter_map(|it| it.parent());

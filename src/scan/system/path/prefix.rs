@@ -19,9 +19,11 @@ fn is_flawed<'a>(file: &File<'a>, test: Node<'a>) -> Option<bool> {
     let is_path_text = |text: Node<'a>| {
         let made = origin(file, text);
         let owner = made.get(Role::Object).map(|it| class_of(file, it));
-        calls(made, &["getCanonicalPath"]) || calls(made, &AS_TEXT) && matches!(owner.as_deref(), Some("File" | "Path"))
+        calls(made, &["getCanonicalPath"])
+            || calls(made, &AS_TEXT) && matches!(owner.as_deref(), Some("File" | "Path"))
     };
-    let is_fixed = text_of(file, folder).is_some_and(|it| it.starts_with('/') || it.contains(":\\"));
+    let is_fixed =
+        text_of(file, folder).is_some_and(|it| it.starts_with('/') || it.contains(":\\"));
     // Code that looks at the next character has thought of siblings.
     let looks_further = test.outermost_member()?.descendants().any(|it| {
         calls(it, &["charAt"]) && it.get(Role::Object).is_some_and(|it| it.is_written_as(path))
@@ -36,15 +38,22 @@ fn is_flawed<'a>(file: &File<'a>, test: Node<'a>) -> Option<bool> {
 }
 
 /// `Path.startsWith` compares whole names, and takes the folder as text too.
-pub(in crate::scan::system) fn fix<'a>(file: &File<'a>, spot: Spot<'a>) -> Result<Repair, Declined> {
+pub(in crate::scan::system) fn fix<'a>(
+    file: &File<'a>,
+    spot: Spot<'a>,
+) -> Result<Repair, Declined> {
     let path = spot.at.get(Role::Object).filter(|_| file.level() >= 7).ok_or(OLD)?;
     let mut repair = Repair::default();
     let owner = path.get(Role::Object);
     match (owner.map(|it| (it, class_of(file, it))), path.get(Role::Name)) {
         (Some((_, class)), Some(name)) if class == "File" && name.text() == "getCanonicalPath" => {
-            repair.edits.push(Edit::replace(name.start()..path.end(), "getCanonicalFile().toPath()"));
+            repair
+                .edits
+                .push(Edit::replace(name.start()..path.end(), "getCanonicalFile().toPath()"));
         }
-        (Some((owner, class)), _) if class == "Path" => repair.edits.push(Edit::delete(owner.end()..path.end())),
+        (Some((owner, class)), _) if class == "Path" => {
+            repair.edits.push(Edit::delete(owner.end()..path.end()))
+        }
         _ => {
             let paths = repair.uses(file.type_name("java.nio.file.Paths", path));
             repair.edits.push(Edit::replace(path.range(), format!("{paths}.get({})", path.text())));

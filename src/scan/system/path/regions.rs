@@ -16,7 +16,9 @@ pub(super) fn where_it_is<'a>(file: &File<'a>, test: Node<'a>, outcome: bool) ->
             (Kind::UnaryExpression, Some("!")) => open.push((outer, !outcome)),
             (Kind::BinaryExpression, Some(operator @ ("&&" | "||"))) => {
                 // The folder itself may be let through beside what lies in it.
-                let allows_folder = outer.parts().any(|it| it != inner && it.descendants().any(|it| calls(it, &["equals"])));
+                let allows_folder = outer
+                    .parts()
+                    .any(|it| it != inner && it.descendants().any(|it| calls(it, &["equals"])));
                 if (operator == "&&") == outcome {
                     found.push(inner.end()..outer.end());
                     open.push((outer, outcome));
@@ -27,16 +29,22 @@ pub(super) fn where_it_is<'a>(file: &File<'a>, test: Node<'a>, outcome: bool) ->
             (Kind::VariableDeclarator, _) => {
                 open.extend(values::uses(file, inner).into_iter().map(|it| (it, outcome)));
             }
-            (Kind::IfStatement | Kind::TernaryExpression, _) if inner.role() == Some(Role::Condition) => {
+            (Kind::IfStatement | Kind::TernaryExpression, _)
+                if inner.role() == Some(Role::Condition) =>
+            {
                 let (yes, no) = (outer.get(Role::Consequence), outer.get(Role::Alternative));
                 let (passed, failed) = if outcome { (yes, no) } else { (no, yes) };
                 found.extend(passed.map(Node::range));
-                if outer.is(Kind::IfStatement) && failed.and_then(|it| file.can_complete(it)) == Some(false) {
+                if outer.is(Kind::IfStatement)
+                    && failed.and_then(|it| file.can_complete(it)) == Some(false)
+                {
                     found.extend(after(file, outer));
                 }
             }
             (Kind::ArgumentList, _) if outcome => {
-                let demand = outer.parent().filter(|it| calls(*it, &["checkArgument", "checkState", "isTrue", "state"]));
+                let demand = outer
+                    .parent()
+                    .filter(|it| calls(*it, &["checkArgument", "checkState", "isTrue", "state"]));
                 found.extend(demand.and_then(|it| after(file, it.parent()?)));
             }
             _ => {}
@@ -51,7 +59,9 @@ pub(super) fn after<'a>(file: &File<'a>, statement: Node<'a>) -> Option<Range<us
         Kind::Block | Kind::SwitchGroup | Kind::SynchronizedStatement => true,
         Kind::TryStatement => {
             let handlers = outer.parts().filter(|it| it.is(Kind::CatchClause));
-            handlers.filter_map(|it| it.get(Role::Body)).all(|it| file.can_complete(it) == Some(false))
+            handlers
+                .filter_map(|it| it.get(Role::Body))
+                .all(|it| file.can_complete(it) == Some(false))
         }
         _ => false,
     };

@@ -67,7 +67,11 @@ fn an_archive_unpacks_what_stays_inside() {
 
 #[test]
 fn a_path_that_is_used_in_place_gets_a_name_and_its_check_is_recognised() {
-    let fixed = method("path-traversal", "try (Reader in = new FileReader(«dir + \"/img/small-\" + name»)) {\n}").fixed();
+    let fixed = method(
+        "path-traversal",
+        "try (Reader in = new FileReader(«dir + \"/img/small-\" + name»)) {\n}",
+    )
+    .fixed();
     assert_has(&fixed, r#"String path = dir + "/img/small-" + name; if (!Paths.get(path)"#);
     assert_has(&fixed, r#".startsWith(Paths.get(dir + "/img").toAbsolutePath().normalize())"#);
     for (old, new) in [("Reader(path)", "Reader(«path»)"), ("get(path)", "get(«path»)")] {
@@ -104,12 +108,22 @@ fn without_a_folder_there_is_no_fix() {
 
 #[test]
 fn a_prefix_is_compared_by_whole_names() {
-    let case = |lines: &str| method("path-prefix-check", &format!("File it = new File(dir, name);\n{lines}"));
-    let fixed = case("if (!«it.getCanonicalPath().startsWith(dir.getCanonicalPath())») return;").fixed();
+    let case = |lines: &str| {
+        method("path-prefix-check", &format!("File it = new File(dir, name);\n{lines}"))
+    };
+    let fixed =
+        case("if (!«it.getCanonicalPath().startsWith(dir.getCanonicalPath())») return;").fixed();
     assert_has(&fixed, "it.getCanonicalFile().toPath().startsWith(dir.getCanonicalPath())");
     let full = "String full = it.getCanonicalPath(), base = dir.getCanonicalPath();";
-    assert_has(&case(&format!("{full}\n«full.startsWith(base)»;")).fixed(), "Paths.get(full).startsWith(base)");
-    for fine in ["«full.startsWith(base + File.separator)»;", "base += '/'; «full.startsWith(base)»;", "«name.startsWith(base)»;"] {
+    assert_has(
+        &case(&format!("{full}\n«full.startsWith(base)»;")).fixed(),
+        "Paths.get(full).startsWith(base)",
+    );
+    for fine in [
+        "«full.startsWith(base + File.separator)»;",
+        "base += '/'; «full.startsWith(base)»;",
+        "«name.startsWith(base)»;",
+    ] {
         assert_eq!(case(&format!("{full}\n{fine}")).seen(), None, "{fine}");
     }
 }

@@ -25,9 +25,18 @@ const SAX_FEATURES: [&str; 3] = [
     r#"setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false)"#,
 ];
 const HARMLESS_SETTERS: [&str; 12] = [
-    "setNamespaceAware", "setCoalescing", "setIgnoringComments", "setIgnoreComments", "setContentHandler", "setErrorHandler",
-    "setErrorListener", "setEncoding", "setIgnoringElementContentWhitespace", "setStripWhitespaceText",
-    "setMergeAdjacentText", "setIgnoringBoundaryWhitespace",
+    "setNamespaceAware",
+    "setCoalescing",
+    "setIgnoringComments",
+    "setIgnoreComments",
+    "setContentHandler",
+    "setErrorHandler",
+    "setErrorListener",
+    "setEncoding",
+    "setIgnoringElementContentWhitespace",
+    "setStripWhitespaceText",
+    "setMergeAdjacentText",
+    "setIgnoringBoundaryWhitespace",
 ];
 const CONFIGURATION: &str = "javax.xml.parsers.ParserConfigurationException";
 const SAX: &str = "org.xml.sax.SAXException";
@@ -37,7 +46,10 @@ struct Settings {
     throws: &'static [&'static str],
 }
 
-pub(in crate::scan::system) fn fix<'a>(file: &File<'a>, spot: Spot<'a>) -> Result<Repair, Declined> {
+pub(in crate::scan::system) fn fix<'a>(
+    file: &File<'a>,
+    spot: Spot<'a>,
+) -> Result<Repair, Declined> {
     let (factory, source, mut repair) = (spot.at, file.source(), Repair::default());
     let settings = settings(file, factory, &mut repair)?;
     let mut starts = Vec::new();
@@ -56,13 +68,24 @@ pub(in crate::scan::system) fn fix<'a>(file: &File<'a>, spot: Spot<'a>) -> Resul
 
     let Some(holder) = values::holder(file, factory) else {
         let statement = placing::statement_of(factory)?;
-        let name = placing::free_name(file, statement, if calls(factory, &["newInstance", "newFactory", "newDefaultInstance"]) { ["factory", "xmlFactory"] } else { ["reader", "xmlReader"] });
+        let name = placing::free_name(
+            file,
+            statement,
+            if calls(factory, &["newInstance", "newFactory", "newDefaultInstance"]) {
+                ["factory", "xmlFactory"]
+            } else {
+                ["reader", "xmlReader"]
+            },
+        );
         let class = factory.get(Role::Type).or(factory.get(Role::Object)).ok_or(NO_PLACE)?.text();
         let is_plain = factory.arguments().next().is_none() && !class.ends_with("XMLReaderFactory");
         is_plain.then_some(()).ok_or(NO_PLACE)?;
         let mut lines = vec![format!("{class} {name} = {};", factory.text())];
         lines.extend(settings.lines(file, statement, &name, &mut repair));
-        repair.edits.extend([placing::before(source, statement, &lines)?, Edit::replace(factory.range(), name)]);
+        repair.edits.extend([
+            placing::before(source, statement, &lines)?,
+            Edit::replace(factory.range(), name),
+        ]);
         return Ok(in_order(repair));
     };
     let (store, name) = placing::store_of(factory).ok_or(NO_PLACE)?;
@@ -74,13 +97,19 @@ pub(in crate::scan::system) fn fix<'a>(file: &File<'a>, spot: Spot<'a>) -> Resul
         holder.declares_local()
             && store.end() <= first.start()
             && first.enclosing_callable() == store.enclosing_callable()
-            && first.parent().is_some_and(|block| block.is(Kind::Block) && starts.iter().all(|it| block.contains(*it)))
+            && first.parent().is_some_and(|block| {
+                block.is(Kind::Block) && starts.iter().all(|it| block.contains(*it))
+            })
     });
     let mut lines = settings.lines(file, first.unwrap_or(store), name, &mut repair);
     if store.is(Kind::FieldDeclaration) {
         let opening = if store.has_modifier("static") { "static {" } else { "{" };
         let inside = lines.iter().map(|line| format!("\t{line}"));
-        lines = [String::new(), opening.to_owned()].into_iter().chain(inside).chain(["}".to_owned()]).collect();
+        lines = [String::new(), opening.to_owned()]
+            .into_iter()
+            .chain(inside)
+            .chain(["}".to_owned()])
+            .collect();
     }
     repair.edits.push(match first {
         Some(first) => placing::before(source, first, &lines)?,
@@ -89,18 +118,29 @@ pub(in crate::scan::system) fn fix<'a>(file: &File<'a>, spot: Spot<'a>) -> Resul
     Ok(repair)
 }
 
-fn settings<'a>(file: &File<'a>, factory: Node<'a>, repair: &mut Repair) -> Result<Settings, Declined> {
+fn settings<'a>(
+    file: &File<'a>,
+    factory: Node<'a>,
+    repair: &mut Repair,
+) -> Result<Settings, Declined> {
     const REFUSES: &str = "A document that names an external DTD or entity is now refused.";
     const UNEXPANDED: &str = "Entities that a document declares itself are no longer expanded.";
     let sax = |throws| Settings { calls: SAX_FEATURES.map(String::from).to_vec(), throws };
     let is_jdk = calls(factory, &["newDefaultInstance"]);
-    let is_identity = || Life::of(file, factory).calls.iter().all(|it| !calls(*it, &MAKERS) || it.arguments().next().is_none());
+    let is_identity = || {
+        Life::of(file, factory)
+            .calls
+            .iter()
+            .all(|it| !calls(*it, &MAKERS) || it.arguments().next().is_none())
+    };
     let constants = |repair: &mut Repair| {
         repair.cautions.push(REFUSES.to_owned());
         repair.uses(file.type_name("javax.xml.XMLConstants", factory))
     };
     Ok(match &*class_of(file, factory) {
-        "SAXReader" | "SAXBuilder" if factory.arguments().any(|it| it.text() != "false") => return Err(OWN_SETTINGS),
+        "SAXReader" | "SAXBuilder" if factory.arguments().any(|it| it.text() != "false") => {
+            return Err(OWN_SETTINGS);
+        }
         "DocumentBuilderFactory" => sax(&[CONFIGURATION]),
         "SAXParserFactory" => sax(&[CONFIGURATION, SAX]),
         "XMLReader" | "SAXReader" => sax(&[SAX]),
@@ -115,7 +155,10 @@ fn settings<'a>(file: &File<'a>, factory: Node<'a>, repair: &mut Repair) -> Resu
             let class = repair.uses(file.type_name("javax.xml.stream.XMLInputFactory", factory));
             let keys = ["IS_SUPPORTING_EXTERNAL_ENTITIES", "SUPPORT_DTD"];
             repair.cautions.push(UNEXPANDED.to_owned());
-            Settings { calls: keys.map(|key| format!("setProperty({class}.{key}, false)")).to_vec(), throws: &[] }
+            Settings {
+                calls: keys.map(|key| format!("setProperty({class}.{key}, false)")).to_vec(),
+                throws: &[],
+            }
         }
         "TransformerFactory" if is_jdk => Settings {
             calls: vec![format!("setAttribute({}.ACCESS_EXTERNAL_DTD, \"\")", constants(repair))],
@@ -127,9 +170,14 @@ fn settings<'a>(file: &File<'a>, factory: Node<'a>, repair: &mut Repair) -> Resu
         },
         // Every implementation must take this feature. It would also stop a stylesheet's imports.
         "TransformerFactory" if is_identity() => {
-            repair.cautions.push("Apache Xalan takes this setting, but may still load entities.".to_owned());
+            repair
+                .cautions
+                .push("Apache Xalan takes this setting, but may still load entities.".to_owned());
             Settings {
-                calls: vec![format!("setFeature({}.FEATURE_SECURE_PROCESSING, true)", constants(repair))],
+                calls: vec![format!(
+                    "setFeature({}.FEATURE_SECURE_PROCESSING, true)",
+                    constants(repair)
+                )],
                 throws: &["javax.xml.transform.TransformerConfigurationException"],
             }
         }
@@ -138,18 +186,27 @@ fn settings<'a>(file: &File<'a>, factory: Node<'a>, repair: &mut Repair) -> Resu
 }
 
 impl Settings {
-    fn lines<'a>(&self, file: &File<'a>, beside: Node<'a>, name: &str, repair: &mut Repair) -> Vec<String> {
+    fn lines<'a>(
+        &self,
+        file: &File<'a>,
+        beside: Node<'a>,
+        name: &str,
+        repair: &mut Repair,
+    ) -> Vec<String> {
         let plain = self.calls.iter().map(|call| format!("{name}.{call};"));
         if self.throws.iter().all(|it| placing::may_throw(file, beside, it)) {
             return plain.collect();
         }
-        let caught: Vec<String> = self.throws.iter().map(|it| repair.uses(file.type_name(it, beside))).collect();
+        let caught: Vec<String> =
+            self.throws.iter().map(|it| repair.uses(file.type_name(it, beside))).collect();
         let caught = if file.level() < 7 { "Exception".to_owned() } else { caught.join(" | ") };
         let error = placing::free_name(file, beside, ["e", "unsupported"]);
         let mut lines = vec!["try {".to_owned()];
         lines.extend(plain.map(|line| format!("\t{line}")));
         lines.push(format!("}} catch ({caught} {error}) {{"));
-        lines.push(format!("\tthrow new IllegalStateException(\"Cannot disable external entities\", {error});"));
+        lines.push(format!(
+            "\tthrow new IllegalStateException(\"Cannot disable external entities\", {error});"
+        ));
         lines.push("}".to_owned());
         lines
     }

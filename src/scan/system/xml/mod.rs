@@ -15,9 +15,16 @@ use crate::scan::rule::{Ruling, Spot};
 
 /// They give an object that has the settings of their receiver.
 const MAKERS: [&str; 7] = [
-    "newDocumentBuilder", "newSAXParser", "getXMLReader", "newTransformer", "newTemplates", "newSchema", "newValidator",
+    "newDocumentBuilder",
+    "newSAXParser",
+    "getXMLReader",
+    "newTransformer",
+    "newTemplates",
+    "newSchema",
+    "newValidator",
 ];
-const PARSES: [&str; 5] = ["parse", "read", "build", "createXMLStreamReader", "createXMLEventReader"];
+const PARSES: [&str; 5] =
+    ["parse", "read", "build", "createXMLStreamReader", "createXMLEventReader"];
 /// They parse only what they get as a stream. Most just take a DOM.
 const PROCESSES: [&str; 2] = ["transform", "validate"];
 
@@ -42,8 +49,13 @@ impl<'a> Life<'a> {
                         life.calls.push(call);
                         open.extend(calls(call, &MAKERS).then_some(call));
                     }
-                    None if taker_of(used).is_some_and(|it| may_harden(file, it)) => life.is_lent = true,
-                    None => life.parser_leaves |= calls(made, &["newDocumentBuilder", "newSAXParser", "getXMLReader"]),
+                    None if taker_of(used).is_some_and(|it| may_harden(file, it)) => {
+                        life.is_lent = true
+                    }
+                    None => {
+                        life.parser_leaves |=
+                            calls(made, &["newDocumentBuilder", "newSAXParser", "getXMLReader"])
+                    }
                 }
             }
         }
@@ -63,11 +75,20 @@ fn may_harden<'a>(file: &File<'a>, taker: Node<'a>) -> bool {
 
 pub(super) fn triage<'a>(file: &File<'a>, spot: Spot<'a>) -> Ruling<'a> {
     if calls(spot.at, &["unmarshal"]) {
-        return spot.at.arguments().next().filter(|it| is_outside_stream(file, *it)).map(|_| spot.at).into();
+        return spot
+            .at
+            .arguments()
+            .next()
+            .filter(|it| is_outside_stream(file, *it))
+            .map(|_| spot.at)
+            .into();
     }
     let life = Life::of(file, spot.at);
     let wraps_parser = spot.at.is(Kind::ObjectCreationExpression)
-        && spot.at.arguments().any(|it| !it.kind().is_literal() && !it.text().contains("XMLReaders."));
+        && spot
+            .at
+            .arguments()
+            .any(|it| !it.kind().is_literal() && !it.text().contains("XMLReaders."));
     if wraps_parser || life.is_lent || life.calls.iter().any(|it| hardens(file, *it)) {
         return Ruling::Unrelated;
     }
@@ -92,9 +113,14 @@ pub(super) fn triage<'a>(file: &File<'a>, spot: Spot<'a>) -> Ruling<'a> {
 /// Most JAXB runtimes are safe by default, so it takes a known outside source to be worth a finding.
 fn is_outside_stream<'a>(file: &File<'a>, input: Node<'a>) -> bool {
     let class = class_of(file, values::origin(file, input));
-    let is_parsed = class.starts_with("XML") || ["SAXSource", "DOMSource", "StAXSource", "Source", "Node", "Document", "Element"].contains(&&*class);
-    let is_raw = !class.is_empty() || calls(values::origin(file, input), &["getInputStream", "getReader"]);
-    is_raw && !is_parsed && matches!(flow::judge(file, input, Danger::Objects), Judgement::Tainted(_))
+    let is_parsed = class.starts_with("XML")
+        || ["SAXSource", "DOMSource", "StAXSource", "Source", "Node", "Document", "Element"]
+            .contains(&&*class);
+    let is_raw =
+        !class.is_empty() || calls(values::origin(file, input), &["getInputStream", "getReader"]);
+    is_raw
+        && !is_parsed
+        && matches!(flow::judge(file, input, Danger::Objects), Judgement::Tainted(_))
 }
 
 fn hardens<'a>(file: &File<'a>, call: Node<'a>) -> bool {
@@ -108,7 +134,8 @@ fn hardens<'a>(file: &File<'a>, call: Node<'a>) -> bool {
             has(&["disallow-doctype-decl", "secure-processing"]) && !is_off(*value)
                 || has(&["external-general-entities", "supportDTD", "isSupportingExternalEntities"])
                     && !value.text().to_ascii_lowercase().ends_with("true")
-                || has(&["accessExternalDTD"]) && text_of(file, *value).is_none_or(|it| it.is_empty())
+                || has(&["accessExternalDTD"])
+                    && text_of(file, *value).is_none_or(|it| it.is_empty())
         }
         _ => false,
     }

@@ -38,7 +38,10 @@ fn a_transformer_that_only_copies_refuses_outside_files() {
         return out.toString();
     }"#;
     let (_, printed) = class("xxe-transformer", &format!("{members}{MAIN}")).fixed_and_run();
-    assert!(printed.contains("plain") && printed.contains("refused") && !printed.contains("LOADED"), "{printed}");
+    assert!(
+        printed.contains("plain") && printed.contains("refused") && !printed.contains("LOADED"),
+        "{printed}"
+    );
 }
 
 #[test]

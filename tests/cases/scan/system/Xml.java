@@ -7,12 +7,29 @@ import javax.xml.stream.*;
 import javax.xml.transform.*;
 import javax.xml.transform.dom.DOMSource;
 import javax.xml.transform.stream.StreamSource;
+import org.dom4j.io.SAXReader;
+import org.jdom2.input.SAXBuilder;
 import org.w3c.dom.Document;
 import org.xml.sax.*;
 import org.xml.sax.helpers.XMLReaderFactory;
 
 class Xml {
     private static final String NO_DOCTYPE = "http://apache.org/xml/features/disallow-doctype-decl";
+
+    private final SAXParserFactory shared = SAXParserFactory.newInstance(); // fixed: xxe
+
+    void withShared(InputSource in) throws Exception {
+        shared.newSAXParser().getXMLReader().parse(in);
+    }
+
+    Object dom4j(InputStream in) {
+        return new SAXReader().read(in); // fixed: xxe-library
+    }
+
+    Object jdom(InputStream in) {
+        SAXBuilder builder = new SAXBuilder(); // fixed: xxe-library
+        return builder.build(in);
+    }
 
     Document chained(InputStream factory) throws Exception {
         // The caller closes it.
@@ -51,7 +68,7 @@ class Xml {
     }
 
     void transformed(InputStream in, Result out) throws Exception {
-        Transformer transformer = TransformerFactory.newInstance().newTransformer(); // finding: xxe
+        Transformer transformer = TransformerFactory.newInstance().newTransformer(); // fixed: xxe-transformer
         transformer.transform(new StreamSource(in), out);
     }
 

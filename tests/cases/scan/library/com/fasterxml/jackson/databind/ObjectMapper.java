@@ -1,0 +1,5 @@
+package com.fasterxml.jackson.databind;
+
+public class ObjectMapper {
+    public native ObjectMapper enableDefaultTyping();
+}
