@@ -2,7 +2,7 @@
 
 use super::placing::{self, in_order};
 use super::values::{self, call_on, calls, makings, text_of};
-use crate::java::syntax::{Kind, Node, Role};
+use crate::java::syntax::{Kind, Node, Precedence, Role};
 use crate::java::{Edit, File, layout};
 use crate::scan::code;
 use crate::scan::rule::{Declined, Repair, Ruling, Spot};
@@ -138,7 +138,7 @@ fn with_nio<'a>(
     let mut repair = Repair { cautions: vec![OWNER_ONLY.to_owned()], ..Repair::default() };
     let folder = made.arguments().nth(2).filter(|it| !it.is(Kind::NullLiteral));
     let folder = folder.map(|it| match it.precedence() {
-        crate::java::syntax::Precedence::Primary => format!("{}.toPath()", it.text()),
+        Precedence::Primary => format!("{}.toPath()", it.text()),
         _ => format!("({}).toPath()", it.text()),
     });
     let names = made.arguments().take(kept);

@@ -6,6 +6,7 @@ use super::{commands_at, script, words};
 use crate::java::syntax::{Kind, Node, Role};
 use crate::java::{Edit, File, layout};
 use crate::scan::code::taker_of;
+use crate::scan::flow;
 use crate::scan::rule::{Declined, Repair, Spot};
 use crate::scan::system::placing::{self, in_order};
 use crate::scan::system::values::{self, calls, origin};
@@ -39,9 +40,7 @@ pub(in crate::scan::system) fn fix<'a>(
         Some(commands) => {
             let is_windows = |word: &Node<'a>| {
                 let texts = words::spellings(file, *word);
-                texts
-                    .iter()
-                    .any(|it| programs::reader(it) == Some(Reader::Joiner) && !it.ends_with("ssh"))
+                texts.iter().any(|it| programs::is_windows_shell(it))
             };
             if commands.iter().flatten().any(is_windows) {
                 return Err(WINDOWS);
@@ -63,9 +62,11 @@ fn fix_line<'a>(file: &File<'a>, argument: Node<'a>, repair: &mut Repair) -> Res
     let pieces = line::pieces(file, joined)?;
     let has_quotes = pieces.iter().filter_map(Piece::text).any(|it| it.contains(['"', '\'']));
     let words = line::split(&pieces).filter(|_| !has_quotes).ok_or(QUOTED)?;
-    let first =
-        words.first().and_then(|it| line::fixed_text(it)).unwrap_or_default().to_ascii_lowercase();
-    if first.starts_with("cmd") && programs::reader(&first).is_some() {
+    if words
+        .first()
+        .and_then(|it| line::fixed_text(it))
+        .is_some_and(|it| programs::is_windows_shell(&it))
+    {
         return Err(WINDOWS);
     }
     let program = line::check_program(&words)?;
@@ -90,7 +91,7 @@ fn fix_script<'a>(
 ) -> Result<(), Declined> {
     let &[shell, option, argument] = words else { return Err(line::CHOSEN) };
     let is_always = |word: Node<'a>, test: &dyn Fn(&str) -> bool| {
-        crate::scan::flow::texts(file, word).is_some_and(|all| all.iter().all(|it| test(it)))
+        flow::texts(file, word).is_some_and(|all| all.iter().all(|it| test(it)))
     };
     if !is_always(shell, &|it| programs::reader(it) == Some(Reader::Shell))
         || !is_always(option, &programs::announces_script)

@@ -35,6 +35,11 @@ pub(super) fn reader(program: &str) -> Option<Reader> {
     listed.map(|(kind, _)| kind).or(is_batch.then_some(Reader::Joiner))
 }
 
+pub(super) fn is_windows_shell(program: &str) -> bool {
+    let name = program.rsplit('/').next().unwrap_or(program);
+    reader(name) == Some(Reader::Joiner) && !is_among(name, "ssh su eval watch")
+}
+
 /// Whether it is an option such as `-c` or `-lc`, after which a shell's script follows.
 pub(super) fn announces_script(option: &str) -> bool {
     let letters = option.strip_prefix('-').filter(|it| it.len() <= 4 && !it.starts_with('-'));

@@ -14,6 +14,7 @@ fn only_what_is_read_as_code_is_a_flaw() {
         r#"exec(«new String[] {"sudo", "ls", name}»);"#,
         r#"String[] words = {"git", "log", "--author=" + name}; exec(«words»);"#,
         r#"List<String> all = new ArrayList<>(); all.add("ls"); all.add(name); new ProcessBuilder(«all»);"#,
+        r#"List<String> all = new ArrayList<>(); if (dir == null) { all.add("a.exe"); } else { all.add("a"); } all.add(name); new ProcessBuilder(«all»);"#,
         r#"exec("date", «new String[] {"TZ=" + name}»);"#,
     ] {
         assert!(is_dismissed(&case(harmless)), "{harmless}");

@@ -141,7 +141,14 @@ pub(super) fn read_as_code<'a>(file: &File<'a>, words: &[Node<'a>]) -> Vec<Node<
 
 /// Whether `earlier` is in the command whenever `word` is.
 fn comes_with(earlier: Node<'_>, word: Node<'_>) -> bool {
-    let statement = earlier.ancestors().find(|it| it.kind().is_statement());
+    let own = earlier.ancestors().find(|it| it.kind().is_statement());
+    // What the last `else` of a choice adds stands for what each branch does.
+    let choices = std::iter::successors(own, |inner| {
+        let branch =
+            if inner.role() == Some(Role::Alternative) { *inner } else { inner.parent()? };
+        branch.parent().filter(|it| branch.role() == Some(Role::Alternative) && !it.contains(word))
+    });
+    let statement = choices.last();
     statement.is_none_or(|it| {
         it.contains(word)
             || it.parent().is_some_and(|block| block.is(Kind::Block) && block.contains(word))

@@ -4,7 +4,7 @@
 
 use super::folder::{Folder, is_repeatable};
 use super::{converted, makes_path, triage};
-use crate::java::syntax::{Kind, Node, Role};
+use crate::java::syntax::{Kind, Node, Precedence, Role};
 use crate::java::{Edit, File};
 use crate::scan::flow::Danger;
 use crate::scan::rule::{Declined, Repair, Ruling, Spot};
@@ -43,15 +43,13 @@ pub(in crate::scan::system) fn fix<'a>(
         |it: &Node<'a>| store.is_some_and(|(_, name)| it.descendants().any(|it| it.text() == name));
 
     let mut above = Vec::new();
-    let mut hoisted = Vec::new();
+    let mut hoisted = None;
     let base = match &folder {
-        Folder::Value(value)
-            if store.is_some() && (is_overwritten(value) || !is_repeatable(file, *value)) =>
-        {
+        Folder::Value(value) if is_overwritten(value) || !is_repeatable(file, *value) => {
             let name = placing::free_name(file, statement, ["folder", "baseFolder"]);
             let class = type_of(file, *value, &mut repair).ok_or(COMPUTED)?;
             above.push(format!("{class} {name} = {};", value.text()));
-            hoisted.push(Edit::replace(value.range(), name.clone()));
+            hoisted = Some(Edit::replace(value.range(), name.clone()));
             absolute(file, statement, &name, &class_of(file, *value), &mut repair)
         }
         _ if folder.nodes().iter().any(|it| is_overwritten(it) || !is_repeatable(file, *it)) => {
@@ -59,8 +57,7 @@ pub(in crate::scan::system) fn fix<'a>(
         }
         Folder::Value(value) => {
             let (text, class) = (value.text(), class_of(file, *value));
-            let is_tight =
-                class == "String" || value.precedence() == crate::java::syntax::Precedence::Primary;
+            let is_tight = class == "String" || value.precedence() == Precedence::Primary;
             let text = if is_tight { text.to_owned() } else { format!("({text})") };
             absolute(file, statement, &text, &class, &mut repair)
         }
@@ -83,7 +80,11 @@ pub(in crate::scan::system) fn fix<'a>(
         let name = placing::free_name(file, statement, names);
         let declared = type_of(file, whole, &mut repair).ok_or(COMPUTED)?;
         let checked = absolute(file, statement, &name, &class, &mut repair).ok_or(COMPUTED)?;
-        above.push(format!("{declared} {name} = {};", whole.text()));
+        let mut made = whole.text().to_owned();
+        if let Some(Edit { range, text }) = hoisted {
+            made.replace_range(range.start - whole.start()..range.end - whole.start(), &text);
+        }
+        above.push(format!("{declared} {name} = {made};"));
         above.extend(refusal(file, statement, [&checked, &base], danger, &mut repair));
         repair.edits.push(placing::before(source, statement, &above)?);
         repair.edits.push(Edit::replace(whole.range(), name));

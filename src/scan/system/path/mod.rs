@@ -40,6 +40,9 @@ pub(super) fn triage<'a>(file: &File<'a>, spot: Spot<'a>, danger: Danger) -> Rul
     if calls(spot.at, &["resolve", "resolveSibling"]) && !makes_path(file, spot.at) {
         return Ruling::Unrelated;
     }
+    if is_made_elsewhere(file, spot) {
+        return Ruling::Unrelated;
+    }
     let is_cut =
         |used: &Node<'a>| call_on(converted(*used)).is_some_and(|it| calls(it, &LAST_NAME));
     let uses = values::uses(file, converted(spot.at));
@@ -48,6 +51,14 @@ pub(super) fn triage<'a>(file: &File<'a>, spot: Spot<'a>, danger: Danger) -> Rul
     }
     let reason = guard_of(file, spot, danger).or_else(|| guard_in_callers(file, spot, danger));
     reason.map_or(Ruling::Flaw(spot), |it| Ruling::Harmless(it.to_owned()))
+}
+
+/// A path that is opened or extended has its finding where it was made from text.
+fn is_made_elsewhere<'a>(file: &File<'a>, spot: Spot<'a>) -> bool {
+    let is_path = |it: Node<'a>| matches!(&*class_of(file, it), "File" | "Path");
+    let made = values::origin(file, spot.value);
+    let is_converted = calls(made, &CONVERSIONS) && made.get(Role::Object).is_some_and(is_path);
+    (is_path(spot.value) || is_converted) && !calls(spot.at, &["resolve", "resolveSibling"])
 }
 
 /// `path` with the conversions that are called on it.
@@ -114,12 +125,13 @@ fn is_held_back<'a>(file: &File<'a>, path: Node<'a>, check: &Check<'a>, depth: u
         ["getName", "getFileName", "startsWith", "equals", "exists", "isFile", "isDirectory"];
     values::uses(file, converted(path)).into_iter().all(|used| {
         let form = converted(used);
-        let is_stored = values::holder(file, form).is_some();
+        let stored = values::holder(file, form).map(|_| form);
+        let next = stored.or(taker_of(form).filter(|it| makes_path(file, *it)));
         check.test.contains(used)
             || check.covers(used)
             || call_on(form).is_some_and(|it| calls(it, &looks))
             || used.ancestors().any(|it| it.is(Kind::ThrowStatement) || checks::is_logging(it))
-            || is_stored && depth > 0 && is_held_back(file, form, check, depth - 1)
+            || depth > 0 && next.is_some_and(|it| is_held_back(file, it, check, depth - 1))
     })
 }
 

@@ -42,6 +42,7 @@ fn a_check_that_protects_nothing_does_not() {
     ] {
         assert!(is_flaw(&case(lines)), "{lines}");
     }
+    assert_eq!(case("File it = new File(dir, name); new FileReader(«it»);").seen(), None);
     assert_eq!(case("dir.toURI().resolve(«name»);").seen(), None);
 }
 
@@ -50,13 +51,13 @@ fn an_archive_unpacks_what_stays_inside() {
     let members = r#"
     static String place(ZipEntry entry, File folder) throws IOException {
         File target = new File(folder, «entry.getName()»);
-        return target.getName();
+        return target.getPath();
     }
 
     public static void main(String[] arguments) {
         for (String name : List.of("a/b", "./", "a/../c", "../d", "a/../../e")) {
             try {
-                System.out.print(place(new ZipEntry(name), new File(".")));
+                System.out.print(new File(place(new ZipEntry(name), new File("."))).getName());
             } catch (IOException e) {
                 System.out.print("!");
             }
@@ -86,11 +87,10 @@ fn a_computed_folder_is_evaluated_once() {
     Path home() { return null; }
 
     Path find(ServletRequest request) {
-        Path found = home().resolve(«request.getParameter("name")»);
-        return found;
+        return home().resolve(«request.getParameter("name")»);
     }"#;
     let fixed = class("path-traversal", members).fixed();
-    assert_has(&fixed, "Path folder = home(); Path found = folder.resolve(");
+    assert_has(&fixed, "Path folder = home(); Path path = folder.resolve(");
     assert_has(&fixed, "throw new IllegalArgumentException(");
 }
 

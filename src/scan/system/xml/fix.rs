@@ -6,7 +6,7 @@
 use super::{Life, MAKERS, PARSES};
 use crate::java::syntax::{Kind, Node, Role};
 use crate::java::{Edit, File};
-use crate::scan::rule::{Declined, Repair, Spot};
+use crate::scan::rule::{Declined, Repair, Ruling, Spot};
 use crate::scan::system::placing::{self, NO_PLACE, in_order};
 use crate::scan::system::values::{self, call_on, calls, class_of};
 
@@ -14,6 +14,9 @@ const SHARED: Declined =
     Declined::unsure("The factory is shared with code that may rely on its settings.");
 const OWN_SETTINGS: Declined =
     Declined::unsure("The parser has settings of its own, which may need outside files.");
+const INDIRECT: Declined = Declined::unsure(
+    "Give this library an `XMLReader` or an `XMLStreamReader` whose external entities are switched off.",
+);
 const LIBRARY: Declined = Declined::harmful(
     "The right settings depend on the XML library in use: Xalan and Xerces refuse those of the JDK \
      at run time. Parse the document with a safe parser first, and pass that on.",
@@ -50,6 +53,9 @@ pub(in crate::scan::system) fn fix<'a>(
     file: &File<'a>,
     spot: Spot<'a>,
 ) -> Result<Repair, Declined> {
+    if !matches!(super::triage(file, spot), Ruling::Flaw(_)) {
+        return Err(Declined::harmful("Another patch has added the settings."));
+    }
     let (factory, source, mut repair) = (spot.at, file.source(), Repair::default());
     let settings = settings(file, factory, &mut repair)?;
     let mut starts = Vec::new();
@@ -181,7 +187,8 @@ fn settings<'a>(
                 throws: &["javax.xml.transform.TransformerConfigurationException"],
             }
         }
-        _ => return Err(LIBRARY),
+        "TransformerFactory" | "SchemaFactory" => return Err(LIBRARY),
+        _ => return Err(INDIRECT),
     })
 }
 
