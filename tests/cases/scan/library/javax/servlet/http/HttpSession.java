@@ -1,0 +1,7 @@
+package javax.servlet.http;
+
+public interface HttpSession {
+    Object getAttribute(String name);
+
+    void setAttribute(String name, Object value);
+}
