@@ -41,7 +41,7 @@ pub(crate) use imports::Import;
 pub(crate) use pool::in_pool;
 pub(crate) use project::{Home, Project};
 pub(crate) use resolve::{Argument, Candidates, Meaning, Signature, Variable};
-pub(crate) use setting::{ResourceWords, Setting};
+pub(crate) use setting::{Properties, ResourceWords, Setting};
 pub(crate) use source::{Edit, Source, SourceError};
 pub(crate) use surface::Surface;
 pub(crate) use tokens::Tokens;

@@ -11,7 +11,7 @@ use crate::config::{Config, Tool};
 use crate::finding::Snapshot;
 use crate::git::GitError;
 use crate::java::library::Library;
-use crate::java::{ResourceWords, Setting};
+use crate::java::{Properties, ResourceWords, Setting};
 use crate::store::class_paths::{ClassPaths, Memory, is_jar};
 use crate::store::folder::Folder;
 use crate::toolchain::build::Layout;
@@ -34,8 +34,13 @@ pub(super) fn of_commit(
     repo.visit_files(commit, ResourceWords::are_in, ResourceWords::LARGEST_FILE, |it| {
         words.add_file(it)
     })?;
+    let mut files = Vec::new();
+    repo.visit_files(commit, Properties::are_in, Properties::LARGEST_FILE, |it| {
+        files.push(it.to_vec())
+    })?;
+    let properties = Properties::new(files);
     let Ok(model) = suite.model() else {
-        return Ok(Setting::new(Library::default(), words));
+        return Ok(Setting::new(Library::default(), words, properties));
     };
     let paths = repo.paths(commit)?;
     let class_paths = class_paths_of(model, &paths, sources);
@@ -49,7 +54,7 @@ pub(super) fn of_commit(
             tracing::debug!(%cause, "the class paths are not remembered");
         }
     }
-    Ok(Setting::new(library, words))
+    Ok(Setting::new(library, words, properties))
 }
 
 /// Starts no program. Class paths that the user has `given` stand in for all others.
@@ -65,7 +70,7 @@ pub(crate) fn of_folder(
         None => library_of(folder, &paths, config, sources).unwrap_or_default(),
     };
     let (library, words) = rayon::join(library, || words_of(folder.root(), &paths));
-    Setting::new(library, words)
+    Setting::new(library, words, properties_of(folder.root(), &paths))
 }
 
 /// As [`of_folder`] would give it after a run whose build had `model`.
@@ -108,6 +113,13 @@ fn words_of(top: &Path, paths: &[String]) -> ResourceWords {
             words
         })
         .reduce(ResourceWords::default, ResourceWords::joined)
+}
+
+fn properties_of(top: &Path, paths: &[String]) -> Properties {
+    let files = paths.par_iter().filter(|path| Properties::are_in(path)).map(|it| top.join(it));
+    let small = files
+        .filter(|file| fs::metadata(file).is_ok_and(|it| it.len() <= Properties::LARGEST_FILE));
+    Properties::new(small.filter_map(|file| fs::read(file).ok()).collect())
 }
 
 /// Of what is in the checkout, only `committed` jars count: the rest is the project's own work.

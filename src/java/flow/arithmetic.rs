@@ -25,6 +25,20 @@ impl Constant {
         }
     }
 
+    /// What a binary operator gives, unless it throws.
+    pub(crate) fn combined(&self, operator: &str, right: &Self) -> Option<Self> {
+        binary(operator, self, right)?.value()
+    }
+
+    /// What a unary operator gives.
+    pub(crate) fn signed(&self, operator: &str) -> Option<Self> {
+        unary(operator, self)
+    }
+
+    pub(crate) fn converted(&self, to: &Type) -> Option<Self> {
+        convert(self, to).value()
+    }
+
     fn double(&self) -> Option<f64> {
         match *self {
             Self::Float(value) => Some(value.into()),
@@ -45,6 +59,12 @@ impl Constant {
             Self::Boolean(value) => Some(value.to_string().encode_utf16().collect()),
             _ => Some(self.integer()?.to_string().encode_utf16().collect()),
         }
+    }
+}
+
+impl Folded {
+    fn value(self) -> Option<Constant> {
+        if let Self::Value(value) = self { Some(value) } else { None }
     }
 }
 

@@ -1,9 +1,42 @@
 //! Follows a value back to where it comes from, through variables, fields and the project's methods.
+//!
+//! A `Machine` runs the code around the value on abstract values, and steps into the project's
+//! methods. If the value then depends on parameters or fields, the `Inquiry` works those out from
+//! their callers and writes, and runs the code again.
 
+mod callers;
+mod calls;
+mod characters;
+mod conditions;
+mod containers;
+mod creation;
+mod expressions;
+mod fields;
+mod guards;
+mod heap;
+mod inquiry;
+mod lambdas;
+mod library;
+mod machine;
+mod sanitisers;
+mod search;
+mod sources;
+mod state;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod text;
+mod trail;
+mod types;
+mod value;
+mod variables;
+
+use self::inquiry::Inquiry;
+use self::trail::Place;
+use super::code;
 use crate::finding::Waypoint;
 use crate::java::File;
-use crate::java::symbols::Constant;
-use crate::java::syntax::Node;
+use crate::java::syntax::{Kind, Node};
 
 /// What outside text could do where it arrives. Each has its own sources and sanitisers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,15 +78,46 @@ pub(super) enum Judgement {
 }
 
 /// Of the expression `value`, at its place. An array, a list or a builder counts by its content.
-pub(super) fn judge<'a>(file: &File<'a>, value: Node<'a>, _danger: Danger) -> Judgement {
-    match file.is_constant(value) {
-        Some(true) => Judgement::Harmless("It is a constant.".to_owned()),
-        _ => Judgement::Unknown,
+pub(super) fn judge<'a>(file: &File<'a>, value: Node<'a>, danger: Danger) -> Judgement {
+    if file.is_constant(value) == Some(true) {
+        return Judgement::Harmless("It is a constant.".to_owned());
+    }
+    let taker = code::taker_of(value.wrapped());
+    let folder = taker.filter(|it| danger.is_path() && text::has_as_child(*it, value.wrapped()));
+    let found =
+        Inquiry::new(file, danger).value_at(Place::of(file, value), &|found| match folder {
+            Some(call) => text::below_folder(found, call.is(Kind::ObjectCreationExpression)),
+            None => found,
+        });
+    match &found.taint {
+        Some(trail) => Judgement::Tainted(trail.to(Place::of(file, taker.unwrap_or(value)))),
+        None if found.is_doubtful => Judgement::Unknown,
+        None => Judgement::Harmless(found.why.sentence(danger)),
     }
 }
 
 /// Every text that `value` can be at its place, if they are few and all are known. That of a
 /// setting comes from the project's `.properties` files, or else is its default.
 pub(super) fn texts<'a>(file: &File<'a>, value: Node<'a>) -> Option<Vec<String>> {
-    file.constant(value).as_ref().and_then(Constant::text).map(|text| vec![text])
+    if let Some(constant) = file.constant(value) {
+        return constant.text().map(|text| vec![text]);
+    }
+    let found = Inquiry::for_texts(file).value_at(Place::of(file, value), &|found| found);
+    found.texts_or_null().filter(|_| found.is_clean())
+}
+
+impl Danger {
+    fn is_path(self) -> bool {
+        matches!(self, Self::Path | Self::ArchivePath)
+    }
+}
+
+/// Whether `word` is in a list that has spaces between its words.
+fn has(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|it| it == word)
+}
+
+/// Whether the camel-case `name` is one of `verbs`, or starts with one as its first word.
+fn has_verb(verbs: &str, name: &str) -> bool {
+    has(verbs, name.split(|it: char| !it.is_lowercase()).next().unwrap_or(name))
 }
