@@ -74,7 +74,9 @@ impl<'f, 'a> Inquiry<'f, 'a> {
                 found = found.or(&earlier).doubted();
                 break;
             }
-            if found.needs.is_empty() || found.has_sure_source() {
+            // What stands before an outside text may yet turn out to fix the host.
+            let is_settled = found.has_sure_source() && self.danger != Danger::Address;
+            if found.needs.is_empty() || is_settled {
                 break;
             }
             found.needs.iter().for_each(|need| drop(self.work_out(*need)));
