@@ -25,7 +25,7 @@ pub(crate) use format::{Format, FormatStyle, FormatTool};
 pub(crate) use model::Model;
 pub(crate) use paths::{Globs, Paths};
 pub(crate) use rules::{KnownRule, RuleOption, Rules, Value};
-pub(crate) use scan::{Scan, Vulnerabilities};
+pub(crate) use scan::{Scan, Switch, Vulnerabilities};
 pub(crate) use suggest::did_you_mean;
 
 pub(crate) const FILE_NAME: &str = "burnish.toml";
@@ -134,7 +134,10 @@ impl Config {
         })?;
         config.check_stage_names(&text)?;
         let checked = config.build.check().and(config.tests.check()).and(config.format.check());
-        checked.and(config.coverage.check()).map_err(|problem| error(None, problem))?;
+        checked
+            .and(config.coverage.check())
+            .and(config.scan.check())
+            .map_err(|problem| error(None, problem))?;
         Ok(config)
     }
 

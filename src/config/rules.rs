@@ -64,7 +64,9 @@ impl Rules {
                 )
             })
         };
-        self.disable.iter().try_for_each(|name| find("disable", name).map(drop))?;
+        // Another scanner's rule is `tool/id`, and only that tool knows its ids.
+        let mut ours = self.disable.iter().filter(|name| !name.contains('/'));
+        ours.try_for_each(|name| find("disable", name).map(drop))?;
         self.enable.iter().try_for_each(|name| find("enable", name).map(drop))?;
         if let Some(name) = self.enable.iter().find(|name| self.disable.contains(name)) {
             return Err(format!(

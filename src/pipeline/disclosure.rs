@@ -41,6 +41,11 @@ impl Run<'_> {
         };
         let step = Step::start("scan", "Scanning for code scanning");
         let scan = scanner.scan(base, &|_| true)?;
+        if !scanner.others.remarks.failures().is_empty() {
+            step.finish("A scanner failed");
+            report.warn("Nothing went to code scanning, which would close the alerts of the scanner that failed.".to_owned());
+            return Ok(());
+        }
         let mut findings: Vec<_> = scan.found.iter().map(|it| &it.finding).collect();
         findings.sort_by_key(|it| std::cmp::Reverse(it.flaw.as_ref().map(|flaw| flaw.severity)));
         if findings.len() > MOST_RESULTS {

@@ -16,6 +16,7 @@ mod plan;
 mod prepare;
 mod publish;
 mod report;
+pub(crate) mod scanners;
 pub(crate) mod setting;
 mod settle;
 mod stages;
@@ -119,9 +120,13 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     // Fixes go first, so that the time limit falls on matters of style.
     match semgrep {
         Some(Ok(semgrep)) => {
-            let scanner = Scanner::new(semgrep, config, setting.clone());
+            let others = scanners::of_commit(job, config, &base, suite);
+            let scanner = Scanner::new(semgrep, config, setting.clone()).beside(others);
             run.upload_if_asked(&scanner, base.sources(), &mut report)?;
             lane::work(&run, &Stages::Scan(&scanner), &mut report)?;
+            let remarks = &scanner.others.remarks;
+            report.incomplete |= !remarks.failures().is_empty();
+            remarks.warnings().into_iter().chain(remarks.failures()).for_each(|it| report.warn(it));
         }
         Some(Err(cause)) => report.warn(format!("`scan` was skipped. {cause}")),
         None => {}

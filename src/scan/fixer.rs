@@ -13,6 +13,9 @@ const NO_FIX: Declined = Declined::unsure("Burnish has no automatic fix for this
 const UNSAVED: Declined = Declined::unsure("The fix can't be saved in this file.");
 pub(super) const GENERATED: Declined =
     Declined::harmful("A tool wrote this file, and would undo the patch.");
+const UNPROVABLE: Declined = Declined::harmful(
+    "It comes from a SARIF file, and Burnish can't run that scanner to prove a patch.",
+);
 pub(super) const MOVED: Declined = Declined::unsure("Another patch changed this code. Scan again.");
 
 pub(crate) struct Fixer<'a> {
@@ -30,6 +33,9 @@ impl Scanner {
     ) -> Result<Fixer<'a>, Declined> {
         if self.ask(scanned, &found.site().path, |file| file.home.is_generated()) == Some(true) {
             return Err(GENERATED);
+        }
+        if !found.can_be_rescanned() {
+            return Err(UNPROVABLE);
         }
         let fixer = Fixer { scanner: self, scanned, found };
         fixer.derive(scanned)?;

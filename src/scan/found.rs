@@ -22,6 +22,7 @@ pub(crate) struct Found {
     pub finding: Finding,
     /// `None` if it is another scanner's, and no rule of ours knows the place.
     pub(super) ours: Option<(&'static Rule, Anchor)>,
+    can_be_rescanned: bool,
 }
 
 impl Found {
@@ -56,7 +57,12 @@ impl Found {
             cautions: Vec::new(),
             flaw: Some(Box::new(flaw)),
         };
-        Self { finding, ours: Some((rule, anchor)) }
+        Self { finding, ours: Some((rule, anchor)), can_be_rescanned: true }
+    }
+
+    /// `finding` has one site.
+    pub(super) fn foreign(finding: Finding, can_be_rescanned: bool) -> Self {
+        Self { finding, ours: None, can_be_rescanned }
     }
 
     pub(crate) fn site(&self) -> &Site {
@@ -65,7 +71,7 @@ impl Found {
 
     /// Whether a scanner that Burnish runs can show it to be gone. If not, no patch can be proven.
     pub(crate) fn can_be_rescanned(&self) -> bool {
-        self.ours.is_some()
+        self.can_be_rescanned
     }
 }
 

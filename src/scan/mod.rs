@@ -14,6 +14,7 @@ mod crypto;
 mod fixer;
 mod flow;
 mod found;
+mod others;
 mod patching;
 mod rescan;
 mod rule;
@@ -29,6 +30,7 @@ mod workload;
 
 pub(crate) use agent::Agent;
 pub(crate) use found::{Found, Scan};
+pub(crate) use others::Others;
 pub(crate) use patching::Patching;
 pub(crate) use scanner::Scanner;
 

@@ -107,10 +107,9 @@ impl<'a> Patching<'a> {
     }
 
     fn read(&self, links: &[Link<'_>]) -> Result<(), CheckError> {
-        let new = links.iter().flat_map(|(_, patch)| patch.values());
-        let old =
-            links.iter().flat_map(|(_, patch)| patch.keys().filter_map(|it| self.tree.get(it)));
-        self.scanner.read(new.chain(old)).map_err(|error| match error {
+        let new = links.iter().flat_map(|(_, patch)| patch).map(|(path, it)| (path.as_str(), it));
+        let old = new.clone().filter_map(|(path, _)| Some((path, self.tree.get(path)?)));
+        self.scanner.read(old.chain(new)).map_err(|error| match error {
             SemgrepError::Process(error) => CheckError::Process(error),
             other => CheckError::Broken(other.to_string()),
         })

@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::found::Found;
+use super::others::Merged;
 use super::scanner::Scanner;
-use super::triage::Seen;
+use super::triage::{Seen, Sighting};
 use crate::finding::{Outcome, Snapshot, Status};
+use crate::java::Source;
+use crate::java::syntax::Node;
 use crate::toolchain::semgrep::Gap;
 
 const UNSEEN: &str =
@@ -24,7 +27,7 @@ type Refusal = (Status, String);
 
 impl Scanner {
     /// Why the step from `before` to `after` is no fix of `found`, which was found in `scanned`.
-    /// It starts nothing, so Semgrep must have read the texts.
+    /// It starts nothing, so the scanners must have read the texts.
     pub(super) fn refusal(
         &self,
         found: &Found,
@@ -51,24 +54,30 @@ impl Scanner {
             }
             let old = self.marks(before, path)?;
             let new = self.marks(after, path)?;
+            if let Some(why) = self.others.blind_spot(&found.finding, [before, after], path) {
+                return Err(rejected(format!("{path} could not be rescanned: {why}.")));
+            }
             if let Some(Mark { rule, line, .. }) =
                 newcomer(&old, &new, &after.kept_lines(before, path))
             {
                 return Err(rejected(format!("A rescan finds a new `{rule}` at {path}:{line}.")));
             }
-            let lines = before.lines_in(scanned);
-            let is_target = |mark: &&Mark| {
-                *path == site.path
-                    && mark.rule == found.finding.rule
-                    && lines.at(path, mark.line) == site.line
-            };
-            let target = old.iter().filter(is_target).max_by_key(|mark| mark.is_flaw);
-            if let Some(Mark { rule, line, .. }) = target.and_then(|it| survivor(it, &old, &new)) {
-                return Err(rejected(format!("A rescan still finds `{rule}` at {path}:{line}.")));
+            if *path != site.path {
+                continue;
             }
-            if *path == site.path && target.is_none() {
+            let lines = before.lines_in(scanned);
+            let target_of = |rule: &String| {
+                let same = old.iter().filter(|mark| mark.rule == *rule);
+                same.filter(|it| lines.at(path, it.line) == site.line).max_by_key(|it| it.is_flaw)
+            };
+            let Some(target) = target_of(&found.finding.rule) else {
                 let reason = "An earlier patch has changed or removed it.";
                 return Err((Status::Skipped, reason.to_owned()));
+            };
+            let also = found.finding.flaw.iter().flat_map(|flaw| &flaw.also_found_by);
+            let mut targets = [target].into_iter().chain(also.filter_map(target_of));
+            if let Some(Mark { rule, line, .. }) = targets.find_map(|it| survivor(it, &old, &new)) {
+                return Err(rejected(format!("A rescan still finds `{rule}` at {path}:{line}.")));
             }
         }
         Ok(())
@@ -81,21 +90,36 @@ impl Scanner {
         };
         let report = self.report(bytes);
         let marks = self.ask(tree, path, |file| {
-            let sightings = self.sightings(file, report.as_ref()?).into_iter();
-            let open = sightings.filter(|it| it.seen.is_flaw() || it.seen == Seen::Doubtful);
-            let marks = open.map(|it| Mark {
-                rule: it.rule.name.to_owned(),
-                line: file.source().line_of(it.spot.at.start()),
-                symbol: it.spot.at.enclosing_symbol(),
-                is_flaw: it.seen.is_flaw(),
-            });
-            Some(marks.collect())
+            Some(marks_of(file.source(), &self.merged(tree, file, report.as_ref()?)?))
         });
         let marks = marks.ok_or_else(|| unread(&"it has a syntax error"))?;
         let gap: Option<&Gap> = report.as_ref().and_then(|report| report.gap.as_ref());
         gap.map_or(Ok(()), |gap| Err(unread(gap)))?;
         marks.ok_or((Status::Skipped, UNSEEN.to_owned()))
     }
+}
+
+/// A claim that could be made again has a mark of its own, on the line of the finding it is part of.
+fn marks_of(source: &Source, merged: &Merged<'_>) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    let mut add = |rule: &str, node: Node<'_>, offset, is_flaw| {
+        let (line, symbol) = (source.line_of(offset), node.enclosing_symbol());
+        marks.push(Mark { rule: rule.to_owned(), line, symbol, is_flaw });
+    };
+    for (Sighting { rule, spot, seen, .. }, claims) in &merged.ours {
+        if seen.is_flaw() || *seen == Seen::Doubtful {
+            add(rule.name, spot.at, spot.at.start(), seen.is_flaw());
+            for claim in claims.iter().filter(|it| it.is_repeatable) {
+                add(&claim.rule, spot.at, spot.at.start(), true);
+            }
+        }
+    }
+    for foreign in merged.foreign.iter().filter(|it| !it.lead.is_suppressed) {
+        for claim in foreign.claims().filter(|it| it.is_repeatable) {
+            add(&claim.rule, foreign.node, foreign.offset, true);
+        }
+    }
+    marks
 }
 
 fn rejected(reason: String) -> Refusal {
@@ -127,8 +151,15 @@ fn survivor<'a>(target: &Mark, old: &[Mark], new: &'a [Mark]) -> Option<&'a Mark
 
 /// Semgrep obeys both `nosem` and `nosemgrep`, in any case.
 fn suppressions(bytes: &[u8]) -> usize {
-    const MARKS: [&[u8]; 6] =
-        [b"nosem", b"nopmd", b"checkstyle:off", b"burnish:ignore", b"@suppress", b"codeql["];
+    const MARKS: [&[u8]; 7] = [
+        b"nosem",
+        b"nopmd",
+        b"checkstyle:off",
+        b"burnish:ignore",
+        b"@suppress",
+        b".suppress",
+        b"codeql[",
+    ];
     let starts_one = |at: &usize| {
         MARKS.iter().any(|mark| {
             bytes.get(*at..at + mark.len()).is_some_and(|it| it.eq_ignore_ascii_case(mark))
@@ -170,7 +201,7 @@ mod tests {
         ];
         let scanner = scanner();
         let trees: Vec<Snapshot> = patches.iter().map(|(body, _)| tree(body)).collect();
-        scanner.read(trees.iter().filter_map(|tree| tree.get("A.java"))).unwrap();
+        scanner.read(trees.iter().flat_map(Snapshot::files)).unwrap();
 
         let before = tree(FLAW);
         let found = scanner.scan(&before, &|_| true).unwrap().found.remove(0);

@@ -1,4 +1,4 @@
-//! Runs Semgrep over a tree, and has its matches triaged.
+//! Runs the scanners over a tree, and has their matches triaged and merged.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::catalogue;
-use super::found::{Found, Scan};
-use super::triage::{self, Seen, Sighting};
+use super::found::Scan;
+use super::others::{Merged, Others, merge};
+use super::triage::{self, Sighting};
 use crate::config::Config;
 use crate::finding::{Snapshot, Stage, Unread};
 use crate::java::{Cache, File, Project, Setting, Source, in_pool};
@@ -20,6 +21,7 @@ const ASSUMED_LEVEL: u16 = 8;
 pub(crate) struct Scanner {
     semgrep: Semgrep,
     pub(super) config: Config,
+    pub others: Others,
     setting: Setting,
     cache: Cache,
     /// Semgrep is slow to start, so it sees no text twice.
@@ -29,8 +31,12 @@ pub(crate) struct Scanner {
 
 impl Scanner {
     pub(crate) fn new(semgrep: Semgrep, config: &Config, setting: Setting) -> Self {
-        let (cache, reports, launches) = Default::default();
-        Self { semgrep, config: config.clone(), setting, cache, reports, launches }
+        let (others, cache, reports, launches) = Default::default();
+        Self { semgrep, config: config.clone(), others, setting, cache, reports, launches }
+    }
+
+    pub(crate) fn beside(self, others: Others) -> Self {
+        Self { others, ..self }
     }
 
     /// Scans the files that both `in_scope` and the configuration allow, in one launch.
@@ -48,8 +54,8 @@ impl Scanner {
                 && (self.config.scan.tests || !tests.contains(path))
         };
         let files: Vec<_> = tree.files().filter(|(path, _)| wanted(path)).collect();
-        self.read(files.iter().map(|(_, bytes)| *bytes))?;
-        let each = |(path, bytes): &(&str, &Arc<[u8]>)| self.interpret(&project, path, bytes);
+        self.read(files.iter().copied())?;
+        let each = |(path, bytes): &(&str, &Arc<[u8]>)| self.interpret(&project, tree, path, bytes);
         let mut whole = Scan::default();
         for scan in in_pool(|| files.par_iter().map(each).collect::<Vec<_>>()) {
             whole.found.extend(scan.found);
@@ -80,12 +86,15 @@ impl Scanner {
         in_pool(|| Some(question(&file_at(&project, path)?)))
     }
 
-    /// Shows Semgrep those of `texts` that it has not seen, in one launch or none.
+    /// Shows the scanners those of `files` that they have not seen. Each is a path and a text, and
+    /// a path may come with several. Semgrep starts once or not at all.
     pub(super) fn read<'a>(
         &self,
-        texts: impl Iterator<Item = &'a Arc<[u8]>>,
+        files: impl Iterator<Item = (&'a str, &'a Arc<[u8]>)>,
     ) -> Result<(), SemgrepError> {
+        let files: Vec<_> = files.collect();
         let mut reports = self.reports.lock().unwrap_or_else(PoisonError::into_inner);
+        let texts = files.iter().map(|(_, bytes)| *bytes);
         let unseen: BTreeSet<&Arc<[u8]>> = texts.filter(|it| !reports.contains_key(*it)).collect();
         // Semgrep gets the decoded text, so that its offsets are ours in any encoding.
         let decode =
@@ -94,12 +103,26 @@ impl Scanner {
             in_pool(|| unseen.into_par_iter().filter_map(decode).unzip());
         if !texts.is_empty() {
             let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-            let patterns: Vec<&str> = catalogue::patterns().collect();
-            self.launches.fetch_add(1, Ordering::Relaxed);
-            let read = self.semgrep.scan(&patterns, &texts)?;
+            let ours = catalogue::patterns().count();
+            let read = match self.launch(&texts) {
+                // Later on, going without the user's rules would make their findings look gone.
+                Err(SemgrepError::Rule { file, said }) if file >= ours && reports.is_empty() => {
+                    self.others.drop_patterns(file - ours, &said);
+                    self.launch(&texts)?
+                }
+                read => read?,
+            };
             reports.extend(keys.into_iter().zip(read.into_iter().map(Arc::new)));
         }
-        Ok(())
+        drop(reports);
+        self.others.read(&files).map_err(|stop| SemgrepError::Process(stop.into()))
+    }
+
+    fn launch(&self, texts: &[&str]) -> Result<Vec<FileReport>, SemgrepError> {
+        let mut patterns: Vec<&str> = catalogue::patterns().collect();
+        patterns.extend(self.others.patterns());
+        self.launches.fetch_add(1, Ordering::Relaxed);
+        self.semgrep.scan(&patterns, texts)
     }
 
     /// `None` if Semgrep has not seen this text.
@@ -113,24 +136,29 @@ impl Scanner {
         })
     }
 
-    fn interpret(&self, project: &Project, path: &str, bytes: &Arc<[u8]>) -> Scan {
+    /// What every scanner says of a `file` of `tree`. `None` if one has not seen its text.
+    pub(super) fn merged<'a>(
+        &self,
+        tree: &Snapshot,
+        file: &File<'a>,
+        report: &FileReport,
+    ) -> Option<Merged<'a>> {
+        let mut claims = self.others.claims(tree, &file.home.path, &report.matches)?;
+        claims.retain(|claim| self.config.enables(Stage::Scan, &claim.rule));
+        Some(merge(file.source(), self.sightings(file, report), claims))
+    }
+
+    fn interpret(&self, project: &Project, tree: &Snapshot, path: &str, bytes: &Arc<[u8]>) -> Scan {
         let unread = |reason: String| Unread { path: path.to_owned(), reason };
-        let mut scan = Scan::default();
         let (Some(file), Some(report)) = (file_at(project, path), self.report(bytes)) else {
             let cause = Source::parse(bytes).err().map(|cause| cause.to_string());
-            scan.unread.push(unread(cause.unwrap_or_else(|| Gap::Skipped.to_string())));
-            return scan;
+            let reason = cause.unwrap_or_else(|| Gap::Skipped.to_string());
+            return Scan { unread: vec![unread(reason)], ..Scan::default() };
         };
-        scan.unread.extend(report.gap.as_ref().map(Gap::to_string).map(unread));
-        for Sighting { rule, spot, seen } in self.sightings(&file, &report) {
-            match seen {
-                Seen::Flaw(trace) => scan.found.push(Found::at(&file, rule, spot, trace)),
-                Seen::Dismissed(reason) => {
-                    scan.dismissed.push((Found::at(&file, rule, spot, Vec::new()).finding, reason));
-                }
-                Seen::Quiet(_) | Seen::Doubtful => {}
-            }
-        }
+        let mut scan =
+            self.merged(tree, &file, &report).map(|it| it.into_scan(&file)).unwrap_or_default();
+        let gaps = report.gap.iter().map(Gap::to_string).chain(self.others.gaps(tree, path));
+        scan.unread.extend(gaps.reduce(|all, one| format!("{all}; {one}")).map(unread));
         scan
     }
 }

@@ -29,6 +29,7 @@ pub(crate) struct Release<V = &'static str> {
 
 #[derive(Debug)]
 pub(crate) struct Jar {
+    /// `group:artifact:version`, if it is a library that the tool needs.
     pub artifact: &'static str,
     /// Empty for the main jar.
     pub classifier: &'static str,
@@ -109,7 +110,15 @@ impl<V: Display> Release<V> {
 
     fn file_name(&self, jar: &Jar) -> String {
         let dash = if jar.classifier.is_empty() { "" } else { "-" };
-        format!("{}-{}{dash}{}.jar", jar.artifact, self.version, jar.classifier)
+        let [_, artifact, version] = self.coordinates(jar);
+        format!("{artifact}-{version}{dash}{}.jar", jar.classifier)
+    }
+
+    fn coordinates(&self, jar: &Jar) -> [String; 3] {
+        match jar.artifact.split(':').collect::<Vec<_>>()[..] {
+            [group, artifact, version] => [group, artifact, version].map(String::from),
+            _ => [self.group.into(), jar.artifact.into(), self.version.to_string()],
+        }
     }
 
     /// A project in `folder` that copies the jars into `jars`, and the arguments that build it.
@@ -126,8 +135,8 @@ impl<V: Display> Release<V> {
     }
 
     fn gradle_text(&self) -> String {
-        let Self { group, version, .. } = self;
-        let items = self.jars.iter().map(|Jar { artifact, classifier, .. }| {
+        let items = self.jars.iter().map(|jar| {
+            let ([group, artifact, version], classifier) = (self.coordinates(jar), jar.classifier);
             let colon = if classifier.is_empty() { "" } else { ":" };
             format!("'{group}:{artifact}:{version}{colon}{classifier}@jar'")
         });
@@ -139,8 +148,8 @@ impl<V: Display> Release<V> {
     }
 
     fn pom_text(&self) -> String {
-        let Self { group, version, .. } = self;
-        let items = self.jars.iter().map(|Jar { artifact, classifier, .. }| {
+        let items = self.jars.iter().map(|jar| {
+            let ([group, artifact, version], classifier) = (self.coordinates(jar), jar.classifier);
             format!(
                 "<item><groupId>{group}</groupId><artifactId>{artifact}</artifactId>\
                  <version>{version}</version><classifier>{classifier}</classifier></item>"

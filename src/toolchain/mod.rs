@@ -9,6 +9,7 @@ pub(crate) mod jars;
 pub(crate) mod java_level;
 pub(crate) mod javac;
 pub(crate) mod jdk;
+pub(crate) mod linters;
 pub(crate) mod maven;
 pub(crate) mod pit;
 pub(crate) mod process;

@@ -76,6 +76,9 @@ pub(crate) enum SemgrepError {
         program.display()
     )]
     Failed { program: PathBuf, said: String },
+    /// `file` is its place among the rule files that Semgrep was given.
+    #[error("Semgrep refused a rule: {said}\nRun `burnish setup` to get Semgrep {VERSION}.")]
+    Rule { file: usize, said: String },
     #[error(transparent)]
     Process(#[from] ProcessError),
 }
@@ -118,6 +121,13 @@ impl Semgrep {
         match report::read(&json, texts.len()) {
             Ok(files) if output.status.success() => Ok(files),
             Err(report::Fault::Fatal(said)) => Err(self.failed(said)),
+            Err(report::Fault::Rule { file, id, said }) => {
+                let by_id = id.and_then(|id| rules.iter().rposition(|text| text.contains(&id)));
+                Err(match file.or(by_id) {
+                    Some(file) => SemgrepError::Rule { file, said },
+                    None => self.failed(said),
+                })
+            }
             Ok(_) | Err(report::Fault::Unreadable) => Err(self.failed(last_words(&output))),
         }
     }

@@ -21,6 +21,7 @@ use crate::model::{self, Examination};
 use crate::store::folder::Folder;
 use crate::toolchain::build::Layout;
 use crate::toolchain::jacoco::{self, Jacoco};
+use crate::toolchain::linters::Linter;
 use crate::toolchain::sandbox::Mechanism;
 use crate::toolchain::semgrep::{self, Semgrep};
 use crate::toolchain::{data_dir, pit, process};
@@ -81,6 +82,8 @@ pub(super) fn run(args: &DoctorArgs) -> Result<Exit, Failure> {
         Err(detail) => Row { name, status: otherwise, detail },
     };
     let config = Shared::default().config_of(&folder);
+    let linters = config.iter().flat_map(|config| Linter::switched_on(&config.scan));
+    let linters: Vec<Row> = linters.map(|it| row(it.key(), linter(it), Health::Absent)).collect();
     let mut rows = vec![
         row("git", git(), Health::Missing),
         row("jdk", jdk(), Health::Missing),
@@ -99,6 +102,7 @@ pub(super) fn run(args: &DoctorArgs) -> Result<Exit, Failure> {
         ),
         row("github", github(), Health::Absent),
     ];
+    rows.extend(linters);
     let examination = match &settings {
         Some(settings) => {
             let examined = model::examine(settings, &data_dir());
@@ -205,6 +209,11 @@ fn jacoco() -> Found {
 fn pit() -> Found {
     let found = pit::is_installed(&data_dir()).then(|| pit::VERSION.to_owned());
     found.ok_or_else(|| "Run `burnish setup`. Without it, no mutants are measured.".to_owned())
+}
+
+fn linter(linter: Linter) -> Found {
+    let found = linter.is_installed(&data_dir()).then(|| linter.version().to_owned());
+    found.ok_or_else(|| "The first scan fetches it, with Maven or Gradle.".to_owned())
 }
 
 fn semgrep() -> Found {

@@ -1,6 +1,7 @@
 //! `burnish scan`: lists the scanner's findings, and applies the fixes that it can prove.
 
 mod fix;
+mod others;
 mod print;
 
 use std::fs;
@@ -38,6 +39,9 @@ pub(super) struct ScanArgs {
     /// Also write the findings to this file, as SARIF
     #[arg(long, value_name = "FILE")]
     sarif: Option<PathBuf>,
+    /// Also take another scanner's findings from this SARIF file. It may be repeated
+    #[arg(long, value_name = "FILE")]
+    from: Vec<PathBuf>,
     /// Also list what triage showed to be harmless, with the reasons
     #[arg(long)]
     show_dismissed: bool,
@@ -66,9 +70,10 @@ pub(super) fn run(args: &ScanArgs) -> Result<Exit, Failure> {
     if unread.is_empty() && !tree.paths().any(|path| folder.is_target(path)) {
         telemetry::warn(&format!("Found no Java file at {}.", args.path.display()));
     }
+    let (others, _keeps_the_classes) = others::gather(&folder, config, &tree, &args.from)?;
     let step = Step::start("scan", "Running Semgrep");
     let setting = setting::of_folder(&folder, config, &tree, args.jars.given()?);
-    let scanner = Scanner::new(semgrep, config, setting);
+    let scanner = Scanner::new(semgrep, config, setting).beside(others);
     let Scan { found, dismissed, unread: unscanned } =
         scanner.scan(&tree, &|path| folder.is_target(path)).map_err(Failure::could_not_run)?;
     step.finish(&count(found.len(), "finding"));
@@ -102,7 +107,7 @@ pub(super) fn run(args: &ScanArgs) -> Result<Exit, Failure> {
         true => listing.as_json()?,
         false => listing.as_text(&folder, args.show_dismissed)?,
     }
-    stop?;
+    others::conclude(&scanner.others, stop)?;
     let remain = listing.findings.iter().any(|outcome| outcome.status != Status::Accepted);
     Ok(if remain { Exit::FindingsRemain } else { Exit::Done })
 }

@@ -85,5 +85,6 @@ fn evidence(folder: &Folder, Outcome { finding, .. }: &Outcome) -> Vec<String> {
         let file = step.path.rsplit('/').next().unwrap_or_default();
         format!("    - {file}:{}: {}", step.line, step.message)
     });
-    sites.chain(trace).collect()
+    let others = flaw.map(|it| it.also_found_by.join(", ")).filter(|it| !it.is_empty());
+    sites.chain(trace).chain(others.map(|it| format!("    Also found by {it}."))).collect()
 }

@@ -20,6 +20,8 @@ pub(crate) struct Match {
     pub rule_id: String,
     /// Bytes of the scanned text.
     pub range: Range<usize>,
+    /// The rule's, with what its metavariables matched.
+    pub message: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -35,7 +37,13 @@ pub(crate) enum Gap {
 #[derive(Debug)]
 pub(super) enum Fault {
     Unreadable,
-    /// An error that concerns no one file, such as a rule that this Semgrep can't run.
+    /// A rule that this Semgrep can't run, known by the number of its file or by its id.
+    Rule {
+        file: Option<usize>,
+        id: Option<String>,
+        said: String,
+    },
+    /// Another error that concerns no one source file.
     Fatal(String),
 }
 
@@ -52,6 +60,13 @@ struct Found {
     path: String,
     start: Offset,
     end: Offset,
+    #[serde(default)]
+    extra: Extra,
+}
+
+#[derive(Default, Deserialize)]
+struct Extra {
+    message: String,
 }
 
 #[derive(Deserialize)]
@@ -67,6 +82,9 @@ struct Problem {
     path: Option<String>,
     #[serde(alias = "long_msg")]
     message: Option<String>,
+    rule_id: Option<String>,
+    #[serde(default)]
+    spans: Value,
 }
 
 #[derive(Deserialize)]
@@ -88,16 +106,17 @@ pub(super) fn read(json: &[u8], count: usize) -> Result<Vec<FileReport>, Fault> 
     for problem in document.errors {
         match problem.path.as_deref().and_then(number) {
             Some(file) => files[file].gap = Some(problem.gap()),
-            None => {
-                let said = problem.message.as_deref().unwrap_or(problem.name());
-                return Err(Fault::Fatal(excerpt(said.trim(), 500)));
-            }
+            None => return Err(problem.fault()),
         }
     }
     for found in document.results {
         let file = number(&found.path).ok_or(Fault::Unreadable)?;
         let range = found.start.offset..found.end.offset;
-        files[file].matches.push(Match { rule_id: found.check_id, range });
+        files[file].matches.push(Match {
+            rule_id: found.check_id,
+            range,
+            message: found.extra.message,
+        });
     }
     Ok(files)
 }
@@ -105,6 +124,17 @@ pub(super) fn read(json: &[u8], count: usize) -> Result<Vec<FileReport>, Fault> 
 impl Problem {
     fn name(&self) -> &str {
         self.kind.get(0).unwrap_or(&self.kind).as_str().unwrap_or("unknown error")
+    }
+
+    fn fault(&self) -> Fault {
+        let said = excerpt(self.message.as_deref().unwrap_or(self.name()).trim(), 500);
+        let file = self.spans[0]["file"].as_str().and_then(|path| {
+            Path::new(path).file_name()?.to_str()?.strip_suffix(".yml")?.parse().ok()
+        });
+        match (file, self.rule_id.clone()) {
+            (None, None) => Fault::Fatal(said),
+            (file, id) => Fault::Rule { file, id, said },
+        }
     }
 
     fn gap(&self) -> Gap {

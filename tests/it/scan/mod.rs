@@ -1,6 +1,7 @@
 //! `burnish scan`, with real Semgrep and a real JDK. Each test scans many files in one launch.
 
 mod agent;
+mod others;
 mod patterns;
 mod samples;
 
