@@ -89,10 +89,22 @@ pub(super) fn holder<'a>(file: &File<'a>, value: Node<'a>) -> Option<Node<'a>> {
     }
 }
 
-/// `value`, and each place where the variable that holds it is read.
+/// `value` itself, or each place where the variable that holds it may give it.
 pub(super) fn appearances<'a>(file: &File<'a>, value: Node<'a>) -> Vec<Node<'a>> {
     let Some(holder) = holder(file, value) else { return vec![value] };
-    uses(file, holder).into_iter().filter(|it| it.access() == Access::Read).collect()
+    let (reads, writes): (Vec<_>, Vec<_>) =
+        uses(file, holder).into_iter().partition(|it| it.access() == Access::Read);
+    let assignments = writes.into_iter().filter_map(Node::parent).chain([holder]);
+    let others: Vec<Node<'a>> =
+        assignments.filter(|it| holder.declares_local() && !it.contains(value)).collect();
+    let is_replaced = |read: &Node<'a>| {
+        others.iter().any(|other| {
+            let is_between = (other.end()..read.start()).contains(&value.start());
+            let block = other.ancestors().nth(1).and_then(|it| it.of(Kind::Block));
+            other.end() <= read.start() && !is_between && block.is_some_and(|it| it.contains(*read))
+        })
+    };
+    reads.into_iter().filter(|it| !is_replaced(it)).collect()
 }
 
 /// The calls that have `value` before their dot, directly or by its variable.

@@ -1,7 +1,7 @@
 //! One cookie of the Servlet API or of Spring, and what is done with it.
 
-use crate::java::File;
 use crate::java::syntax::{Kind, Node, Role};
+use crate::java::{Access, File};
 use crate::scan::code::Call;
 use crate::scan::crypto::values::{self, argument, callee, last_name, passed_to, receiver};
 
@@ -42,11 +42,18 @@ impl<'a> Cookie<'a> {
                 _ => return None,
             },
         };
-        let calls = match values::declaration(file, object) {
-            Some(it) => values::uses(file, it).into_iter().filter_map(Call::on).collect(),
-            None => Vec::from_iter(Call::on(object)),
+        let uses =
+            values::declaration(file, object).map_or(vec![object], |it| values::uses(file, it));
+        let assigned = uses.iter().filter(|it| it.access() == Access::Write);
+        let assigned = assigned.filter_map(|it| it.parent()?.get(Role::Right));
+        let initial = values::declaration(file, object).and_then(|it| it.get(Role::Value));
+        let made = initial.into_iter().chain(assigned).find(|it| {
+            callee(*it) == Some("Cookie") && values::appearances(file, *it).contains(&object)
+        });
+        let calls = match made {
+            Some(made) => values::calls_on(file, made),
+            None => uses.into_iter().filter_map(Call::on).collect(),
         };
-        let made = Some(values::source(file, object)).filter(|it| callee(*it) == Some("Cookie"));
         Some(Self { made, label: Some(label), calls })
     }
 

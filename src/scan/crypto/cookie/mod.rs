@@ -59,11 +59,12 @@ const OLD_SERVLETS: Declined = Declined::harmful(
 fn lacking<'a>(file: &File<'a>, matched: Node<'a>, flag: &Flag) -> Option<Cookie<'a>> {
     let cookie = Cookie::at(file, matched)?;
     let settings: Vec<Node<'a>> = cookie.calls(&[flag.setter, flag.builder]).collect();
-    let lacks = match settings[..] {
-        [] => cookie.is_sent_as_made(file),
+    let lacks = if settings.is_empty() {
+        cookie.is_sent_as_made(file)
+    } else {
         // A setter has a match of its own.
-        [only] => flag::cleared_by(only).is_some() && (only == matched || cookie.is_built()),
-        _ => false,
+        (settings.contains(&matched) || cookie.is_built())
+            && settings.iter().all(|it| flag::cleared_by(*it).is_some())
     };
     (lacks && !cookie.only_deletes(file)).then_some(cookie)
 }

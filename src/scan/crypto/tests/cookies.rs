@@ -26,6 +26,9 @@ fn a_cookie_is_insecure_if_it_is_sent_and_nothing_can_set_its_flag() {
             "Cookie c = new Cookie(s, s); «c.setSecure(false)»; r.addCookie(c);",
             "Cookie c = «new Cookie(s, s)»; if (s == null) { c.setMaxAge(0); } r.addCookie(c);",
             "«ResponseCookie.from(s, s)».secure(false).build();",
+            "Cookie c = new Cookie(s, s); c.setSecure(true); c = «new Cookie(s, s)»; r.addCookie(c);",
+            "Cookie c = «new Cookie(s, s)»; r.addCookie(c); c = new Cookie(s, s); c.setSecure(true);",
+            "Cookie c = new Cookie(s, s); c.setSecure(true); c = new Cookie(s, s); «c.setSecure(false)»;",
         ],
         &[
             "Cookie c = «new Cookie(s, s)»; c.setSecure(false); r.addCookie(c);",
@@ -35,6 +38,8 @@ fn a_cookie_is_insecure_if_it_is_sent_and_nothing_can_set_its_flag() {
             "r.addCookie(«new Cookie(s, null)»);",
             "«ResponseCookie.from(s, s)».maxAge(Duration.ZERO).build();",
             "«request.setSecure(false)»;",
+            "Cookie c; if (s == null) { c = «new Cookie(s, s)»; } else { c = f(); } c.setSecure(true); r.addCookie(c);",
+            "Cookie c = new Cookie(s, s); if (s == null) { «c.setSecure(false)»; } else { c.setSecure(true); }",
         ],
     );
 }
