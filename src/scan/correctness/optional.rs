@@ -15,6 +15,7 @@ use crate::scan::rule::{Declined, Repair, Ruling, Spot};
 
 const CLASSES: &str =
     "java.util.Optional java.util.OptionalInt java.util.OptionalLong java.util.OptionalDouble";
+const MAKERS: &str = "Arrays DoubleStream IntStream List LongStream Optional Set Stream";
 const SEARCHES: &str = "average findAny findFirst max min reduce";
 
 pub(super) fn triage<'a>(file: &File<'a>, spot: Spot<'a>) -> Ruling<'a> {
@@ -27,7 +28,12 @@ pub(super) fn triage<'a>(file: &File<'a>, spot: Spot<'a>) -> Ruling<'a> {
         return Ruling::Unrelated;
     }
     let origin = origin(file, optional);
-    if origin.is_some_and(is_never_empty) {
+    let all = file.local(optional).and_then(|it| values_of(file, it)).unwrap_or_default();
+    let is_sure = |it: Node<'a>| {
+        is_never_empty(it)
+            && (always_precedes(it, optional) || all.iter().all(|it| is_never_empty(*it)))
+    };
+    if origin.is_some_and(is_sure) {
         return Ruling::Harmless("It is made from a value that is always there.".to_owned());
     }
     let is_checked = is_tested(optional, origin)
@@ -79,18 +85,27 @@ fn is_never_empty(origin: Node<'_>) -> bool {
         })
     };
     chain(origin).find(|it| !keeps_all(it)).is_some_and(|start| match called(start) {
-        Some("of" | "asList") => start.arguments().count() > usize::from(start != origin),
+        Some("of" | "asList") => {
+            let class = start.get(Role::Object).map(|it| simple_name(it.text()));
+            start.arguments().count() > usize::from(start != origin)
+                && class.is_none_or(|it| starts_with_any(MAKERS, it))
+        }
         Some("or") => start.arguments().any(|it| it.text().contains("Optional.of(")),
         Some(name) => name == "split",
         None => false,
     })
 }
 
+fn always_precedes(value: Node<'_>, used: Node<'_>) -> bool {
+    let statement = value.ancestors().find(|it| it.kind().is_statement());
+    statement
+        .and_then(Node::parent)
+        .is_some_and(|block| block.is(Kind::Block) && block.contains(used))
+}
+
 fn is_tested<'a>(optional: Node<'a>, origin: Option<Node<'a>>) -> bool {
     // A test says nothing of a value that is assigned later, on every path.
-    let replaced = origin.filter(|it| {
-        *it != optional && it.enclosing(Kind::Block).is_some_and(|block| block.contains(optional))
-    });
+    let replaced = origin.filter(|it| *it != optional && always_precedes(*it, optional));
     let since = replaced.map_or(0, Node::start);
     let direct = earlier_spellings(optional).filter(|it| it.start() >= since);
     direct.chain(replaced.into_iter().flat_map(earlier_spellings)).any(|earlier| {
@@ -164,7 +179,7 @@ fn message<'a>(file: &File<'a>, optional: Node<'a>) -> String {
     let variable = file.variable(optional).and_then(|_| optional.segments().last());
     let thing = match (element, variable) {
         (Some(class), _) => simple_name(class).to_owned(),
-        (None, Some(name)) => format!("value for {name}"),
+        (None, Some(name)) => name.to_owned(),
         (None, None) => "result".to_owned(),
     };
     match maker {

@@ -135,6 +135,35 @@ fn a_loop_that_must_finish_gets_its_interrupt_back_without_spinning() {
 }
 
 #[test]
+fn a_worker_stops_unless_interrupts_only_wake_it() {
+    let worker = |method: &str| {
+        let members = format!(
+            "
+    Thread worker;
+    void {method}() {{ worker.interrupt(); }}
+    public void run() {{
+        while (true) {{
+            try {{
+                Thread.sleep(1000);
+            }} «catch (InterruptedException» e) {{
+            }}
+        }}
+    }}"
+        );
+        case("swallowed-interrupt", &members)
+    };
+    assert_has(&worker("stop").fixed(), "interrupt();\n                break;\n");
+    assert!(worker("refreshNow").declined().could_harm);
+}
+
+#[test]
+fn an_optional_that_only_some_paths_fill_is_a_flaw() {
+    let members = "String f(boolean on) { Optional<String> name = Optional.empty(); \
+                   if (on) name = Optional.of(\"a\"); return «name.get()»; }";
+    assert!(case("unchecked-optional", members).seen().is_some_and(|it| it.is_flaw()));
+}
+
+#[test]
 fn an_empty_catch_is_logged_only_if_there_is_a_logger() {
     let method = "
     static void save(Writer out) {

@@ -13,6 +13,10 @@ const ENDLESS: Declined = Declined::harmful(
     "The loop never ends, and would spin if the flag were restored. Decide how it should stop when \
      its thread is interrupted.",
 );
+const WAKE_UP: Declined = Declined::harmful(
+    "This file interrupts a thread, perhaps only to wake this loop. If so, use a condition or a \
+     queue for that, and let an interrupt stop the loop.",
+);
 const CALLED_IN_LOOP: Declined = Declined::harmful(
     "A loop calls this method, and would spin if the flag were restored. Let the exception reach \
      that loop, and stop there.",
@@ -23,6 +27,7 @@ pub(in crate::scan) fn fix<'a>(file: &File<'a>, spot: Spot<'a>) -> Result<Repair
     let loops = loops_that_go_on(file, clause, body);
     let add = |lines: &[&str]| add(file, clause, body, lines).ok_or(CROWDED);
     let (edits, caution) = match loops[..] {
+        [_, ..] if is_woken_by_interrupts(file) => return Err(WAKE_UP),
         [] if is_called_in_loop(file, clause) => return Err(CALLED_IN_LOOP),
         [] => (
             add(&[RESTORE])?,
@@ -60,6 +65,18 @@ fn loops_that_go_on<'a>(file: &File<'a>, clause: Node<'a>, body: Node<'a>) -> Ve
 fn tests_the_flag(repeated: Node<'_>) -> bool {
     let condition = repeated.get(Role::Condition).into_iter().flat_map(Node::descendants);
     condition.filter_map(called).any(|it| listed("isInterrupted interrupted", it))
+}
+
+/// Whether the file interrupts another thread anywhere but where it stops things.
+fn is_woken_by_interrupts(file: &File<'_>) -> bool {
+    const STOPS: &str = "abort cancel close destroy dispose kill main shutdown stop terminate";
+    let mut calls = file.mentions().in_code("interrupt").iter().filter_map(|it| it.parent());
+    calls.any(|call| {
+        let method =
+            call.outermost_member().and_then(Node::name).unwrap_or_default().to_lowercase();
+        call.get(Role::Object).is_some_and(|it| called(it) != Some("currentThread"))
+            && !STOPS.split_whitespace().any(|it| method.contains(it))
+    })
 }
 
 fn is_called_in_loop<'a>(file: &File<'a>, clause: Node<'a>) -> bool {
@@ -100,7 +117,7 @@ fn can_leave<'a>(repeated: Node<'a>, body: Node<'a>) -> bool {
     is_alone
         && !waits
         && !own_code(body).any(is_jump)
-        && between.all(|it| !matches!(it.kind(), Kind::SwitchStatement | Kind::SwitchExpression))
+        && !between.any(|it| it.kind().is_loop() || it.part(Kind::SwitchBlock).is_some())
         && match repeated.next() {
             Some(next) => gives_up(next) && has_return(repeated),
             None => repeated.enclosing_callable().is_some_and(is_task),

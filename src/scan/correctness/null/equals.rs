@@ -27,11 +27,11 @@ const COMMENTED: Declined = Declined::unsure("The patch would erase a comment in
 
 pub(in crate::scan) fn triage<'a>(file: &File<'a>, spot: Spot<'a>) -> Ruling<'a> {
     let at_risk = is_at_risk(file, spot.at);
-    at_risk.then(|| fellows(file, spot.at).first().copied()).flatten().into()
+    at_risk.then(|| fellows(file, spot.at).next()).flatten().into()
 }
 
 pub(in crate::scan) fn fix<'a>(file: &File<'a>, spot: Spot<'a>) -> Result<Repair, Declined> {
-    let all = fellows(file, spot.at);
+    let all: Vec<Node<'a>> = fellows(file, spot.at).collect();
     if all.iter().any(|it| lets_null_through(file, *it)) {
         return Err(LETS_THROUGH);
     }
@@ -49,7 +49,8 @@ pub(in crate::scan) fn fix<'a>(file: &File<'a>, spot: Spot<'a>) -> Result<Repair
         edits.push(Edit::replace(head, format!("{}.{name}(", constant.text())));
         edits.push(Edit::replace(tail, ")"));
     }
-    Ok(edits.into())
+    let caution = "A missing value now takes the path of any other unequal one.";
+    Ok(Repair { edits, cautions: vec![caution.to_owned()], ..Repair::default() })
 }
 
 /// The value and the constant that `call` compares.
@@ -93,14 +94,15 @@ fn is_checked<'a>(file: &File<'a>, value: Node<'a>, used: Node<'a>) -> bool {
 }
 
 /// The comparisons of the same value in the member that `null` would break, in source order.
-fn fellows<'a>(file: &File<'a>, call: Node<'a>) -> Vec<Node<'a>> {
-    let Some((value, _)) = sides(file, call) else { return Vec::new() };
-    let is_same =
-        |other: Node<'a>| other.is_written_as(value) && file.local(other) == file.local(value);
+fn fellows<'a>(file: &File<'a>, call: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+    let value = sides(file, call).map(|(value, _)| value);
+    let is_same = move |other: Node<'a>| {
+        value.is_some_and(|it| other.is_written_as(it) && file.local(other) == file.local(it))
+    };
     let all = call.outermost_member().into_iter().flat_map(Node::descendants);
-    all.filter(|it| sides(file, *it).is_some_and(|(other, _)| is_same(other)))
-        .filter(|it| is_at_risk(file, *it))
-        .collect()
+    all.filter(move |it| {
+        sides(file, *it).is_some_and(|(other, _)| is_same(other)) && is_at_risk(file, *it)
+    })
 }
 
 /// The whole condition that `call` is part of, and whether it is negated there.
@@ -132,7 +134,13 @@ fn lets_null_through<'a>(file: &File<'a>, call: Node<'a>) -> bool {
     let (condition, is_negated) = condition_of(call);
     if !is_negated {
         let asks_if_blank = call.arguments().any(|it| it.text() == "\"\"");
-        return asks_if_blank || outcome(condition).is_some_and(is_refusal);
+        let only_leaves = |it: Node<'a>| {
+            it.is(Kind::ReturnStatement)
+                && it.first_part().is_none()
+                && it.previous().is_none_or(|before| before == condition)
+        };
+        return asks_if_blank
+            || outcome(condition).is_some_and(|it| is_refusal(it) || only_leaves(it));
     }
     let turns_away = |last: Node<'a>| {
         is_refusal(last)

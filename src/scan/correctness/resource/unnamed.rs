@@ -48,9 +48,9 @@ pub(super) fn name<'a>(
         Some(new) => {
             let class = file.type_of(new).ok_or(UNNAMED)?;
             let written = new.get(Role::Type).ok_or(UNNAMED)?.text();
-            let is_stream =
-                !["Socket", "ZipFile", "JarFile"].iter().any(|it| written.ends_with(it));
-            (class, written.to_owned(), if is_stream { "stream" } else { "resource" })
+            let simple = code::simple_name(written).to_lowercase();
+            let mut nouns = ["stream", "reader", "writer", "scanner", "socket"].into_iter();
+            (class, written.to_owned(), nouns.find(|it| simple.ends_with(it)).unwrap_or("resource"))
         }
         None => {
             let method = called(value).ok_or(UNNAMED)?;
@@ -63,7 +63,10 @@ pub(super) fn name<'a>(
             (Type::named(class), written, name)
         }
     };
-    let name = code::unused_name(file.source(), value, [name, "resource"]);
+    let name = match file.is_free_name(name, value) {
+        true => name.to_owned(),
+        false => code::unused_name(file.source(), value, ["resource", name]),
+    };
     Ok(Naming { value, statement, class, written_class, name })
 }
 
