@@ -88,7 +88,11 @@ fn has_fallback<'a>(file: &File<'a>, statement: Node<'a>) -> bool {
             it.first_part().and_then(|it| it.of(Kind::AssignmentExpression)?.get(Role::Left));
         target.is_some_and(|target| {
             let start = file.local(target).and_then(|it| it.get(Role::Value));
-            start.is_some_and(|it| !it.is(Kind::NullLiteral)) || own_code(it).any(is_parsing)
+            let refines = own_code(it)
+                .any(|it| it != target && it.is_used_as_value() && it.text() == target.text());
+            refines
+                || start.is_some_and(|it| !it.is(Kind::NullLiteral))
+                || own_code(it).any(is_parsing)
         })
     };
     let gives_result = |it: Node<'a>| it.is(Kind::ReturnStatement) && it.first_part().is_some();
