@@ -117,7 +117,9 @@ fn uses<'a>(
     field: &Field,
     is_frozen: bool,
 ) -> Vec<(Place<'a>, Use<'a>)> {
-    let is_container = types::form_of(&field.declared_type).is_some();
+    let class = field.declared_type.class_name().map(crate::scan::code::simple_name);
+    let is_container =
+        field.declared_type.element().is_some() || class.is_some_and(library::is_pure_class);
     let mentions = search::mentions(file, declarator, &field.name).into_iter();
     let found = mentions.filter_map(|mention| {
         let access = mention

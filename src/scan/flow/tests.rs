@@ -226,6 +226,8 @@ fn callers_and_writes_decide_parameters_and_fields() {
         public void find(String name) { tainted("where " + name); harmless("from " + table); }
         void inner(String name) { harmless("where " + name); }
         void keep(String text) { last = text; a = b; b = a + last; }
+        private final ByteArrayOutputStream log = new ByteArrayOutputStream();
+        void note() { log.write(last.getBytes()); } void show() { tainted(log.toString()); }
         void later() { tainted(last); tainted(a); } }"#;
     let page = r#"class Page { void get(HttpServletRequest r, Store s) { s.run("a"); s.inner("b"); s.keep(r.getHeader("h")); } }"#;
     check_files(Sql, &[store, page]);
