@@ -78,6 +78,7 @@ fn real_fixes_pass() {
         ORDERS,
         &[
             (&[(BUILD, listed)], ""),
+            (&[(BUILD, r#"column = column.equals("a") ? "a" : "b"; String sql ="#)], ""),
             (&[(BUILD, chosen), (VALUE, "+ by")], ""),
             (&[(MEMBER, helper), (VALUE, "+ by(column)")], ""),
             (&[(unbound, ""), (VALUE, r#"+ "a = ?""#), (RUN, bound)], ""),
@@ -150,6 +151,15 @@ fn the_rest_of_the_code_and_the_value_must_stay() {
             (&[("(!admin)", "(!admin && reads > 9)")], "`!admin`"),
             (&[(VALUE, "+ \"a\"")], "Dropping the value"),
             (&[(VALUE, "+ \"a\"; audit(column)")], "Dropping the value"),
+            (&[(BUILD, "column = \"a\"; String sql =")], "Dropping the value"),
+            (
+                &[
+                    (BUILD, "if (column == null) return null; else { String sql ="),
+                    (VALUE, "+ \"a\""),
+                    (RUN, "return statement.executeQuery(sql); }"),
+                ],
+                "Dropping the value",
+            ),
             (&[(VALUE, "+ \"a\"; if (column == null) throw new Error()")], "Dropping the value"),
         ],
     );

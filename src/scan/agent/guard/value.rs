@@ -12,6 +12,7 @@ pub(super) fn check(review: &Review<'_>) -> Judged {
     let ingredients =
         steps::ingredients(review.spot.value, &steps::around(review.old.own_nodes(), old));
     let code: Vec<Node<'_>> = review.new.own_nodes().filter(|it| new.contains(*it)).collect();
+    let overwritten = review.danger().and_then(|_| overwritten(review, old, &code, &ingredients));
     let lost = match review.danger().and(review.sink()) {
         Some(sink) => {
             // A local that the patch has removed was only a way there, and so is a constant.
@@ -43,12 +44,45 @@ pub(super) fn check(review: &Review<'_>) -> Judged {
             parameters.find(|it| ingredients.contains(it) && !read.contains(it))
         }
     };
-    lost.map_or(Ok(()), |name| {
+    overwritten.or(lost).map_or(Ok(()), |name| {
         Err(format!(
             "With the patch, `{name}` no longer has any part in what the code does there. \
              Dropping the value is no fix."
         ))
     })
+}
+
+/// An input that the patch sets, on every way, to something in which no ingredient has a part.
+fn overwritten<'a>(
+    review: &Review<'a>,
+    old: Node<'a>,
+    code: &[Node<'a>],
+    ingredients: &BTreeSet<&'a str>,
+) -> Option<&'a str> {
+    let all: Vec<Step<'a>> = code.iter().copied().filter_map(Step::of).collect();
+    let is_new = |it: &&Node<'a>| {
+        it.is(Kind::ExpressionStatement) && !old.descendants().any(|was| was.is_written_as(**it))
+    };
+    let is_chosen = |statement: Node<'a>| {
+        let mut around = statement.ancestors();
+        around.any(|it| {
+            let is_sink = |call| review.sink().is_some_and(|sink| calls::is_like(call, sink));
+            (it.get(Role::Condition).is_some() || it.is(Kind::CatchClause))
+                && !it.descendants().any(is_sink)
+        })
+    };
+    // A text may be built anew, with placeholders, but not what was given to the code.
+    let before = steps::around(review.old.own_nodes(), old);
+    let is_given = |name: &&str| {
+        let mut values = before.iter().filter(|it| it.variable == Some(*name) && it.builds());
+        values.all(|it| calls::name(it.code).is_some() && !calls::is_text_work(it.code))
+    };
+    let sure = code.iter().filter(is_new).filter(|it| !is_chosen(**it));
+    let values = sure.filter_map(|it| Step::of(*it)).filter(|it| it.form == steps::Form::Value);
+    let unrelated = values.filter(|it| {
+        it.changes(ingredients) && steps::ingredients(it.code, &all).is_disjoint(ingredients)
+    });
+    unrelated.filter_map(|it| it.variable).find(is_given)
 }
 
 /// The same member in the patched file.
@@ -85,7 +119,7 @@ fn reaching<'a>(
     let all = steps::around(review.new.own_nodes(), member);
     let inputs = |step: &Step<'a>| {
         let around = step.code.ancestors().take_while(|it| member.contains(*it));
-        let choices = around.filter_map(|it| it.get(Role::Condition));
+        let choices = around.filter(|it| !has_a_sink(*it)).filter_map(|it| it.get(Role::Condition));
         let is_bare = step.form == steps::Form::Call && step.code.arguments().next().is_none();
         let inputs = std::iter::once(step.code).chain(choices.filter(|_| !is_bare));
         inputs.flat_map(steps::names).collect::<Vec<_>>()
