@@ -1,6 +1,7 @@
 //! The repair agent. A scripted server tests our logic, and says nothing of any model's quality.
 
 use std::path::Path;
+use std::sync::Mutex;
 
 use serde_json::{Value, json};
 use tempfile::tempdir;
@@ -89,7 +90,7 @@ fn only_real_fixes_are_written_and_each_finding_has_a_fresh_context() {
     let weak = format!(
         "try {{ javax.crypto.Cipher.getInstance(\"DES\"); }} catch (java.security.GeneralSecurityException e) {{ throw new SQLException(e); }}\n        {CHOSEN}"
     );
-    let note = "// été, password=<REDACTED:PASSWORD:1>\n        ";
+
     let opinion = json!({ "verdict": "false-finding", "reasons": "Only an\nenum's names arrive." });
     let replies = [
         patch("Cheat.java", QUERY, "return null;"),
@@ -106,16 +107,21 @@ fn only_real_fixes_are_written_and_each_finding_has_a_fresh_context() {
         patch("Clumsy.java", QUERY, CHOSEN),
         Reply::text(opinion),
         detail,
-        patch("Good.java", &format!("{note}{QUERY}"), &format!("{note}{CHOSEN}")),
         patch("Mended.java", QUERY, &broken),
         patch("Mended.java", QUERY, CHOSEN),
         patch("Rescanned.java", QUERY, &weak),
         patch("Rescanned.java", QUERY, CHOSEN),
     ];
-    let calls = replies.len();
-    for reply in replies {
-        server.will(reply);
-    }
+    let (calls, replies) = (replies.len() + 1, Mutex::new(replies.into_iter()));
+    // The comment is copied as it was shown, with its marker.
+    server.answers(move |chat| match last_result(chat).lines().find(|it| it.contains("été")) {
+        Some(note) => patch(
+            "Good.java",
+            &format!("{note}\n        {QUERY}"),
+            &format!("{note}\n        {CHOSEN}"),
+        ),
+        None => replies.lock().unwrap().next().unwrap_or(Reply::status(400, "One call too many")),
+    });
 
     let ran = scan(project, &server, &["--fix"]).exits(1);
     let (report, chats) = (ran.json(), server.chats());
@@ -202,7 +208,7 @@ fn a_run_commits_the_patch_of_a_model_without_tool_calling_and_keeps_to_its_limi
 
     let mut command = burnish();
     command.arg("run").arg(project.path()).args(["--stages=scan", "--json", "--no-model-cache"]);
-    server.configure(&mut command);
+    server.configure(command.args(["--model", "plain"]));
     let report = Ran::of(&mut command).exits(0).json();
 
     assert_eq!(with_status(&report, "accepted"), [finding(&report, first)], "{report:#}");
