@@ -148,7 +148,13 @@ fn only_real_fixes_are_written_and_each_finding_has_a_fresh_context() {
 
     for chat in &chats {
         assert_eq!(chat.tools(), ["get_finding_detail", "read_source_code", "propose_patch"]);
-        assert_eq!(classes.iter().filter(|it| chat.prompt().contains(**it)).count(), 1);
+        // A wrong path is answered with the nearest names, so a bare name doesn't count.
+        let is_shown = |class: &&&str| {
+            let traces =
+                [format!("{class}.java:"), format!("\"{class}.java\""), format!("+ {class}.java")];
+            traces.iter().any(|it| chat.prompt().contains(it))
+        };
+        assert_eq!(classes.iter().filter(is_shown).count(), 1, "{}", chat.prompt());
         assert!(!chat.raw.contains(PASSWORD) && !chat.prompt().contains("int unseen"));
     }
     let about = |class| chats.iter().filter(|it| is_about(it, class)).collect::<Vec<_>>();
