@@ -214,8 +214,16 @@ final class Comparison {
       }
     }
     Difference found = isSuspect ? judge.confirm(candidate.plan) : null;
-    isResultOfChangeRandom |= isSuspect && isOnChange && judge.resultVaries;
+    isResultOfChangeRandom |=
+        isSuspect && isOnChange && judge.resultVaries && leadsToChange(candidate.plan);
     return found;
+  }
+
+  /** A call that only follows such a one, as of {@code hashCode}, may vary by itself. */
+  private boolean leadsToChange(Plan plan) {
+    return entries.stream()
+        .flatMap(List::stream)
+        .anyMatch(way -> way.getValue().member.equals(plan.act.signature.member));
   }
 
   private Map<String, Object> smallest(Candidate candidate, Difference found) {
