@@ -3,8 +3,6 @@
 //! Semgrep matches `patterns/`. Triage then turns each match into the one place where its flaw
 //! is, or dismisses it, and a rule's fix rewrites the code there.
 
-#![allow(dead_code)]
-
 mod agent;
 mod anchor;
 mod catalogue;
