@@ -8,39 +8,6 @@ pub(super) const CROWDED: Declined = Declined::unsure(
     "The statement shares its line with other code, so a patch would spoil the layout.",
 );
 
-/// A local variable that is declared directly in a block.
-#[derive(Clone, Copy)]
-pub(super) struct Local<'a> {
-    pub name: &'a str,
-    pub declaration: Node<'a>,
-    pub block: Node<'a>,
-}
-
-impl<'a> Local<'a> {
-    /// The variable whose declaration has `value` after its `=`.
-    pub(super) fn holding(value: Node<'a>) -> Option<Self> {
-        let declarator = value.parent().filter(|node| node.is(Kind::VariableDeclarator))?;
-        let declaration =
-            declarator.parent().filter(|node| node.is(Kind::LocalVariableDeclaration))?;
-        let block = declaration.parent().filter(|node| is_block(*node))?;
-        Some(Self { name: field(declarator, Role::Name)?, declaration, block })
-    }
-
-    /// Every mention after the declaration. Only a nested class can reuse the name.
-    pub(super) fn uses(&self) -> Vec<Node<'a>> {
-        self.block
-            .descendants()
-            .filter(|node| node.start() >= self.declaration.end())
-            .filter(|node| names_variable(*node) && node.text() == self.name)
-            .collect()
-    }
-
-    /// Whether `node` is in a lambda or class that may run after the block has ended.
-    pub(super) fn is_captured_at(&self, node: Node<'a>) -> bool {
-        node.ancestors().take_while(|around| *around != self.block).any(runs_later)
-    }
-}
-
 /// A method call, seen from the expression before its dot.
 #[derive(Clone, Copy)]
 pub(super) struct Call<'a> {
@@ -73,20 +40,6 @@ pub(super) fn taker_of(argument: Node<'_>) -> Option<Node<'_>> {
 
 pub(super) fn is_block(node: Node<'_>) -> bool {
     matches!(node.kind(), Kind::Block)
-}
-
-pub(super) fn runs_later(node: Node<'_>) -> bool {
-    matches!(node.kind(), Kind::LambdaExpression | Kind::TypeBody)
-}
-
-/// Whether `node` is an identifier that is not the name of a method or of another's field.
-pub(super) fn names_variable(node: Node<'_>) -> bool {
-    node.is(Kind::Identifier)
-        && node.parent().is_some_and(|parent| match parent.kind() {
-            Kind::MethodInvocation => parent.get(Role::Name) != Some(node),
-            Kind::FieldAccess => parent.get(Role::Name) != Some(node),
-            _ => true,
-        })
 }
 
 pub(super) fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
