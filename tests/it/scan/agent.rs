@@ -85,8 +85,10 @@ fn only_real_fixes_are_written_and_each_finding_has_a_fresh_context() {
     write(outer.path(), "Outside.java", "class Outside { int unseen; }");
     let outside = outer.path().join("Outside.java").to_string_lossy().into_owned();
 
-    let (detail, broken) =
-        (Reply::call("get_finding_detail", json!({})), CHOSEN.replace("+ order", "+ lost"));
+    let (detail, broken) = (
+        Reply::call("get_finding_detail", json!({})),
+        CHOSEN.replace("IllegalArgument", "Missing"),
+    );
     let weak = format!(
         "try {{ javax.crypto.Cipher.getInstance(\"DES\"); }} catch (java.security.GeneralSecurityException e) {{ throw new SQLException(e); }}\n        {CHOSEN}"
     );
