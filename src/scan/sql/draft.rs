@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::levels;
 use super::reasons::{LOSES_COMMENT, NO_ROOM};
 use super::writes::statement_of;
 use crate::java::syntax::{Kind, Node, Role};
@@ -18,6 +19,8 @@ pub(super) struct Draft<'f, 'a> {
     repair: Repair,
     additions: Vec<Addition<'a>>,
     indented: Option<Range<usize>>,
+    outdented: Option<Range<usize>>,
+    removed: Vec<Node<'a>>,
     names: Vec<String>,
 }
 
@@ -30,7 +33,17 @@ struct Addition<'a> {
 impl<'f, 'a> Draft<'f, 'a> {
     pub(super) fn new(file: &'f File<'a>, call: Node<'a>) -> Self {
         let (step, repair) = (step(file.source(), call), Repair::default());
-        Self { file, call, step, repair, additions: Vec::new(), indented: None, names: Vec::new() }
+        Self {
+            file,
+            call,
+            step,
+            repair,
+            additions: Vec::new(),
+            indented: None,
+            outdented: None,
+            removed: Vec::new(),
+            names: Vec::new(),
+        }
     }
 
     pub(super) fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
@@ -38,7 +51,7 @@ impl<'f, 'a> Draft<'f, 'a> {
     }
 
     pub(super) fn remove(&mut self, statement: Node<'a>) {
-        self.repair.edits.push(layout::remove(self.file.source(), statement.range()));
+        self.removed.push(statement);
     }
 
     pub(super) fn caution(&mut self, text: impl Into<String>) {
@@ -125,6 +138,26 @@ impl<'f, 'a> Draft<'f, 'a> {
         Ok(())
     }
 
+    /// Opens the `try` called `whole` only after its statement `last`, and with `header`.
+    pub(super) fn postpone(
+        &mut self,
+        whole: Node<'a>,
+        last: Node<'a>,
+        header: &str,
+    ) -> Result<(), Declined> {
+        let source = self.file.source();
+        let opening = whole.get(Role::Body).ok_or(NO_ROOM)?.start() + 1;
+        let first = source.text().len() - source.text()[opening..].trim_start().len();
+        let end = end_of_own_line(source, last).ok_or(NO_ROOM)?;
+        self.replace(whole.start()..first, "");
+        self.replace(
+            end..end,
+            [source.newline_at(end), source.indent_at(last.start()), header].concat(),
+        );
+        self.outdented = Some(first..end);
+        Ok(())
+    }
+
     /// Runs `lines` just before `node` is evaluated.
     pub(super) fn precede(&mut self, node: Node<'a>, lines: Vec<String>) -> Result<(), Declined> {
         let place = place_of(self.file, node)?;
@@ -143,23 +176,18 @@ impl<'f, 'a> Draft<'f, 'a> {
         for addition in &self.additions {
             edits.extend(self.lay_out(addition)?);
         }
+        let is_bare =
+            |it: &&Node<'a>| self.additions.iter().all(|addition| addition.statement != **it);
+        let source = self.file.source();
+        edits.extend(
+            self.removed.iter().filter(is_bare).map(|it| layout::remove(source, it.range())),
+        );
         edits.append(&mut self.repair.edits);
+        if let Some(range) = &self.outdented {
+            levels::outdent(source, range, self.step, &mut edits);
+        }
         if let Some(range) = &self.indented {
-            let source = self.file.source();
-            let newline = source.newline_at(range.start);
-            let is_inside = |it: &Range<usize>| it.end > range.start && it.start < range.end;
-            for edit in edits.iter_mut().filter(|it| is_inside(&it.range)) {
-                edit.text = edit.text.replace(newline, &[newline, self.step].concat());
-            }
-            let mut start = source.line_at(range.start).end;
-            while start < range.end {
-                let line = source.line_at(start);
-                let is_replaced = edits.iter().any(|it| it.range.contains(&start));
-                if !is_replaced && !source.text()[line.clone()].trim().is_empty() {
-                    edits.push(Edit::insert(start, self.step));
-                }
-                start = line.end;
-            }
+            levels::indent(source, range, self.step, &mut edits);
         }
         edits.sort_by_key(|it| (it.range.start, it.range.end));
         Ok(Repair { edits, ..self.repair })
@@ -169,6 +197,13 @@ impl<'f, 'a> Draft<'f, 'a> {
         let Addition { statement, before, after } = addition;
         let (source, start) = (self.file.source(), statement.start());
         let (newline, mut indent) = (source.newline_at(start), source.indent_at(start).to_owned());
+        if self.removed.contains(statement) {
+            let lines = [before.as_slice(), after.as_slice()].concat();
+            return Ok(vec![Edit::replace(
+                statement.range(),
+                lines.join(&[newline, &indent].concat()),
+            )]);
+        }
         let (mut edits, mut closing) = (Vec::new(), String::new());
         let parent = statement.parent().ok_or(NO_ROOM)?;
         if !matches!(parent.kind(), Kind::Block | Kind::SwitchGroup) {

@@ -26,6 +26,8 @@ pub(super) struct Hole {
     /// What it is compared with or assigned to, as written, or the keyword before it.
     pub column: String,
     pub is_pattern: bool,
+    /// It is all that `IN (…)` holds.
+    pub is_whole_list: bool,
 }
 
 pub(super) struct Holes {
@@ -115,7 +117,9 @@ fn hole_at(tokens: &[Token], index: usize, cells: &[Cell<'_>]) -> Result<Hole, D
     match token.class {
         Class::Comment => return Err(COMMENT),
         _ if is_in("order group") && !is_compared && !is_pattern => return Err(ORDERING),
-        _ if follows("call exec execute") => return Err(PROCEDURE),
+        _ if follows("call exec execute") || next.is_some_and(|it| it.is("}")) && is_in("call") => {
+            return Err(PROCEDURE);
+        }
         _ if tokens.iter().all(|it| it.text.is_empty()) => return Err(WHOLE),
         Class::Literal => {
             let is_typed =
@@ -155,7 +159,16 @@ fn hole_at(tokens: &[Token], index: usize, cells: &[Cell<'_>]) -> Result<Hole, D
         _ => return Err(IDENTIFIER),
     }
     let is_quoted = token.class == Class::Literal;
-    Ok(Hole { cells: token.cells.clone(), is_quoted, column: column_of(before), is_pattern })
+    let is_whole_list = follows("(")
+        && next.is_some_and(|it| it.is(")"))
+        && opener(before).is_some_and(|it| it.is("in"));
+    Ok(Hole {
+        cells: token.cells.clone(),
+        is_quoted,
+        column: column_of(before),
+        is_pattern,
+        is_whole_list,
+    })
 }
 
 fn is_call(before: &[Token]) -> bool {

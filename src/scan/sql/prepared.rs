@@ -46,7 +46,10 @@ pub(super) fn bind<'a>(
         let Some(index) = method.node.arguments().next().filter(|_| has_index) else { continue };
         let number = index.text().parse::<usize>().ok().filter(|it| *it <= own);
         match (number, &it.binding) {
-            _ if !shifts && !it.found.has_unknown_text && file.primitive_type(index).is_some() => {}
+            _ if !shifts
+                && own > 0
+                && !it.found.has_unknown_text
+                && file.primitive_type(index).is_some() => {}
             (Some(number), Binding::Each(parameters))
                 if !shifts || place.is(Kind::Resource) || dominates(place, used) =>
             {
@@ -56,7 +59,9 @@ pub(super) fn bind<'a>(
             _ => return Err(MIXED),
         }
     }
-    if shifts && (is_shared || matches!(it.binding, Binding::Collected(_))) {
+    if is_shared && it.found.has_unknown_text
+        || shifts && (is_shared || matches!(it.binding, Binding::Collected(_)))
+    {
         return Err(MIXED);
     }
     draft.replace(it.argument.range(), &it.text);

@@ -15,6 +15,10 @@ pub(super) struct Rewrite<'f, 'a> {
     file: &'f File<'a>,
     /// By number, the nodes that get another text, or none.
     changes: BTreeMap<u32, Option<String>>,
+    /// What is left of the text may still need a formatter.
+    has_specifiers: bool,
+    /// How many characters follow each placeholder, at the least.
+    pub slack: usize,
 }
 
 impl<'f, 'a> Rewrite<'f, 'a> {
@@ -60,7 +64,30 @@ impl<'f, 'a> Rewrite<'f, 'a> {
             }
             changes.insert(number, (text != "\"\"").then_some(text));
         }
-        Ok(Self { file, changes })
+        let is_kept = |(at, _): &(usize, &Cell<'a>)| {
+            !placeholders.iter().any(|(range, _)| range.contains(at))
+        };
+        let mut has_specifiers = false;
+        for (_, cell) in query.cells.iter().enumerate().filter(is_kept) {
+            let spelled =
+                cell.spelling.as_ref().and_then(|(_, it)| file.source().text().get(it.clone()));
+            // A numbered specifier would point at another argument.
+            if cell.value().is_some() && spelled.is_some_and(|it| it.contains('$')) {
+                return Err(TANGLED);
+            }
+            has_specifiers |=
+                spelled.map_or(matches!(cell.char(), Some('%' | '\n')), |it| it.starts_with('%'));
+        }
+        let following = |end: usize| {
+            query
+                .cells
+                .iter()
+                .skip(end)
+                .take_while(|it| it.char().is_some_and(|it| it != '\''))
+                .count()
+        };
+        let slack = placeholders.iter().map(|(range, _)| following(range.end)).min().unwrap_or(0);
+        Ok(Self { file, changes, has_specifiers, slack })
     }
 
     pub(super) fn touches(&self, node: Node<'a>) -> bool {
@@ -172,22 +199,11 @@ impl<'f, 'a> Rewrite<'f, 'a> {
     ) -> Result<String, Declined> {
         let text = self.render(template)?.ok_or(TANGLED)?;
         let is_dropped = |it: &&Node<'a>| self.changes.contains_key(&it.number());
-        let dropped: Vec<&Node<'a>> = arguments.iter().filter(is_dropped).collect();
-        let is_in_place = template.bare().is(Kind::StringLiteral) || self.touches(template);
-        if dropped.len() == arguments.len() && is_in_place && !text.contains('%') {
+        let is_plain =
+            !self.has_specifiers || template.is(Kind::StringLiteral) && !text.contains('%');
+        if is_plain && arguments.iter().all(|it| is_dropped(&it)) {
             let needs_brackets = template.precedence() < call.room();
             return Ok(if needs_brackets { format!("({text})") } else { text });
-        }
-        // Numbered specifiers would point at other arguments.
-        let whole = self.file.constant(template).and_then(|it| it.text());
-        if !dropped.is_empty() && whole.as_ref().unwrap_or(&text).contains('$') {
-            return Err(TANGLED);
-        }
-        if dropped.len() == arguments.len()
-            && !is_in_place
-            && whole.is_some_and(|it| it.matches('%').count() == dropped.len())
-        {
-            return Ok(text);
         }
         let (mut parts, mut is_first) = (vec![(template.range(), text)], true);
         for argument in arguments {

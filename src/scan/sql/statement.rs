@@ -2,13 +2,14 @@
 
 use super::beside;
 use super::cells::Cell;
-use super::draft::{Draft, place_of};
+use super::draft::{Draft, has_handlers, place_of};
 use super::fix::Parameterised;
 use super::reasons::{NO_ROOM, STATEMENT_SHARED};
 use super::uses::{Usage, holder_of, usage};
 use super::writes::{dominates, is_unchanged, loop_without, statement_of};
 use crate::java::syntax::{Kind, Node, Role};
 use crate::java::{Access, File, layout};
+use crate::scan::code::end_of_own_line;
 use crate::scan::rule::Declined;
 
 /// The `createStatement` call that gave a local the value which it has at a use.
@@ -120,6 +121,13 @@ pub(super) fn prepare<'a>(
         let declared = if is_declared_there { format!("{class} ") } else { String::new() };
         lines.push(format!("{declared}{name} = {connection}.prepareStatement({arguments});"));
         moved = Some(own.place);
+    } else if let Some(last) = postponable(file, it, &own, call).filter(|_| has_constant_options) {
+        let connection = own.connection(file, call).ok_or(NO_ROOM)?;
+        let declared = if written_type.is_some() { class.as_str() } else { "var" };
+        let header =
+            format!("try ({declared} {name} = {connection}.prepareStatement({arguments})) {{");
+        draft.postpone(start, last, &header)?;
+        moved = Some(own.place);
     } else {
         return beside::prepare(draft, it, creation).map(|()| None);
     }
@@ -193,7 +201,9 @@ fn movable<'a>(file: &File<'a>, it: &Parameterised<'_, 'a>, start: Node<'a>) -> 
     let mut rivals =
         file.mentions().within(used.text(), start.start()..start.parent()?.end()).iter();
     let is_free = rivals.all(|it| local.contains(*it) || references.contains(it));
-    let is_bare = layout::comments_beside(file.unit, declaration.range()).is_empty()
+    let is_bare = layout::comments_beside(file.unit, declaration.range())
+        .iter()
+        .all(|it| declaration.range().contains(&it.start))
         && layout::comment_above(file.unit, declaration.start()).is_none();
     let is_alone = declaration.contains(*local) && declaration.all(Role::Declarator).count() == 1;
     let is_fixed = references.iter().all(|it| it.access() == Access::Read) && *used == it.argument;
@@ -217,4 +227,29 @@ fn can_wait<'a>(file: &File<'a>, creation: &Creation<'a>, place: Node<'a>) -> bo
         && creation.call.arguments().all(|it| file.is_constant(it) == Some(true))
         && layout::comments_beside(file.unit, creation.place.range()).is_empty()
         && file.references(creation.declaration).is_some_and(|all| all.iter().all(is_later))
+}
+
+/// In a `try` that only closes the statement, the last of the leading statements that build the
+/// query, if they can stand before it.
+fn postponable<'a>(
+    file: &File<'a>,
+    it: &Parameterised<'_, 'a>,
+    creation: &Creation<'a>,
+    call: Node<'a>,
+) -> Option<Node<'a>> {
+    let list = creation.place.of(Kind::Resource)?.parent().filter(|it| it.parts().count() == 1)?;
+    let whole = list.parent().filter(|it| !has_handlers(*it))?;
+    let (body, block) = (whole.get(Role::Body)?, whole.parent()?.of(Kind::Block)?);
+    let rest = body.parts().find(|it| it.contains(call))?;
+    let last = rest.previous().filter(|it| end_of_own_line(file.source(), *it).is_some())?;
+    creation.connection(file, call)?;
+    let declared =
+        body.parts().take_while(|it| *it != rest).flat_map(|it| it.all(Role::Declarator));
+    let mut names = declared.filter_map(Node::name);
+    let can_wait = names
+        .all(|name| file.mentions().within(name, whole.end()..block.end()).is_empty())
+        && file.references(creation.declaration)?.iter().all(|it| it.start() >= rest.start())
+        && creation.call.arguments().all(|it| file.is_constant(it) == Some(true))
+        && file.source().comments_in(whole.start()..body.start()).is_empty();
+    (can_wait && is_ready(file, it, rest, call)).then_some(last)
 }

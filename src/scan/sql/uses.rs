@@ -5,7 +5,8 @@ use super::reading::Query;
 use super::reasons::REUSED;
 use super::rewrite::Rewrite;
 use super::sink::RUNS;
-use super::writes::{reaching, summands, write_at};
+use super::writes::{is_builder, reaching, summands, write_at};
+use crate::java::symbols::Type;
 use crate::java::syntax::{Kind, Node, Role};
 use crate::java::{Access, File};
 use crate::scan::code::{Call, taker_of};
@@ -32,9 +33,12 @@ pub(super) fn is_shown<'a>(
                 })
             })
         };
-        if !is_changed(followed, &changed) {
+        // Whoever gets a builder may add to it, at any time.
+        let (is_edited, is_mutable) = (is_changed(followed, &changed), is_builder(file, followed));
+        if !is_edited && !is_mutable {
             continue;
         }
+        let mut slack = rewrite.slack;
         for used in file.references(declaration).ok_or(REUSED)? {
             let is_own_start = used.parent().is_some_and(|it| it.is(Kind::BinaryExpression))
                 && used.enclosing(Kind::AssignmentExpression).is_some_and(|it| {
@@ -45,8 +49,12 @@ pub(super) fn is_shown<'a>(
             if is_followed
                 || is_own_start
                 || write_at(file, used)?.is_some()
-                || !is_changed(used, &changed)
+                || !(is_mutable || is_changed(used, &changed))
             {
+                continue;
+            }
+            if let Some(count) = trimmed(file, used) {
+                slack = slack.checked_sub(count).ok_or(REUSED)?;
                 continue;
             }
             if !is_only_shown(file, used, 0) {
@@ -54,9 +62,23 @@ pub(super) fn is_shown<'a>(
             }
             is_shown |= Call::on(used).is_none_or(|it| it.name == "toString");
         }
-        changed.push(followed);
+        changed.extend(is_edited.then_some(followed));
     }
     Ok(is_shown)
+}
+
+/// How many characters a use in `text.setLength(text.length() - 1)` or the like cuts off the end.
+fn trimmed<'a>(file: &File<'a>, used: Node<'a>) -> Option<usize> {
+    let call = Call::on(used)?;
+    let cut = if call.name == "length" { taker_of(call.node.parent()?)? } else { call.node };
+    let [place] = cut.get(Role::Arguments)?.exactly()?;
+    let (length, count) = (place.get(Role::Left)?, place.get(Role::Right)?.text().parse().ok()?);
+    let is_own =
+        |call: Node<'a>| call.get(Role::Object).and_then(|it| file.local(it)) == file.local(used);
+    let is_at_end =
+        cut.name() == Some("setLength") || cut.name() == Some("deleteCharAt") && count == 1;
+    let is_cut = is_at_end && place.operator() == Some("-") && length.name() == Some("length");
+    (is_cut && is_own(cut) && is_own(length)).then_some(if cut == call.node { count } else { 0 })
 }
 
 fn is_only_shown<'a>(file: &File<'a>, text: Node<'a>, depth: usize) -> bool {
@@ -100,7 +122,9 @@ fn is_message<'a>(file: &File<'a>, sum: Node<'a>) -> bool {
     let start = summands(file, sum).first().and_then(|it| file.constant(*it)?.text());
     let is_verb = |word: &str| VERBS.split(' ').any(|it| it.eq_ignore_ascii_case(word));
     taker_of(sum).is_some()
-        && start.is_some_and(|it| it.contains(": ") && !it.split_whitespace().take(1).any(is_verb))
+        && start.is_some_and(|it| {
+            it.ends_with(": ") || it.contains(": ") && !it.split_whitespace().take(1).any(is_verb)
+        })
 }
 
 /// Asks about each use of the parameter that `argument` becomes, in every method that may be
@@ -114,7 +138,19 @@ fn in_helpers<'a, T>(
     let index = call.arguments().position(|it| it == argument)?;
     let origins = match file.call(call) {
         Some(known) => vec![known.method.origin],
-        None => file.candidates(call)?.found.iter().map(|it| it.method.origin).collect(),
+        None => {
+            let takes = |wanted: &Type, given: Node<'a>| {
+                file.type_of(given).is_none_or(|it| file.is_assignable(&it, wanted) != Some(false))
+            };
+            let mut all = file.candidates(call)?.found;
+            all.retain(|it| {
+                it.parameters
+                    .iter()
+                    .zip(call.arguments())
+                    .all(|(wanted, given)| takes(wanted, given))
+            });
+            all.iter().map(|it| it.method.origin).collect()
+        }
     };
     let (mut answers, mut is_found) = (Vec::new(), false);
     for origin in origins {

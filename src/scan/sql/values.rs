@@ -4,10 +4,10 @@ use super::cells::{Cell, Content};
 use super::draft::Draft;
 use super::entities;
 use super::holes::Hole;
+use super::quoting;
 use super::reading::Query;
-use super::reasons::{ATTRIBUTE, ESCAPED, OWN_QUOTES};
+use super::reasons::{ATTRIBUTE, OWN_QUOTES};
 use super::sink::Api;
-use super::writes::reaching;
 use crate::java::File;
 use crate::java::symbols::{Primitive, Type};
 use crate::java::syntax::{Kind, Node, Precedence, Role};
@@ -20,6 +20,7 @@ pub(super) struct Value {
     pub written_type: &'static str,
     /// The class of the number that the text stands for.
     pub number: Option<&'static str>,
+    may_be_null: bool,
 }
 
 const DECIMAL: &str = "java.math.BigDecimal";
@@ -34,9 +35,7 @@ impl Value {
         let file = draft.file;
         let cells = &query.cells[hole.cells.clone()];
         let cells = if hole.is_quoted { &cells[1..cells.len() - 1] } else { cells };
-        if cells.iter().filter_map(Cell::value).any(|it| is_escaped(file, it, 0)) {
-            return Err(ESCAPED);
-        }
+        cells.iter().filter_map(Cell::value).try_for_each(|it| quoting::check(file, it, 0))?;
         let only = if let [only] = cells { only.value().map(Node::bare) } else { None };
         if let Some(only) = only
             && let Some(primitive @ (Primitive::Int | Primitive::Long)) = file.primitive_type(only)
@@ -45,6 +44,7 @@ impl Value {
                 code: only.text().to_owned(),
                 written_type: primitive.keyword(),
                 number: None,
+                may_be_null: false,
             });
         }
         let number = number_for(file, query, hole, api)?;
@@ -60,12 +60,13 @@ impl Value {
             Some(only) => format!("String.valueOf({})", only.text()),
             None => joined(file, cells),
         };
+        let may_be_null = only.is_some_and(|it| is_string(file, it) && !is_tested_for_null(it));
         let shown = only.map_or(code.as_str(), Node::text);
         if number.is_some() {
             draft.caution(format!(
                 "`{shown}` is bound as a number. Any other text is now an error."
             ));
-        } else if only.is_some_and(|it| is_string(file, it) && !is_tested_for_null(it)) {
+        } else if may_be_null {
             draft.caution("A null value is now SQL's NULL. It used to be the text `null`.");
         }
         if number.is_none()
@@ -77,10 +78,15 @@ impl Value {
                 hole.column
             ));
         }
+        if hole.is_whole_list {
+            draft.caution(format!(
+                "`{shown}` is bound as one item. Check that no caller joins several into it."
+            ));
+        }
         if hole.is_pattern {
             draft.caution("`%` and `_` in the value are still wildcards to `LIKE`.");
         }
-        Ok(Self { code, written_type: "String", number })
+        Ok(Self { code, written_type: "String", number, may_be_null })
     }
 
     /// A call of a `PreparedStatement`. The driver converts text, so a failure stays an `SQLException`.
@@ -108,7 +114,11 @@ impl Value {
             format!("{name}.valueOf({code})")
         };
         let is_name = code.chars().all(|it| it.is_alphanumeric() || it == '_');
-        if is_name { format!("{code} == null ? null : {converted}") } else { converted }
+        if is_name && self.may_be_null {
+            format!("{code} == null ? null : {converted}")
+        } else {
+            converted
+        }
     }
 }
 
@@ -195,25 +205,6 @@ fn joined<'a>(file: &File<'a>, cells: &[Cell<'a>]) -> String {
         operands.insert(0, "\"\"".to_owned());
     }
     operands.join(" + ")
-}
-
-fn is_escaped<'a>(file: &File<'a>, value: Node<'a>, depth: usize) -> bool {
-    let escapes = |call: Node<'a>| {
-        let name = call.name().unwrap_or_default().to_lowercase();
-        let is_for_markup =
-            ["html", "xml", "js", "url", "like", "unescape"].iter().any(|it| name.contains(it));
-        let adds_quote = call
-            .arguments()
-            .nth(1)
-            .is_some_and(|it| it.is(Kind::StringLiteral) && it.text().contains('\''));
-        name.starts_with("replace") && adds_quote
-            || !is_for_markup && ["escape", "quote", "forsql"].iter().any(|it| name.contains(it))
-    };
-    let writes =
-        file.local(value).and_then(|it| reaching(file, it, value.bare()).ok()).unwrap_or_default();
-    value.descendants().filter(|it| it.is(Kind::MethodInvocation)).any(escapes)
-        || depth < 3
-            && writes.iter().flat_map(|it| &it.operands).any(|it| is_escaped(file, *it, depth + 1))
 }
 
 fn is_tested_for_null(value: Node<'_>) -> bool {

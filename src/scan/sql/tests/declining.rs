@@ -19,6 +19,7 @@ fn says_why_a_text_is_no_value() {
         (r#""delete from u; delete from t where x = '" + a + "'""#, NO_PARAMETERS),
         (r#""select 1 from t where x = '" + a"#, UNBALANCED),
         (r#""select '" + a.replace("'", "\\'") + "'""#, ESCAPED),
+        (r#""select 1 where x in ('" + String.join("','", a, b) + "')""#, LIST),
         ("a", WHOLE),
     ] {
         let declined = case(&format!("given.executeQuery(«{query}»);")).declined();
@@ -41,6 +42,10 @@ fn leaves_code_that_a_patch_would_break() {
         (
             r#"String w = ", '" + a + "'"; String q = "select 1"; if (n > 0) q += w; given.executeQuery(«q»);"#,
             TANGLED,
+        ),
+        (
+            r#"StringBuilder q = new StringBuilder("select "); q.insert(0, b); q.append("'" + a + "'"); given.executeQuery(«q.toString()»);"#,
+            REUSED,
         ),
         (r#"given.addBatch(«"insert into t values ('" + a + "')"»);"#, STATEMENT_SHARED),
         (r#"given.execute(«"select '" + a + "'"»);"#, STATEMENT_SHARED),

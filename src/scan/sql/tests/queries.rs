@@ -126,3 +126,18 @@ try (PreparedStatement p = c.prepareStatement(«"update t set w = ?, x = '" + a 
         "update t set w = ?, x = ? where y = ? {1=7, 2=o'x, 3=B}",
     );
 }
+
+#[test]
+fn lets_a_builder_drop_its_last_comma() {
+    assert_built(
+        r#"StringBuilder q = new StringBuilder("select 1 from t where x in (");
+for (String item : new String[] {a, b}) {
+    q.append("'");
+    q.append(item);
+    q.append("',");
+}
+q.setLength(q.length() - 1);
+q.append(")");"#,
+        "select 1 from t where x in (?,?) {1=o'x, 2=B}",
+    );
+}

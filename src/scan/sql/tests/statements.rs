@@ -120,3 +120,33 @@ r.next();"#,
     );
     assert!(text.contains("prepared.closeOnCompletion();"), "{text}");
 }
+
+#[test]
+fn builds_the_query_before_the_try_that_held_it() {
+    assert_becomes(
+        r#"
+try (Statement s = c.createStatement()) {
+    // All of them.
+    String sql = "select 1";
+    sql += " where x = '" + a.trim() + "'";
+    s.executeQuery(«sql»).next();
+}"#,
+        r#"
+// All of them.
+String sql = "select 1";
+String x = a.trim();
+sql += " where x = ?";
+try (PreparedStatement s = c.prepareStatement(sql)) {
+    s.setString(1, x);
+    s.executeQuery().next();
+}"#,
+    );
+    assert_sends(
+        r#"
+try (Statement s = c.createStatement()) {
+    String sql = "select '" + b.toLowerCase() + "'";
+    s.executeQuery(«sql»).next();
+}"#,
+        "select ? {1=b}",
+    );
+}
