@@ -79,6 +79,15 @@ pub(super) enum Judgement {
 
 /// Of the expression `value`, at its place. An array, a list or a builder counts by its content.
 pub(super) fn judge<'a>(file: &File<'a>, value: Node<'a>, danger: Danger) -> Judgement {
+    judge_as(file, value, danger, false)
+}
+
+/// The same for a piece of a longer text, where a caller's whole text counts too.
+pub(super) fn judge_piece<'a>(file: &File<'a>, value: Node<'a>, danger: Danger) -> Judgement {
+    judge_as(file, value, danger, true)
+}
+
+fn judge_as<'a>(file: &File<'a>, value: Node<'a>, danger: Danger, is_piece: bool) -> Judgement {
     if file.is_constant(value) == Some(true) {
         return Judgement::Harmless("It is a constant.".to_owned());
     }
@@ -87,6 +96,7 @@ pub(super) fn judge<'a>(file: &File<'a>, value: Node<'a>, danger: Danger) -> Jud
     let found =
         Inquiry::new(file, danger).value_at(Place::of(file, value), &|found| match folder {
             Some(call) => text::below_folder(found, call.is(Kind::ObjectCreationExpression)),
+            None if is_piece => text::exposed(found),
             None => found,
         });
     match &found.taint {

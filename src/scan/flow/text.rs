@@ -212,7 +212,7 @@ fn compute<'a>(text: &str, name: &str, arguments: &[Value<'a>]) -> Option<Value<
 }
 
 /// Put after other text, a public method's parameter is no longer its caller's whole query or path.
-fn exposed(mut value: Value<'_>) -> Value<'_> {
+pub(super) fn exposed(mut value: Value<'_>) -> Value<'_> {
     let latent = value.latent.take();
     Value { taint: value.taint.take().or(latent), ..value }
 }

@@ -102,7 +102,7 @@ pub(super) fn find<'a>(file: &File<'a>, query: &Query<'a>, api: Api) -> Result<H
 fn judge<'a>(file: &File<'a>, value: Node<'a>) -> Judgement {
     match file.type_of(value).and_then(|it| it.unboxed()) {
         Some(primitive) if primitive != Primitive::Char => Judgement::Harmless(String::new()),
-        _ => flow::judge(file, value, Danger::Sql),
+        _ => flow::judge_piece(file, value, Danger::Sql),
     }
 }
 

@@ -53,7 +53,7 @@ fn no_finding_shows_the_value() {
     let text = "import javax.crypto.spec.*; class A {
         String password = \"walrus1\";
         void f(String url, String pwd) throws Exception {
-            java.sql.DriverManager.getConnection(url, url, \"walrus2\");
+            java.sql.DriverManager.getConnection(url, url, \"walrus2\").close();
             new SecretKeySpec(\"walrus3\".getBytes(), url);
             new IvParameterSpec(\"walrus4\".getBytes());
             new java.security.SecureRandom(\"walrus5\".getBytes());
