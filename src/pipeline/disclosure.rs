@@ -54,17 +54,17 @@ impl Run<'_> {
         }
         let document = sarif::document(findings.iter().copied(), &scan.unread);
         let sent = count(findings.len(), "finding");
-        let failure = match host.upload_sarif(branch, &job.base.commit.to_string(), &document) {
-            Ok(Analysis::Done) => return Ok(step.finish(&format!("Code scanning has {sent}"))),
-            Ok(Analysis::Pending) => {
-                return Ok(step.finish(&format!("Code scanning is still reading {sent}")));
-            }
-            Ok(Analysis::Refused(why)) => format!("It refused the upload: {}.", excerpt(&why, 300)),
-            Err(cause) => cause.to_string().replace('\n', " "),
+        let done = match host.upload_sarif(branch, &job.base.commit.to_string(), &document) {
+            Ok(Analysis::Done) => Ok(format!("Code scanning has {sent}")),
+            Ok(Analysis::Pending) => Ok(format!("Code scanning is still reading {sent}")),
+            Ok(Analysis::Refused(why)) => Err(format!("It refused them: {}.", excerpt(&why, 300))),
+            Err(cause) => Err(cause.to_string().replace('\n', " ")),
         };
-        step.finish("The upload failed");
-        report.incomplete = true;
-        report.warn(format!("Nothing went to code scanning. {failure}"));
+        step.finish(done.as_deref().unwrap_or("The upload failed"));
+        if let Err(failure) = done {
+            report.incomplete = true;
+            report.warn(format!("Nothing went to code scanning. {failure}"));
+        }
         Ok(())
     }
 }

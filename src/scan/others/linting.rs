@@ -17,10 +17,12 @@ pub(super) struct Linting {
     memory: Mutex<Memory>,
 }
 
+type PathAndText = (String, Arc<[u8]>);
+
 #[derive(Default)]
 struct Memory {
-    /// By path and text, with one verdict for each linter.
-    verdicts: HashMap<(String, Arc<[u8]>), Arc<[Verdict]>>,
+    /// With one verdict for each linter.
+    verdicts: HashMap<PathAndText, Arc<[Verdict]>>,
     failed: Vec<Linter>,
 }
 

@@ -11,6 +11,9 @@ use crate::java::File;
 use crate::java::syntax::{Kind, Node, Role};
 use crate::scan::rule::Declined;
 
+/// A range of text, and what takes its place.
+type Cut = (Range<usize>, String);
+
 pub(super) struct Rewrite<'f, 'a> {
     file: &'f File<'a>,
     /// By number, the nodes that get another text, or none.
@@ -28,7 +31,7 @@ impl<'f, 'a> Rewrite<'f, 'a> {
         placeholders: &[(Range<usize>, String)],
     ) -> Result<Self, Declined> {
         let mut changes = BTreeMap::new();
-        let mut cuts: BTreeMap<u32, (Node<'a>, Vec<(Range<usize>, String)>)> = BTreeMap::new();
+        let mut cuts: BTreeMap<u32, (Node<'a>, Vec<Cut>)> = BTreeMap::new();
         for (range, placeholder) in placeholders {
             let touches = |at: usize| {
                 query.cells.get(at).and_then(Cell::char).is_some_and(char::is_alphanumeric)

@@ -77,7 +77,7 @@ fn owner_of<'a>(file: &File<'a>, receiver: Node<'a>) -> String {
         };
         declaration.type_node().map(Node::text).filter(|it| *it != "var")
     };
-    let name = known.as_ref().and_then(Type::class_name).or_else(|| written());
+    let name = known.as_ref().and_then(Type::class_name).or_else(written);
     simple_name(name.or(receiver.name()).unwrap_or(receiver.text())).to_lowercase()
 }
 

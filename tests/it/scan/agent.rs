@@ -51,7 +51,7 @@ fn scan(project: &Path, server: &ModelServer, flags: &[&str]) -> Ran {
 }
 
 fn finding<'a>(report: &'a Value, path: &str) -> &'a Value {
-    let mut all = report["findings"].as_array().unwrap().iter();
+    let mut all = report["findings"].as_array().expect("it is a list").iter();
     let found = all.find(|it| it["path"] == path && it["rule"] == "sql-injection");
     found.unwrap_or_else(|| panic!("none in {path}: {report:#}"))
 }
@@ -68,7 +68,7 @@ fn is_about(chat: &Request, class: &str) -> bool {
 }
 
 fn last_result(chat: &Request) -> &str {
-    chat.messages().pop().unwrap()
+    chat.messages().pop().expect("it has a message")
 }
 
 #[test]

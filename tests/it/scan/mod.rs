@@ -159,12 +159,13 @@ fn only_our_own_configuration_hides_a_file() {
 #[test]
 fn a_broken_patch_and_a_generated_file_do_not_hold_up_the_rest() {
     let project = tempdir().unwrap();
-    // This `Reader` only looks like the JDK's, and can't be a resource.
-    let lookalike = "package odd;\n\nclass Odd {\n    interface Reader { int read(); }\n    \
-        static class BufferedReader implements Reader {\n        BufferedReader(Object in) {}\n        \
-        public int read() { return 0; }\n    }\n    int first() throws Exception {\n        \
-        Reader in = new BufferedReader(new java.io.FileReader(\"a\"));\n        \
-        return in.read();\n    }\n}\n";
+    // This `EntityManager` only looks like JPA's, and its queries take no parameters.
+    let manager = "package javax.persistence;\n\
+        public interface EntityManager { Object createQuery(String query); }\n";
+    write(project.path(), "javax/persistence/EntityManager.java", manager);
+    let lookalike = "package odd;\n\nclass Odd {\n    \
+        public Object find(javax.persistence.EntityManager entities, String name) {\n        \
+        return entities.createQuery(\"from Part p where p.name = '\" + name + \"'\");\n    }\n}\n";
     write(project.path(), "odd/Odd.java", lookalike);
     write(project.path(), "Plain.java", LEAK);
     let generated = "// Do not edit.\npackage tool;\n".to_owned() + LEAK;
@@ -173,9 +174,7 @@ fn a_broken_patch_and_a_generated_file_do_not_hold_up_the_rest() {
     let report = scan(project.path(), &["--fix", "--json"]).exits(1).json();
     let found = rows(&report["findings"], &["path", "status", "proof", "reason"]);
     assert_eq!(found[0], "Plain.java accepted compiled null");
-    assert!(
-        found[1].starts_with("odd/Odd.java rejected null It doesn't compile: odd/Odd.java:10:")
-    );
+    assert!(found[1].starts_with("odd/Odd.java rejected null It doesn't compile: odd/Odd.java:5:"));
     assert!(found[2].starts_with("tool/Made.java reported null A tool wrote this file"));
     assert_eq!(read(project.path().join("odd/Odd.java")), lookalike);
     assert_eq!(read(project.path().join("tool/Made.java")), generated);

@@ -28,7 +28,7 @@ const CHECKS: &str = r#"<!DOCTYPE module PUBLIC "-//Checkstyle//DTD Checkstyle C
 "#;
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempdir().unwrap();
+    let folder = tempdir().expect("a temporary folder is made");
     files.iter().for_each(|(path, text)| write(folder.path(), path, text));
     folder
 }

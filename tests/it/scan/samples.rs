@@ -18,7 +18,13 @@ fn copy_samples(project: &Path) -> Vec<String> {
     let top = cases("scan");
     let files = ignore::Walk::new(&top).flatten().filter(|entry| entry.path().is_file());
     let copy = |entry: ignore::DirEntry| {
-        let path = entry.path().strip_prefix(&top).unwrap().to_str().unwrap().to_owned();
+        let path = entry
+            .path()
+            .strip_prefix(&top)
+            .expect("it lies below")
+            .to_str()
+            .expect("it is text")
+            .to_owned();
         write(project, &path, read(entry.path()));
         path
     };
@@ -27,14 +33,16 @@ fn copy_samples(project: &Path) -> Vec<String> {
 
 /// The rules that the manual lists on the page of the family that `path` is a sample of.
 fn is_own(path: &str, rule: &str) -> bool {
-    let family = path.split('/').next().unwrap();
+    let family = path.split('/').next().expect("it has a folder");
     let page = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/scan-rules/{family}.md"));
     fs::read_to_string(page).is_ok_and(|page| page.contains(&format!("| `{rule}` |")))
 }
 
 fn own_rows(report: &Value, lists: &[&str], keys: &[&str]) -> BTreeSet<String> {
-    let all = lists.iter().flat_map(|list| report[list].as_array().unwrap());
-    let own = all.filter(|it| is_own(it["path"].as_str().unwrap(), it["rule"].as_str().unwrap()));
+    let all = lists.iter().flat_map(|list| report[list].as_array().expect("it is a list"));
+    let own = all.filter(|it| {
+        is_own(it["path"].as_str().expect("it is text"), it["rule"].as_str().expect("it is text"))
+    });
     rows(&own.cloned().collect(), keys).into_iter().collect()
 }
 

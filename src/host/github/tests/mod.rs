@@ -1,5 +1,6 @@
 //! The client against the stand-in GitHub.
 
+mod code_scanning;
 mod connecting;
 mod faults;
 mod publishing;

@@ -70,9 +70,7 @@ impl Walk {
                 }
                 name => !is_among(name.unwrap_or_default(), MEASURES),
             },
-            (Kind::BinaryExpression, _) => {
-                !file.primitive_type(parent).is_some_and(|it| it == Primitive::Boolean)
-            }
+            (Kind::BinaryExpression, _) => file.primitive_type(parent) != Some(Primitive::Boolean),
             (Kind::TernaryExpression, role) => role != Some(Role::Condition),
             (Kind::ArrayAccess, Some(Role::Index)) => is_letter(file, parent),
             (

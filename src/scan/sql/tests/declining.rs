@@ -20,7 +20,7 @@ fn says_why_a_text_is_no_value() {
         (r#""select 1 from t where x = '" + a"#, UNBALANCED),
         (r#""select '" + a.replace("'", "\\'") + "'""#, ESCAPED),
         (r#""select 1 where x in ('" + String.join("','", a, b) + "')""#, LIST),
-        ("a", WHOLE),
+        ("c.getCatalog()", WHOLE),
     ] {
         let declined = case(&format!("given.executeQuery(«{query}»);")).declined();
         assert_eq!(declined.reason, reason.reason, "{query}");
