@@ -3,6 +3,7 @@
 use std::iter::successors;
 
 use super::calls::Call;
+use super::characters;
 use super::heap::{Form, Key};
 use super::machine::Machine;
 use super::value::{Shape, Value, Why};
@@ -29,7 +30,7 @@ const COPIERS: &str = "read readFully readNBytes arraycopy getChars copy copyLar
     writeTo addAll fill populate copyProperties appendReplacement appendTail";
 const READERS: &str = "print println printf format trace debug info warn error log";
 const URL_PARTS: &str = "path pathSegment query queryParam queryParams fragment addParameter \
-    setParameter setPath buildAndExpand";
+    setParameter setPath";
 
 pub(super) fn is_pure_class(name: &str) -> bool {
     has(PURE_CLASSES, name) || types::is_scalar_name(name) || types::form_named(name).is_some()
@@ -66,7 +67,8 @@ impl<'a> Machine<'_, 'a> {
         } else {
             &call.owner
         };
-        if sanitisers::cleans(self.danger, owner, call.name) {
+        if sanitisers::cleans(self.danger, owner, call.name) && !sanitisers::is_misplaced(call.node)
+        {
             let given = if call.arguments.is_empty() {
                 self.flat(&call.receiver)
             } else {
@@ -175,8 +177,14 @@ impl<'a> Machine<'_, 'a> {
             }
             _ => all,
         };
-        if sanitisers::decodes(name) && result.why == Why::Escaped {
-            result = result.unmasked();
+        if sanitisers::decodes(name) {
+            // Any character may come of it, whatever was escaped or checked before.
+            if matches!(result.why, Why::Escaped | Why::Checked) {
+                result = result.unmasked();
+            }
+            if !result.is_clean() {
+                result.risky = characters::ALL;
+            }
         }
         if is_changed || has("requireNonNull of ofNullable get orElse getValue stream", name) {
             // It may be, or hold, the very object that it was given.

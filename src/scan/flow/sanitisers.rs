@@ -1,6 +1,7 @@
 //! The libraries' methods that make text harmless, each for its own danger.
 
 use super::{Danger, has, has_verb};
+use crate::java::syntax::{Kind, Node};
 
 /// Classes, and their methods. A `*` stands for any class, or any end of a name.
 type Methods = &'static [(&'static str, &'static str)];
@@ -87,4 +88,14 @@ impl Danger {
             Self::Code | Self::Objects | Self::Session => "the text loses its special characters",
         }
     }
+}
+
+/// Escaping for a distinguished name leaves `*`, `(` and `)` alone, so it is no use in a filter.
+pub(super) fn is_misplaced(call: Node<'_>) -> bool {
+    let opens_filter = |it: Node<'_>| it.is(Kind::StringLiteral) && it.text().starts_with("\"(");
+    call.name().is_some_and(|name| has("encodeForDN escapeValue nameEncode", name))
+        && call
+            .ancestors()
+            .take_while(|it| it.is(Kind::BinaryExpression))
+            .any(|it| it.descendants().any(opens_filter))
 }

@@ -293,3 +293,18 @@ fn code_that_is_too_much_to_follow_is_never_called_harmless() {
     );
     check_files(Sql, &[&code]);
 }
+
+#[test]
+fn a_check_or_an_escape_that_does_not_fit_what_follows_is_none() {
+    check(
+        Danger::Path,
+        "",
+        r#"if (in.contains("..")) return; tainted("/srv/" + URLDecoder.decode(in, "UTF-8"));"#,
+    );
+    check(
+        Danger::Ldap,
+        "",
+        r#"tainted("(uid=" + javax.naming.ldap.Rdn.escapeValue(in) + ")");
+        harmless("uid=" + javax.naming.ldap.Rdn.escapeValue(in) + ",ou=people");"#,
+    );
+}

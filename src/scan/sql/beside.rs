@@ -179,6 +179,7 @@ fn last_needed<'a>(
                 {
                     break;
                 }
+                _ if Call::on(used).is_some_and(|call| gives_live_value(call.name)) => return None,
                 Usage::Neutral | Usage::Assigned => {}
                 _ if is_inside
                     && !used.captures(first)
@@ -233,4 +234,9 @@ fn retire<'a>(draft: &mut Draft<'_, 'a>, resource: Node<'a>, place: Node<'a>) ->
         draft.replace(range, "");
     }
     is_bare
+}
+
+/// What such a getter gives can be read only while its statement is open.
+fn gives_live_value(getter: &str) -> bool {
+    ["Stream", "Blob", "Clob", "Array", "SQLXML"].iter().any(|kind| getter.ends_with(kind))
 }

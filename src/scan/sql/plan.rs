@@ -223,6 +223,7 @@ fn collect<'a>(
         };
         if statement.all(crate::java::syntax::Role::Declarator).count() > 1
             || parameter.nodes.iter().any(|it| it.descendants().any(is_target))
+            || guards.iter().any(|(guard, _)| guard.descendants().any(is_target))
         {
             return Err(TANGLED);
         }

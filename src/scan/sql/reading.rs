@@ -195,7 +195,7 @@ impl<'a> Reader<'_, 'a> {
             }
             let is_beside = outer.statement.parent().is_some_and(|it| {
                 matches!(it.kind(), Kind::Block | Kind::SwitchGroup) && it.contains(*statement)
-            });
+            }) && !jumps_between(*statement, outer.statement);
             self.query.moments.push(Moment {
                 statement: *statement,
                 variable: Some(declaration),
@@ -283,4 +283,11 @@ fn has_query_text<'a>(file: &File<'a>, node: Node<'a>, depth: usize) -> bool {
         },
         _ => false,
     }
+}
+
+/// Whether a `break` or `continue` may skip `later` once `earlier` has run.
+fn jumps_between(earlier: Node<'_>, later: Node<'_>) -> bool {
+    let all = later.parent().into_iter().flat_map(Node::descendants);
+    all.filter(|it| it.start() >= earlier.end() && it.end() <= later.start())
+        .any(|it| matches!(it.kind(), Kind::BreakStatement | Kind::ContinueStatement))
 }

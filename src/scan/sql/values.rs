@@ -89,13 +89,14 @@ impl Value {
         Ok(Self { code, written_type: "String", number, may_be_null })
     }
 
-    /// A call of a `PreparedStatement`. The driver converts text, so a failure stays an `SQLException`.
+    /// A call of a `PreparedStatement`. The driver converts a whole number, so a failure stays its own.
     pub(super) fn setter(&self, draft: &mut Draft<'_, '_>, index: usize) -> String {
         let code = &self.code;
         match (self.number, self.written_type) {
-            (Some(class), _) => {
-                let target = if class == DECIMAL { "DECIMAL" } else { "BIGINT" };
-                format!("setObject({index}, {code}, {}.{target})", draft.class("java.sql.Types"))
+            // `setObject` with `Types.DECIMAL` may round to a whole number.
+            (Some(DECIMAL), _) => format!("setBigDecimal({index}, {})", self.object(draft)),
+            (Some(_), _) => {
+                format!("setObject({index}, {code}, {}.BIGINT)", draft.class("java.sql.Types"))
             }
             (None, "int") => format!("setInt({index}, {code})"),
             (None, "long") => format!("setLong({index}, {code})"),

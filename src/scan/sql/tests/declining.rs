@@ -47,6 +47,16 @@ fn leaves_code_that_a_patch_would_break() {
             r#"StringBuilder q = new StringBuilder("select "); q.insert(0, b); q.append("'" + a + "'"); given.executeQuery(«q.toString()»);"#,
             REUSED,
         ),
+        (
+            r#"StringBuilder q = new StringBuilder("select 1 from t where 0 = 1");
+            for (String t : a.split(",")) {
+                String clause = " or x = '" + t + "'";
+                if (t.isEmpty()) continue;
+                q.append(clause);
+            }
+            given.executeQuery(«q.toString()»);"#,
+            TANGLED,
+        ),
         (r#"given.addBatch(«"insert into t values ('" + a + "')"»);"#, STATEMENT_SHARED),
         (r#"given.execute(«"select '" + a + "'"»);"#, STATEMENT_SHARED),
         (r#"if (n > 0 && given.execute(«"select '" + a + "'"»)) return;"#, NO_ROOM),

@@ -39,15 +39,15 @@ fn binds_the_whole_of_a_literal() {
 }
 
 #[test]
-fn has_the_driver_convert_an_unquoted_string() {
+fn an_unquoted_string_is_bound_as_a_number_with_its_fraction() {
     let text = assert_built(
-        r#"String q = "select 1 from t where id = " + a + " and price > " + b;"#,
-        "select 1 from t where id = ? and price > ? {1=o'x, 2=B}",
+        r#"String q = "select 1 from t where id = " + a;"#,
+        "select 1 from t where id = ? {1=o'x}",
     );
-    assert!(
-        text.contains("(1, a, Types.BIGINT)") && text.contains("(2, b, Types.DECIMAL)"),
-        "{text}"
-    );
+    assert!(text.contains("(1, a, Types.BIGINT)"), "{text}");
+    let text =
+        super::case(r#"given.executeQuery(«"select 1 from t where price > " + b»);"#).fixed();
+    assert!(text.contains("setBigDecimal(1, ") && text.contains("new BigDecimal(b)"), "{text}");
 }
 
 #[test]

@@ -8,6 +8,9 @@ use crate::scan::rule::{Declined, Repair, Ruling, Spot};
 use crate::scan::system::values::{calls, class_of, makings, origin, text_of};
 
 const OLD: Declined = Declined::unsure("Add `File.separator` to the folder: Java 6 has no `Path`.");
+const MAY_BE_A_NAME: Declined = Declined::harmful(
+    "The text may be meant as the start of a name. If it is a folder, end it with a separator.",
+);
 const AS_TEXT: [&str; 4] = ["getCanonicalPath", "getAbsolutePath", "getPath", "toString"];
 
 pub(in crate::scan::system) fn triage<'a>(file: &File<'a>, spot: Spot<'a>) -> Ruling<'a> {
@@ -43,6 +46,9 @@ pub(in crate::scan::system) fn fix<'a>(
     spot: Spot<'a>,
 ) -> Result<Repair, Declined> {
     let path = spot.at.get(Role::Object).filter(|_| file.level() >= 7).ok_or(OLD)?;
+    if spot.at.arguments().any(|folder| text_of(file, folder).is_some()) {
+        return Err(MAY_BE_A_NAME);
+    }
     let mut repair = Repair::default();
     let owner = path.get(Role::Object);
     match (owner.map(|it| (it, class_of(file, it))), path.get(Role::Name)) {
