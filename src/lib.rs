@@ -19,6 +19,7 @@ mod jvm;
 mod model;
 mod pipeline;
 mod redact;
+mod restructure;
 mod review;
 mod rules;
 mod scan;

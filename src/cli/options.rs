@@ -58,6 +58,10 @@ impl Shared {
                  `burnish run --stages coverage --dry-run` shows what it would add."
                     .to_owned(),
             ),
+            Some(stage) if stage.restructures() => Some(format!(
+                "The patches of `{name}` must be proven by tests, which only `run` does.\n\
+                 `burnish run --stages {name} --dry-run` shows them."
+            )),
             Some(Stage::Fixers) | None => Some(format!(
                 "`{name}` runs a command whose changes must be proven, which only `run` does.\n\
                  `burnish run --stages {name} --dry-run` shows them."

@@ -7,6 +7,7 @@ mod fixer;
 mod format;
 mod model;
 mod paths;
+mod restructure;
 mod rules;
 mod scan;
 mod stages;
@@ -24,6 +25,7 @@ pub(crate) use fixer::Fixer;
 pub(crate) use format::{Format, FormatStyle, FormatTool};
 pub(crate) use model::Model;
 pub(crate) use paths::{Globs, Paths};
+pub(crate) use restructure::{Restructure, SecondOpinion};
 pub(crate) use rules::{KnownRule, RuleOption, Rules, Value};
 pub(crate) use scan::{Scan, Switch, Vulnerabilities};
 pub(crate) use suggest::did_you_mean;
@@ -46,6 +48,7 @@ pub(crate) struct Config {
     pub build: Build,
     pub tests: Tests,
     pub coverage: Coverage,
+    pub restructure: Restructure,
     pub scan: Scan,
     pub api: Api,
     pub action: Action,
@@ -174,6 +177,7 @@ impl Default for Config {
             build: Build::default(),
             tests: Tests::default(),
             coverage: Coverage::default(),
+            restructure: Restructure::default(),
             scan: Scan::default(),
             api: Api::default(),
             action: Action::default(),

@@ -78,6 +78,7 @@ impl TestClass {
             why: why(draft),
             cautions: work.cautions.clone(),
             flaw: None,
+            rework: None,
             sites: vec![site],
             ..wanted(target)
         };
@@ -119,6 +120,7 @@ fn wanted(target: &Target) -> Finding {
         sites: vec![target.site()],
         cautions: Vec::new(),
         flaw: None,
+        rework: None,
     }
 }
 

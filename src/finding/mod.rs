@@ -3,6 +3,7 @@
 mod fingerprint;
 mod flaw;
 mod outcome;
+mod rework;
 mod snapshot;
 mod stage;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use fingerprint::{Fingerprint, Fingerprinter};
 pub(crate) use flaw::{Flaw, Severity, Waypoint};
 pub(crate) use outcome::{Outcome, Status};
+pub(crate) use rework::{Author, Figure, Rework};
 pub(crate) use snapshot::{Patch, Snapshot};
 pub(crate) use stage::Stage;
 
@@ -30,6 +32,8 @@ pub(crate) struct Finding {
     pub cautions: Vec<String>,
     /// Only a scanner's finding has one.
     pub flaw: Option<Box<Flaw>>,
+    /// Only a restructuring has one.
+    pub rework: Option<Box<Rework>>,
 }
 
 impl Finding {
@@ -66,6 +70,7 @@ impl Finding {
             sites: vec![site.clone()],
             cautions: self.cautions.clone(),
             flaw: self.flaw.clone(),
+            rework: self.rework.clone(),
         }
     }
 }

@@ -31,12 +31,25 @@ pub(crate) enum Stage {
     Simplify,
     Modernize,
     StaticAnalysis,
+    GuardClauses,
+    MethodExtract,
+    SolidDip,
+    CtrlLean,
+    FlowRefactor,
+    DryCheck,
+    Javadoc,
+    /// It has no findings of its own, and is part of each stage from `guard-clauses` on.
+    Sanitize,
     Scan,
 }
 
 impl Stage {
     pub(crate) fn all() -> &'static [Self] {
         <Self as clap::ValueEnum>::value_variants()
+    }
+
+    pub(crate) fn restructures(self) -> bool {
+        (Self::GuardClauses..=Self::Sanitize).contains(&self)
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -51,6 +64,14 @@ impl Stage {
             Self::Simplify => "simplify",
             Self::Modernize => "modernize",
             Self::StaticAnalysis => "static-analysis",
+            Self::GuardClauses => "guard-clauses",
+            Self::MethodExtract => "method-extract",
+            Self::SolidDip => "solid-dip",
+            Self::CtrlLean => "ctrl-lean",
+            Self::FlowRefactor => "flow-refactor",
+            Self::DryCheck => "dry-check",
+            Self::Javadoc => "javadoc",
+            Self::Sanitize => "sanitize",
             Self::Scan => "scan",
         }
     }

@@ -42,6 +42,7 @@ impl Fixer<'_> {
             stage: Stage::Fixers,
             cautions: Vec::new(),
             flaw: None,
+            rework: None,
             rule: name.clone(),
             title: title.as_deref().map_or_else(|| format!("Apply {name}"), |it| it.trim().into()),
             why: format!(

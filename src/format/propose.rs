@@ -42,6 +42,7 @@ impl Proposer for Formatter<'_> {
             sites,
             cautions: Vec::new(),
             flaw: None,
+            rework: None,
         };
         (!patch.is_empty()).then_some(Proposal { finding, patch })
     }

@@ -20,7 +20,7 @@ mod static_analysis;
 mod testing;
 
 #[cfg(test)]
-pub(crate) use testing::compile_and_run;
+pub(crate) use testing::{compile_and_run, path_of};
 
 /// What nearly every rule uses.
 mod prelude {

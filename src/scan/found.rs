@@ -56,6 +56,7 @@ impl Found {
             sites: vec![site],
             cautions: Vec::new(),
             flaw: Some(Box::new(flaw)),
+            rework: None,
         };
         Self { finding, ours: Some((rule, anchor)), can_be_rescanned: true }
     }

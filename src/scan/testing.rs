@@ -9,7 +9,7 @@ use super::{Scanner, catalogue, fixer};
 use crate::config::Config;
 use crate::finding::Snapshot;
 use crate::java::{Cache, File, Setting, in_pool};
-use crate::rules::compile_and_run;
+use crate::rules::{compile_and_run, path_of};
 use crate::toolchain::semgrep::Semgrep;
 
 /// With real Semgrep, and the default configuration.
@@ -95,19 +95,4 @@ impl Case {
             question(&file, triage::sight(&file, rule, matched, false))
         })
     }
-}
-
-/// By its package and its first type.
-fn path_of(text: &str) -> String {
-    let words: Vec<&str> = text
-        .split(|it: char| !it.is_alphanumeric() && it != '.' && it != '_')
-        .filter(|it| !it.is_empty())
-        .collect();
-    let after =
-        |keywords: &[&str]| words.windows(2).find(|it| keywords.contains(&it[0])).map(|it| it[1]);
-    let folder = after(&["package"]).map(|it| it.replace('.', "/") + "/").unwrap_or_default();
-    format!(
-        "{folder}{}.java",
-        after(&["class", "interface", "enum", "record"]).expect("it has a type")
-    )
 }

@@ -387,6 +387,7 @@ impl Proposer for NewTest {
             sites: vec![site],
             cautions: Vec::new(),
             flaw: None,
+            rework: None,
         };
         finding.sites.iter().all(wanted).then_some(Proposal { finding, patch })
     }

@@ -61,6 +61,7 @@ pub(crate) fn edit(
         sites,
         cautions: obstacles,
         flaw: None,
+        rework: None,
     };
     Ok(Some(Proposal { finding, patch }))
 }

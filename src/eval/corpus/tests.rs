@@ -46,6 +46,7 @@ impl Proposer for Replace {
             sites,
             cautions: Vec::new(),
             flaw: None,
+            rework: None,
         };
         (!patch.is_empty()).then_some(Proposal { finding, patch })
     }

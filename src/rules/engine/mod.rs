@@ -131,5 +131,6 @@ fn finding(rule: &Rule, sites: Vec<Site>) -> Option<Finding> {
         sites,
         cautions: Vec::new(),
         flaw: None,
+        rework: None,
     })
 }

@@ -50,3 +50,18 @@ pub(crate) fn compile_and_run(level: u16, tree: &Snapshot) -> Result<String, Str
     let said = String::from_utf8(hex::decode(said.trim()).unwrap()).unwrap();
     if verdict == "ok" { Ok(said) } else { Err(said) }
 }
+
+/// By its package and its first type.
+pub(crate) fn path_of(text: &str) -> String {
+    let words: Vec<&str> = text
+        .split(|it: char| !it.is_alphanumeric() && it != '.' && it != '_')
+        .filter(|it| !it.is_empty())
+        .collect();
+    let after =
+        |keywords: &[&str]| words.windows(2).find(|it| keywords.contains(&it[0])).map(|it| it[1]);
+    let folder = after(&["package"]).map(|it| it.replace('.', "/") + "/").unwrap_or_default();
+    format!(
+        "{folder}{}.java",
+        after(&["class", "interface", "enum", "record"]).expect("it has a type")
+    )
+}

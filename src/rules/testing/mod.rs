@@ -9,7 +9,7 @@ mod marked;
 mod reference;
 mod resolution;
 
-pub(crate) use javac::compile_and_run;
+pub(crate) use javac::{compile_and_run, path_of};
 
 use std::sync::Arc;
 

@@ -85,6 +85,7 @@ impl Foreign<'_> {
             }],
             cautions: Vec::new(),
             flaw: Some(Box::new(flaw)),
+            rework: None,
         }
     }
 }

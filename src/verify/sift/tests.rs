@@ -35,6 +35,7 @@ impl Proposer for Capitalise {
             sites,
             cautions: Vec::new(),
             flaw: None,
+            rework: None,
         };
         (!patch.is_empty()).then_some(Proposal { finding, patch })
     }

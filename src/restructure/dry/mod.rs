@@ -1,0 +1,27 @@
+use super::prelude::*;
+
+pub(super) struct DryCheck;
+
+impl Craft for DryCheck {
+    fn stage(&self) -> Stage {
+        Stage::DryCheck
+    }
+
+    fn rules(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn find(&self, _: &Scene<'_>, _: &File<'_>) -> Vec<Candidate> {
+        Vec::new()
+    }
+
+    fn change(
+        &self,
+        _: &Scene<'_>,
+        _: &File<'_>,
+        _: &Candidate,
+        _: Option<&Advice>,
+    ) -> Result<Change, Declined> {
+        Err(Declined::Unable(String::new()))
+    }
+}

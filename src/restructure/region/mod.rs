@@ -1,0 +1,1 @@
+//! A run of statements, and what it takes to make a method of it.
