@@ -105,4 +105,15 @@ impl Node<'_> {
     pub(crate) fn is_marked_for_framework(self) -> bool {
         power_over(self) > Power::None
     }
+
+    /// Whether an annotation only speaks to the compiler, a checker or the reader.
+    pub(crate) fn is_inert_annotation(self) -> bool {
+        power(self) == Power::None
+    }
+
+    /// The first annotation of a declaration whose simple name is a word of `names`.
+    pub(crate) fn annotation_among(self, names: &str) -> Option<Self> {
+        let is_listed = |name| names.split_whitespace().any(|it| it == name);
+        self.annotations().find(|it| it.annotation_name().is_some_and(is_listed))
+    }
 }
