@@ -8,18 +8,18 @@ use super::synthetic::{may_serialise_lambda, may_use_accessor};
 use crate::rules::prelude::*;
 
 /// The statement that a branch consists of, with or without braces.
-pub(in crate::rules) fn sole(branch: Node<'_>) -> Option<Node<'_>> {
+pub(crate) fn sole(branch: Node<'_>) -> Option<Node<'_>> {
     let [only] = if branch.is(Kind::Block) { branch.exactly()? } else { [branch] };
     Some(only)
 }
 
 /// The value that a branch only returns.
-pub(in crate::rules) fn returned(branch: Node<'_>) -> Option<Node<'_>> {
+pub(crate) fn returned(branch: Node<'_>) -> Option<Node<'_>> {
     sole(branch)?.of(Kind::ReturnStatement)?.first_part()
 }
 
 /// The target and the value of the `=` that a branch consists of.
-pub(in crate::rules) fn assigned(branch: Node<'_>) -> Option<[Node<'_>; 2]> {
+pub(crate) fn assigned(branch: Node<'_>) -> Option<[Node<'_>; 2]> {
     let assignment = sole(branch)?.of(Kind::ExpressionStatement)?.first_part()?;
     assignment.exactly().filter(|_| assignment.operator() == Some("="))
 }
@@ -80,7 +80,7 @@ pub(in crate::rules) fn one_assignment<'a>(
 }
 
 /// Whether the `if` is the `else if` of another.
-pub(in crate::rules) fn is_rung(statement: Node<'_>) -> bool {
+pub(crate) fn is_rung(statement: Node<'_>) -> bool {
     statement.role() == Some(Role::Alternative)
 }
 

@@ -38,7 +38,7 @@ pub(in crate::rules) fn limit(source: &Source, offset: usize) -> usize {
 }
 
 /// Whether the line is short enough with `text` in place of `range`.
-pub(in crate::rules) fn fits(source: &Source, range: Range<usize>, text: &str) -> bool {
+pub(crate) fn fits(source: &Source, range: Range<usize>, text: &str) -> bool {
     let length = column(source, range.start) + width(text) + width(rest_of_line(source, range.end));
     length <= LIMITS[0] || length <= limit(source, range.start)
 }

@@ -8,22 +8,22 @@ pub(in crate::rules) fn literal(node: Node<'_>) -> Option<bool> {
 }
 
 /// Whether `!` may stand before `node` without parentheses.
-pub(in crate::rules) fn is_tight(node: Node<'_>) -> bool {
+pub(crate) fn is_tight(node: Node<'_>) -> bool {
     node.precedence() >= Precedence::Postfix || node.operator() == Some("!")
 }
 
 /// Whether it is an `&&` or an `||`.
-pub(in crate::rules) fn is_logical(node: Node<'_>) -> bool {
+pub(crate) fn is_logical(node: Node<'_>) -> bool {
     node.is(Kind::BinaryExpression) && matches!(node.operator(), Some("&&" | "||"))
 }
 
 /// Whether it is a pattern, or a test with one, that declares a variable.
-pub(in crate::rules) fn declares_pattern(node: Node<'_>) -> bool {
+pub(crate) fn declares_pattern(node: Node<'_>) -> bool {
     matches!(node.kind(), Kind::InstanceofExpression | Kind::TypePattern) && node.declares_local()
 }
 
 /// The operands of a row of one operator, such as `a && b && c`, in source order.
-pub(in crate::rules) fn operands(row: Node<'_>) -> Vec<Node<'_>> {
+pub(crate) fn operands(row: Node<'_>) -> Vec<Node<'_>> {
     let (mut found, mut rest) = (Vec::new(), row);
     while let Some([left, right]) = rest.exactly().filter(|_| rest.operator() == row.operator()) {
         found.push(right);

@@ -11,11 +11,11 @@ pub(crate) fn starts_line(source: &Source, offset: usize) -> bool {
 }
 
 /// Whether only white space stands after `offset` on its line.
-pub(in crate::rules) fn ends_line(source: &Source, offset: usize) -> bool {
+pub(crate) fn ends_line(source: &Source, offset: usize) -> bool {
     source.text()[offset..source.line_at(offset).end].trim().is_empty()
 }
 
-pub(in crate::rules) fn is_one_line(source: &Source, range: Range<usize>) -> bool {
+pub(crate) fn is_one_line(source: &Source, range: Range<usize>) -> bool {
     source.line_of(range.start) == source.line_of(range.end)
 }
 
@@ -32,12 +32,7 @@ pub(crate) fn step<'a>(source: &'a Source, node: Node<'a>) -> &'a str {
 
 /// Turns the indentation `from` into `to` on each line of `range` but the first. Blank lines, lines
 /// that are indented less and the inside of text blocks stay as they are.
-pub(in crate::rules) fn shift(
-    source: &Source,
-    range: Range<usize>,
-    from: &str,
-    to: &str,
-) -> Vec<Edit> {
+pub(crate) fn shift(source: &Source, range: Range<usize>, from: &str, to: &str) -> Vec<Edit> {
     let (text, mut edits) = (source.text(), Vec::new());
     let may_have_text_block = text[range.clone()].contains("\"\"\"");
     let is_in_literal = |at: usize| {

@@ -1,10 +1,11 @@
 //! Writes an expression or its opposite, with the parentheses that its new place calls for.
 
 use super::condition::{is_logical, is_tight, literal, operands};
+use crate::java::File;
 use crate::rules::prelude::*;
 
 /// An expression as it will be written.
-pub(in crate::rules) struct Phrase<'a> {
+pub(crate) struct Phrase<'a> {
     pub text: String,
     precedence: Precedence,
     /// The code that it merely repeats. Any other phrase is a primitive `boolean`.
@@ -13,7 +14,7 @@ pub(in crate::rules) struct Phrase<'a> {
 
 /// What a place means for parentheses: the grammar's needs, and a reader's.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::rules) enum Place {
+pub(crate) enum Place {
     /// No operator is near.
     Alone,
     /// Any part of `a ? b : c`, or a guard.
@@ -25,7 +26,7 @@ pub(in crate::rules) enum Place {
 }
 
 impl Place {
-    pub(in crate::rules) fn of(node: Node<'_>) -> Self {
+    pub(crate) fn of(node: Node<'_>) -> Self {
         match node.parent() {
             Some(parent) if is_logical(parent) => Self::Logical(parent.precedence()),
             Some(parent) if parent.is(Kind::TernaryExpression) => Self::Conditional,
@@ -40,7 +41,7 @@ impl Place {
         }
     }
 
-    pub(in crate::rules) fn takes(self, precedence: Precedence) -> bool {
+    pub(crate) fn takes(self, precedence: Precedence) -> bool {
         match self {
             Self::Alone => true,
             Self::Conditional => precedence > Precedence::Conditional,
@@ -51,22 +52,18 @@ impl Place {
 }
 
 impl<'a> Phrase<'a> {
-    pub(in crate::rules) fn of(expression: Node<'a>) -> Self {
+    pub(crate) fn of(expression: Node<'a>) -> Self {
         let node = expression.bare();
         Self { text: node.text().to_owned(), precedence: node.precedence(), original: Some(node) }
     }
 
     /// `condition` itself, or else its opposite.
-    pub(in crate::rules) fn when(
-        cx: &Context<'a>,
-        condition: Node<'a>,
-        holds: bool,
-    ) -> Option<Self> {
+    pub(crate) fn when(cx: &File<'a>, condition: Node<'a>, holds: bool) -> Option<Self> {
         if holds { Some(Self::of(condition)) } else { Self::opposite(cx, condition) }
     }
 
     /// It evaluates the same operands in the same order, and binds the same pattern variables.
-    pub(in crate::rules) fn opposite(cx: &Context<'a>, condition: Node<'a>) -> Option<Self> {
+    pub(crate) fn opposite(cx: &File<'a>, condition: Node<'a>) -> Option<Self> {
         let node = condition.bare();
         Self::flipped(cx, node).or_else(|| Self::distributed(cx, node)).or_else(|| {
             let operand = Self::of(node);
@@ -77,7 +74,7 @@ impl<'a> Phrase<'a> {
     }
 
     /// The opposite of `node`, where that takes no `!`.
-    pub(in crate::rules) fn flipped(cx: &Context<'a>, node: Node<'a>) -> Option<Self> {
+    pub(crate) fn flipped(cx: &File<'a>, node: Node<'a>) -> Option<Self> {
         if let Some(value) = literal(node) {
             return Some(Self::new((!value).to_string(), Precedence::Primary));
         }
@@ -103,7 +100,7 @@ impl<'a> Phrase<'a> {
     }
 
     /// The opposite of a row of `&&` or of `||` by De Morgan's laws, where that reads better.
-    fn distributed(cx: &Context<'a>, row: Node<'a>) -> Option<Self> {
+    fn distributed(cx: &File<'a>, row: Node<'a>) -> Option<Self> {
         let (sign, precedence) = match row.operator()? {
             "&&" => ("||", Precedence::Or),
             "||" => ("&&", Precedence::And),
@@ -129,29 +126,24 @@ impl<'a> Phrase<'a> {
     }
 
     /// `self && other` or `self || other`.
-    pub(in crate::rules) fn join(
-        &self,
-        cx: &Context<'a>,
-        sign: &str,
-        other: &Self,
-    ) -> Option<Self> {
+    pub(crate) fn join(&self, cx: &File<'a>, sign: &str, other: &Self) -> Option<Self> {
         let precedence = Precedence::of_binary(sign);
         let [left, right] = [self, other].map(|it| it.at(Place::Logical(precedence)));
         (self.suits_operators(cx) && other.suits_operators(cx))
             .then(|| Self::new(format!("{left} {sign} {right}"), precedence))
     }
 
-    pub(in crate::rules) fn at(&self, place: Place) -> String {
+    pub(crate) fn at(&self, place: Place) -> String {
         if place.takes(self.precedence) { self.text.clone() } else { format!("({})", self.text) }
     }
 
     /// Whether it is surely a `boolean`, and so no `Boolean` that may be null.
-    pub(in crate::rules) fn is_primitive(&self, cx: &Context<'a>) -> bool {
+    pub(crate) fn is_primitive(&self, cx: &File<'a>) -> bool {
         self.original.is_none_or(|it| cx.type_of(it) == Some(Type::BOOLEAN))
     }
 
     /// An `if` lends its type to a call of `<T> T get()`, and `!` or `&&` doesn't.
-    pub(in crate::rules) fn suits_operators(&self, cx: &Context<'a>) -> bool {
+    pub(crate) fn suits_operators(&self, cx: &File<'a>) -> bool {
         use Kind::*;
         let may_infer = |it: &Node<'a>| {
             matches!(it.kind(), MethodInvocation | TernaryExpression | SwitchExpression)
@@ -166,7 +158,7 @@ impl<'a> Phrase<'a> {
 
 /// The text of `whole`, with new text for some nodes inside it. Those are in source order.
 fn spliced<'a>(
-    cx: &Context<'a>,
+    cx: &File<'a>,
     whole: Node<'a>,
     parts: impl IntoIterator<Item = (Node<'a>, String)>,
 ) -> String {

@@ -6,15 +6,16 @@
 use std::ops::Range;
 
 use super::indentation::{ends_line, is_one_line, shift, starts_line};
+use crate::java::File;
 use crate::rules::prelude::*;
 
 /// Whether it stands among other statements, rather than as the body of an `if`, a loop or the like.
-pub(in crate::rules) fn is_in_list(statement: Node<'_>) -> bool {
+pub(crate) fn is_in_list(statement: Node<'_>) -> bool {
     statement.parent().is_some_and(|it| it.is(Kind::SwitchGroup) || has_braces(it))
 }
 
 /// Whether it is a block with braces. A `switch` and a `;` after it form one without.
-pub(in crate::rules) fn has_braces(node: Node<'_>) -> bool {
+pub(crate) fn has_braces(node: Node<'_>) -> bool {
     node.is(Kind::Block) && node.text().starts_with('{')
 }
 
@@ -146,8 +147,8 @@ pub(in crate::rules) fn replace_with<'a>(
 
 /// The names that `statements` declare for the code after them, if they may do so at the place of
 /// `whole` too: nothing after it, up to the end of its block, spells one of them.
-pub(in crate::rules) fn names_free_after<'a>(
-    cx: &Context<'a>,
+pub(crate) fn names_free_after<'a>(
+    cx: &File<'a>,
     statements: impl Iterator<Item = Node<'a>>,
     whole: Node<'a>,
 ) -> Option<Vec<&'a str>> {
@@ -161,7 +162,7 @@ pub(in crate::rules) fn names_free_after<'a>(
 }
 
 /// Its variables, its class, or the pattern variables that may outlive it.
-pub(in crate::rules) fn declared_names(statement: Node<'_>) -> Vec<&str> {
+pub(crate) fn declared_names(statement: Node<'_>) -> Vec<&str> {
     match statement.kind() {
         Kind::LocalVariableDeclaration => {
             statement.all(Role::Declarator).filter_map(Node::name).collect()
