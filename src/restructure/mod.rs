@@ -15,6 +15,7 @@ mod guard;
 mod javadoc;
 mod lean;
 mod metrics;
+mod naming;
 mod patching;
 mod question;
 mod region;

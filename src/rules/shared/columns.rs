@@ -12,7 +12,7 @@ const LIMITS: [usize; 3] = [80, 100, 120];
 const SURROUNDINGS: usize = 4_000;
 
 /// Far past any limit it stops counting, so that a file on one line takes no longer.
-pub(in crate::rules) fn width(text: &str) -> usize {
+pub(crate) fn width(text: &str) -> usize {
     text.chars().take(4 * LIMITS[2]).map(|it| if it == '\t' { 4 } else { 1 }).sum()
 }
 
@@ -26,7 +26,7 @@ pub(in crate::rules) fn rest_of_line(source: &Source, offset: usize) -> &str {
 }
 
 /// How long a line may be, to judge by those around `offset`.
-pub(in crate::rules) fn limit(source: &Source, offset: usize) -> usize {
+pub(crate) fn limit(source: &Source, offset: usize) -> usize {
     let last = (offset + SURROUNDINGS).min(source.text().len());
     let near = source.line_at(offset.saturating_sub(SURROUNDINGS)).start..source.line_at(last).end;
     if near.len() > 3 * SURROUNDINGS {
