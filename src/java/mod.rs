@@ -6,6 +6,7 @@
 
 mod cache;
 mod encoding;
+pub(crate) mod endpoints;
 mod escapes;
 mod file;
 mod flow;
