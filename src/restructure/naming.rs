@@ -132,12 +132,66 @@ pub(super) fn from_result(verb: &str, variable: &str) -> Option<String> {
     const VAGUE: &str = "answer arr array buf buff buffer builder count current flag found idx index \
         item len length line list map next num obj object out output pos res results ret retval str \
         string success text val values";
+    const STUMPS: &str = "arr buf cnt idx lst obj str tmp val";
     let is_word = variable.len() > 3 && variable.contains(['a', 'e', 'i', 'o', 'u', 'y']);
     let is_numbered = variable.ends_with(|it: char| it.is_ascii_digit());
-    if !is_word || is_numbered || is_among(VAGUE, &variable.to_lowercase()) {
+    let words = heck::AsSnakeCase(variable).to_string();
+    let is_cryptic = |word: &str| {
+        let mut consonants = word.split(['a', 'e', 'i', 'o', 'u', 'y', 'h']);
+        [Some(word), word.get(1..)].into_iter().flatten().any(|it| is_among(STUMPS, it))
+            || consonants.any(|it| it.len() > 4)
+    };
+    if !is_word
+        || is_numbered
+        || words.split('_').any(is_cryptic)
+        || is_among(VAGUE, &variable.to_lowercase())
+    {
         return None;
     }
     check_form(variable).ok()?;
     let name = format!("{verb}{}", variable.to_upper_camel_case());
     check_form(&name).ok().map(|()| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{check_form, from_comment, from_result};
+
+    #[test]
+    fn only_a_short_command_gives_a_name() {
+        for (comment, name) in [
+            ("// Validate the order.", Some("validateOrder")),
+            ("/* 2. then add all HTTP headers */", Some("addHttpHeaders")),
+            ("// --- Step 1: look up the user ---", Some("lookUpUser")),
+            ("// TODO validate the order", None),
+            ("// validate(order);", None),
+            ("// check if it is open", None),
+            ("// update failed", None),
+            ("// sort and print lines", None),
+            ("// the totals", None),
+            ("// process the data", None),
+            ("// prüfe die Größe", None),
+            ("//", None),
+        ] {
+            assert_eq!(from_comment(comment).as_deref(), name, "{comment}");
+        }
+    }
+
+    #[test]
+    fn a_vague_variable_gives_no_name() {
+        assert_eq!(from_result("compute", "netTotal").as_deref(), Some("computeNetTotal"));
+        for vague in ["result", "sb", "retVal", "total2", "tmp", "optBuf", "ival"] {
+            assert_eq!(from_result("compute", vague), None, "{vague}");
+        }
+    }
+
+    #[test]
+    fn a_name_must_be_legal_and_say_something() {
+        assert_eq!(check_form("applyDiscount"), Ok(()));
+        for bad in
+            ["", "Apply", "a_b", "two words", "goto", "helper", "method1", "doWork", "readResolve"]
+        {
+            assert!(check_form(bad).is_err(), "{bad}");
+        }
+    }
 }

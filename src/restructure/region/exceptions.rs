@@ -15,6 +15,9 @@ impl<'a> Region<'a> {
     pub(super) fn find_exceptions(&mut self, file: &File<'a>) -> Result<(), Obstacle> {
         const UNCLEAR: &str = "It is unclear which checked exceptions it throws.";
         let allowed = self.allowed(file);
+        if !self.may_rethrow(file, allowed.as_deref().unwrap_or_default()) {
+            return Err("It rethrows an exception that only its `catch` knows the type of.".into());
+        }
         if allowed.as_ref().is_some_and(Vec::is_empty) {
             return Ok(());
         }
@@ -27,18 +30,25 @@ impl<'a> Region<'a> {
             return Ok(());
         }
         for found in thrown.types {
-            let wider = allowed.iter().flatten().map(|it| it.resolved(file));
-            let mut covers = wider.map(|it| is_a(file, &found, &it?));
-            // The parameter of a `catch` is rethrown with narrower types than a method's would be.
-            if allowed.is_some() && covers.all(|it| it == Some(false)) {
-                return Err(UNCLEAR.into());
-            }
             let same =
                 allowed.iter().flatten().find(|it| it.resolved(file).as_ref() == Some(&found));
             self.throws.push(same.cloned().or_else(|| TypeText::inferred(found)).ok_or(UNCLEAR)?);
         }
         self.throws = widest(file, std::mem::take(&mut self.throws));
         Ok(())
+    }
+
+    /// The parameter of a `catch` is rethrown with narrower types than that of a method is.
+    fn may_rethrow(&self, file: &File<'a>, allowed: &[TypeText<'a>]) -> bool {
+        let thrown = self.nodes().filter_map(|it| it.of(Kind::ThrowStatement)?.first_part());
+        let clauses = thrown.filter_map(|it| file.local(it)?.parent()?.of(Kind::CatchClause));
+        clauses.filter(|it| !self.contains(*it)).flat_map(caught_by).all(|caught| {
+            let mut wider = allowed.iter().filter_map(|it| it.resolved(file));
+            file.resolve(caught).is_some_and(|caught| {
+                is_unchecked(file, &caught)
+                    || wider.any(|it| is_a(file, &caught, &it) == Some(true))
+            })
+        })
     }
 
     fn catches_around(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
@@ -110,7 +120,7 @@ impl Thrown {
         else {
             return self.add(file, file.type_of(value));
         };
-        // A rethrow that `add_from_try` passes through never gets here.
+        // At most these. `add_from_try` knows whether it is less.
         caught_by(clause).for_each(|it| self.add(file, file.resolve(it)));
     }
 
@@ -208,8 +218,12 @@ fn is_unchecked(file: &File<'_>, found: &Type) -> bool {
 fn widest<'a>(file: &File<'a>, all: Vec<TypeText<'a>>) -> Vec<TypeText<'a>> {
     let covers = |wider: &TypeText<'a>, other: &TypeText<'a>| {
         let types = wider.resolved(file).zip(other.resolved(file));
-        types.is_some_and(|(wider, other)| is_a(file, &other, &wider) == Some(true))
-            || wider.node().zip(other.node()).is_some_and(|(a, b)| a.is_written_as(b))
+        let may_be_exception =
+            |it: &Type| it.class_name().is_some_and(|it| it.ends_with("Exception"));
+        types.is_some_and(|(wider, other)| {
+            is_a(file, &other, &wider)
+                .unwrap_or(wider.is("java.lang.Exception") && may_be_exception(&other))
+        }) || wider.node().zip(other.node()).is_some_and(|(a, b)| a.is_written_as(b))
     };
     let mut kept: Vec<TypeText<'a>> = Vec::new();
     for next in all {

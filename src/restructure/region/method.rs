@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::relocation::Speller;
+use super::signature::Style;
 use super::{Destination, Local, Obstacle, Region, TypeText};
 use crate::java::Source;
 use crate::restructure::prelude::{Edit, File, Kind, Node, Role};
-use crate::rules::shared::columns::{limit, width};
-use crate::rules::shared::indentation::{starts_line, step};
+use crate::rules::shared::indentation::step;
 
 pub(in crate::restructure) struct Plan<'p, 'a> {
     pub name: &'p str,
@@ -27,15 +27,6 @@ pub(in crate::restructure) struct NewMethod {
     pub text: String,
     /// The classes that the destination's file must import.
     pub imports: Vec<String>,
-}
-
-/// How the destination lays its members out.
-struct Style<'a> {
-    indent: String,
-    step: &'a str,
-    newline: &'static str,
-    has_brace_below: bool,
-    limit: usize,
 }
 
 impl<'p, 'a> Plan<'p, 'a> {
@@ -71,14 +62,7 @@ impl<'a> Region<'a> {
         file: &File<'a>,
         plan: &Plan<'_, 'a>,
     ) -> Result<NewMethod, Obstacle> {
-        let style = match plan.destination {
-            Destination::Own => Style::beside(file.source(), self.member),
-            Destination::Class(file, body) => Style::inside(file.source(), body),
-            Destination::New(_) => {
-                let style = Style::beside(file.source(), self.member);
-                Style { indent: style.step.to_owned(), ..style }
-            }
-        };
+        let style = Style::of(file.source(), self.member, plan.destination);
         let mut speller = Speller::new(self, file, plan.destination);
         let suppressions = self.first.ancestors().take_while(|it| self.member.contains(*it));
         let mut suppressions = suppressions.flat_map(Node::annotations);
@@ -90,63 +74,6 @@ impl<'a> Region<'a> {
         lines.push(format!("{}}}", style.indent));
         let text = lines.join("\n").replace("\r\n", "\n").replace('\r', "\n");
         Ok(NewMethod { text: text.replace('\n', style.newline), imports: speller.imports })
-    }
-
-    fn signature(
-        &self,
-        plan: &Plan<'_, 'a>,
-        style: &Style<'_>,
-        speller: &mut Speller<'_, 'a>,
-    ) -> Result<String, Obstacle> {
-        let is_own = matches!(plan.destination, Destination::Own);
-        let mut around = self.first.ancestors().filter(|it| !is_own || *it == self.member);
-        let mut words = vec![plan.modifiers.to_owned()];
-        words.extend(around.any(|it| it.has_modifier("strictfp")).then(|| "strictfp".to_owned()));
-        if !self.type_parameters.is_empty() {
-            let all: Result<Vec<_>, _> =
-                self.type_parameters.iter().map(|it| speller.code(*it)).collect();
-            words.push(format!("<{}>", all?.join(", ")));
-        }
-        words.push(self.result.as_ref().map_or(Ok("void".to_owned()), |it| speller.type_text(it))?);
-        words.retain(|it| !it.is_empty());
-
-        let mut own = self.member.parameters().peekable();
-        let likes_final = own.peek().is_some() && own.all(|it| it.has_modifier("final"));
-        let finality = |is_final| if is_final { "final " } else { "" };
-        let mut pieces = Vec::new();
-        for input in &self.inputs {
-            let is_final =
-                !input.is_assigned && (likes_final || input.declaration.has_modifier("final"));
-            let mut annotations = input.declaration.annotations();
-            let nullable = annotations
-                .find(|it| matches!(it.annotation_name(), Some("Nullable" | "CheckForNull")));
-            let nullable =
-                nullable.map_or(Ok(String::new()), |it| speller.code(it).map(|it| it + " "))?;
-            let written = speller.type_text(&input.written)?;
-            pieces.push(format!("{nullable}{}{written} {}", finality(is_final), input.name));
-        }
-        for (written, name) in &plan.extra_parameters {
-            pieces.push(format!("{}{} {name}", finality(likes_final), speller.type_text(written)?));
-        }
-        let count = pieces.len();
-        for (index, piece) in pieces.iter_mut().enumerate() {
-            piece.push(if index + 1 == count { ')' } else { ',' });
-        }
-        let first = if pieces.is_empty() { ")".to_owned() } else { pieces.remove(0) };
-        if !self.throws.is_empty() {
-            let all: Result<Vec<_>, _> =
-                self.throws.iter().map(|it| speller.type_text(it)).collect();
-            pieces.push(format!("throws {}", all?.join(", ")));
-        }
-        let mut text = format!("{}{} {}({first}", style.indent, words.join(" "), plan.name);
-        for piece in pieces {
-            let line = text.rsplit('\n').next().unwrap_or_default();
-            text += &match width(line) + width(&piece) + "  {".len() <= style.limit {
-                true => format!(" {piece}"),
-                false => format!("\n{}{}{piece}", style.indent, style.step.repeat(2)),
-            };
-        }
-        Ok(if style.has_brace_below { format!("{text}\n{}{{", style.indent) } else { text + " {" })
     }
 
     fn body(
@@ -245,32 +172,6 @@ impl<'a> Region<'a> {
             let text = format!("{indent}{}", deeper.replace(old_step, new_step));
             (!is_blank && !is_text).then(|| Edit::replace(start..start + found.len(), text))
         })
-    }
-}
-
-impl<'a> Style<'a> {
-    fn beside(source: &'a Source, member: Node<'a>) -> Self {
-        let body = member.get(Role::Body).unwrap_or(member);
-        Self {
-            indent: source.indent_at(member.start()).to_owned(),
-            step: step(source, member),
-            newline: source.newline_at(member.start()),
-            has_brace_below: body != member && starts_line(source, body.start()),
-            limit: limit(source, member.start()),
-        }
-    }
-
-    fn inside(source: &'a Source, body: Node<'a>) -> Self {
-        let mut methods =
-            body.parts().filter(|it| it.kind().is_callable() && it.get(Role::Body).is_some());
-        methods
-            .find(|it| starts_line(source, it.start()))
-            .map(|it| Self::beside(source, it))
-            .unwrap_or_else(|| {
-                let step = step(source, body);
-                let class = Self::beside(source, body.parent().unwrap_or(body));
-                Self { indent: format!("{}{step}", class.indent), step, ..class }
-            })
     }
 }
 

@@ -10,6 +10,9 @@ mod liveness;
 mod mentions;
 mod method;
 mod relocation;
+mod signature;
+#[cfg(test)]
+mod tests;
 mod types;
 mod variables;
 
