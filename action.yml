@@ -20,6 +20,8 @@ inputs:
     description: How far to follow the repository's habits, considerate or full. Overrides burnish.toml.
   java:
     description: The Java release that edits may use. By default it is read from the build.
+  retry:
+    description: Skipped work to try once more, separated by commas. Each name is an id, class, method, path, rule or stage.
   time-limit:
     description: Minutes after which Burnish publishes what is proven. Keep the job's timeout-minutes above it.
     default: "50"
@@ -121,6 +123,7 @@ runs:
         BURNISH_STAGES: ${{ inputs.stages }}
         BURNISH_PROFILE: ${{ inputs.profile }}
         BURNISH_JAVA: ${{ inputs.java }}
+        BURNISH_RETRY: ${{ inputs.retry }}
         BURNISH_TIME_LIMIT: ${{ inputs.time-limit }}
         BURNISH_CA_FILE: ${{ inputs.ca-file }}
         BURNISH_PASS_ENV: ${{ inputs.pass-env }}

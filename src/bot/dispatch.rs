@@ -239,7 +239,7 @@ impl Session<'_> {
             scope: Scope::Files(files),
             host: None,
             opens_pull_requests: false,
-            operator: &Operator { door, ..self.operator.clone() },
+            operator: &Operator { door, retry: Vec::new(), ..self.operator.clone() },
         };
         let report = pipeline::run(&job, &self.config)?;
         let diffs = report.branches.iter().map(|branch| self.repo.unified_diff(commit, branch.tip));

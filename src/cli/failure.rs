@@ -81,6 +81,7 @@ impl From<RunError> for Failure {
             RunError::Config(error) => error.into(),
             RunError::Git(error) => error.into(),
             RunError::Host(error) => error.into(),
+            RunError::Retry(error) => Self::usage(error),
             _ => Self::could_not_run(error),
         }
     }

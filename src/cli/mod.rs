@@ -17,6 +17,7 @@ mod run;
 mod sandbox;
 mod scan;
 mod setup;
+mod skips;
 
 use std::process::ExitCode;
 
@@ -43,6 +44,8 @@ enum Command {
     Ask(ask::AskArgs),
     /// Handle the event that started a GitHub Actions workflow
     Action(action::ActionArgs),
+    /// List or clear the work that runs skip because it keeps failing
+    Skips(skips::SkipsArgs),
     /// Run a benchmark on a project
     Eval(eval::EvalArgs),
     /// Fetch the pinned tools into the data folder, and offer to pull models
@@ -72,6 +75,7 @@ fn dispatch(command: Command) -> Result<Exit, Failure> {
         Command::Scan(args) => scan::run(&args),
         Command::Ask(args) => ask::run(&args),
         Command::Action(args) => Ok(action::run(&args)),
+        Command::Skips(args) => skips::run(&args),
         Command::Eval(args) => eval::run(&args),
         Command::Setup(args) => setup::run(&args),
         Command::Doctor(args) => doctor::run(&args),

@@ -31,6 +31,10 @@ pub(super) struct OperatorArgs {
     #[arg(long)]
     upload_sarif: bool,
 
+    /// Try skipped work once more: an id, class, method, path, rule or stage [env: BURNISH_RETRY]
+    #[arg(long, value_name = "NAME")]
+    retry: Vec<String>,
+
     #[command(flatten)]
     sandbox: SandboxArgs,
 }
@@ -49,6 +53,10 @@ impl OperatorArgs {
             deadline: limit.map(|limit| Instant::now() + limit),
             uploads_sarif: self.upload_sarif
                 || parsed("BURNISH_UPLOAD_SARIF", str::parse::<bool>)? == Some(true),
+            retry: match variable("BURNISH_RETRY").filter(|_| self.retry.is_empty()) {
+                Some(names) => list(&names).map(str::to_owned).collect(),
+                None => self.retry.clone(),
+            },
             model: None,
         })
     }

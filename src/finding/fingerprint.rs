@@ -22,6 +22,10 @@ impl Fingerprint {
         Self(hex::encode(&hash.finalize()[..10]))
     }
 
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
     pub(super) fn short_id<'a>(sites: impl Iterator<Item = &'a Self>) -> String {
         let mut sorted: Vec<&str> = sites.map(|site| site.0.as_str()).collect();
         sorted.sort_unstable();

@@ -85,6 +85,10 @@ impl Models {
         Self { skills, secrets, ..self }
     }
 
+    pub(crate) fn skills(&self) -> &Skills {
+        &self.skills
+    }
+
     pub(crate) fn api(&self) -> Api {
         self.link.endpoint.api
     }

@@ -56,6 +56,10 @@ impl Skills {
         Ok(skills)
     }
 
+    pub(crate) fn whole_text(&self) -> String {
+        self.instructions.values().fold(RULES.to_owned(), |text, skill| text + skill)
+    }
+
     /// The shared rules come first, and a repository can't replace them.
     pub(super) fn system_prompt(&self, skill: &str) -> String {
         let instructions = self.instructions.get(skill).map_or("", String::as_str);

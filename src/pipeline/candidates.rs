@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::plan::Plan;
-use super::{Report, Run, RunError};
+use super::skips::{Edits, Work};
+use super::{Family, Report, Run, RunError, Scope};
+use crate::coverage::target::Target;
 use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Site, Snapshot, Status};
 use crate::review::Note;
-
-/// A patch that failed in this many runs is not worth another build.
-const ATTEMPTS: u32 = 3;
+use crate::telemetry::warn;
 
 /// Each costs a reviewer a decision of its own.
 const BEHAVIOUR_CHANGES: usize = 10;
@@ -29,8 +29,14 @@ impl<'a> Candidates<'a> {
     }
 
     pub(super) fn in_scope(&self, path: &str) -> bool {
-        self.run.config.paths.allow(path)
-            && (self.run.job.scope.contains(path) || self.plan.redo.contains(path))
+        let Run { job, config, skips, .. } = self.run;
+        // A push or the backlog picks files that have nothing to do with what is to be retried.
+        let may_widen =
+            matches!(job.scope, Scope::Files(_)) && !matches!(job.family, Family::PullRequest(_));
+        config.paths.allow(path)
+            && (job.scope.contains(path)
+                || self.plan.redo.contains(path)
+                || (may_widen && skips.retries_in(path)))
     }
 
     /// Whether a branch that is made again had changed such a file.
@@ -116,16 +122,48 @@ impl<'a> Candidates<'a> {
             .or(self.closed_gate.as_deref())
     }
 
+    /// As `held_back`, but it also knows whether a restructuring is skipped or settled.
+    pub(super) fn why_not(&self, finding: &Finding) -> Option<String> {
+        let skipped = self.run.skips.of_rework(finding);
+        self.held_back(finding.sites.first()?).map(str::to_owned).or(skipped)
+    }
+
+    /// A model has looked at `finding` and wants no change. That is saved at once.
+    pub(super) fn settle(&self, finding: &Finding) {
+        let edits = self.run.skips.settle(finding);
+        if let Err(cause) = self.run.job.ledger.record(&|state| edits.apply(&mut state.skips)) {
+            warn(&format!("The model's verdict was not saved, so it may be asked again. {cause}"));
+        }
+    }
+
+    /// What a lane's `outcomes` on `tree` change in the skips. `targets` are those of new tests.
+    pub(super) fn lessons(
+        &self,
+        outcomes: &[Outcome],
+        tree: &Snapshot,
+        targets: &[Target],
+    ) -> Edits {
+        let with = |status| outcomes.iter().filter(move |it| it.status == status);
+        let mut edits = Edits::default();
+        for mut work in
+            with(Status::Rejected).flat_map(|it| Work::all_of(&it.finding, tree, targets))
+        {
+            work.sites = self.fingerprints(work.finding());
+            self.run.skips.fail(&work, &mut edits);
+        }
+        edits.forget(with(Status::Accepted).flat_map(|it| self.fingerprints(&it.finding)));
+        edits
+    }
+
     /// By a maintainer, or by earlier runs.
-    pub(super) fn decided(&self, site: &Site) -> Option<&'static str> {
+    pub(super) fn decided(&self, site: &Site) -> Option<&'a str> {
         let (state, print) = (&self.run.state, &site.fingerprint);
         if state.declined.contains(print) || self.plan.declined.contains(print) {
             Some("A maintainer declined it.")
         } else if self.is_committed(site) {
             Some("It was undone on the branch.")
         } else {
-            let failures = state.failures.get(print).copied().unwrap_or_default();
-            (failures >= ATTEMPTS).then_some("Its patch has failed in three runs.")
+            self.run.skips.at(site)
         }
     }
 }

@@ -34,6 +34,8 @@ pub(crate) struct Operator {
     /// After it, no patch is tried.
     pub deadline: Option<Instant>,
     pub uploads_sarif: bool,
+    /// Names of skipped work that is to be tried once more.
+    pub retry: Vec<String>,
     /// `None` contacts no model server.
     pub model: Option<ModelChoice>,
 }

@@ -1,7 +1,5 @@
 //! One branch's share of a run: propose, prove, commit and publish.
 
-use std::collections::BTreeSet;
-
 use super::candidates::Candidates;
 use super::commits::Commits;
 use super::ground::CommitGround;
@@ -11,7 +9,7 @@ use super::plan::{self, Plan};
 use super::publish::Publication;
 use super::stages::{Stages, prove};
 use super::{Report, Run, RunError, gate};
-use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Status};
+use crate::finding::{Finding, Outcome, Proposer};
 use crate::review::{Facts, Lane};
 use crate::store::state::{BranchRecord, State};
 use crate::telemetry::note;
@@ -151,12 +149,15 @@ fn build_up(
         .outcomes
         .extend(accepted.map(|it| Outcome::accepted(it.finding().clone(), Some(it.proof()))));
     report.outcomes.extend(sifted.dropped.iter().cloned());
-    let rejected = sifted.dropped.iter().filter(|outcome| outcome.status == Status::Rejected);
-    let failed = rejected.flat_map(|outcome| candidates.fingerprints(&outcome.finding));
-    let failed = failed.chain(groundwork.failed.iter().cloned()).collect();
+    let lessons = candidates.lessons(
+        &report.outcomes[first_outcome..],
+        ground.sources(),
+        &groundwork.targets,
+    );
     let change = |state: &mut State| {
         state.searched.extend(groundwork.attempts.iter().cloned());
-        remember(state, &publication.branch.name, plan, record.as_ref(), &failed)
+        lessons.apply(&mut state.skips);
+        remember(state, &publication.branch.name, plan, record.as_ref())
     };
 
     let unmoved = plan.continues.filter(|_| holds_changes);
@@ -181,22 +182,9 @@ fn build_up(
     Ok(())
 }
 
-fn remember(
-    state: &mut State,
-    branch: &str,
-    plan: &Plan,
-    record: Option<&BranchRecord>,
-    failed: &BTreeSet<Fingerprint>,
-) {
+fn remember(state: &mut State, branch: &str, plan: &Plan, record: Option<&BranchRecord>) {
     state.declined.extend(plan.declined.iter().cloned());
     if let Some(record) = record {
-        for site in record.sites() {
-            state.failures.remove(site);
-        }
         state.branches.insert(branch.to_owned(), record.clone());
-    }
-    for site in failed {
-        let failures = state.failures.entry(site.clone()).or_default();
-        *failures = failures.saturating_add(1);
     }
 }

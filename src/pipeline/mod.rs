@@ -19,6 +19,7 @@ mod report;
 pub(crate) mod scanners;
 pub(crate) mod setting;
 mod settle;
+mod skips;
 mod stages;
 pub(crate) mod tools;
 
@@ -35,6 +36,7 @@ use crate::host::HostError;
 use crate::rules::Engine;
 use crate::scan::Scanner;
 use crate::store::ledger::LedgerError;
+use crate::store::skips::UnknownName;
 use crate::store::state::State;
 use crate::telemetry::interrupt::{self, Interrupted};
 use crate::toolchain::project_code::Trust;
@@ -42,6 +44,7 @@ use crate::toolchain::semgrep::SemgrepError;
 use crate::verify::{Builder, CheckError, Ground, Verifier};
 use ground::CommitGround;
 use model::Connected;
+use skips::Skips;
 use stages::Stages;
 
 #[derive(Debug, thiserror::Error)]
@@ -60,6 +63,8 @@ pub(crate) enum RunError {
     Scan(#[from] SemgrepError),
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
+    #[error(transparent)]
+    Retry(#[from] UnknownName),
     /// With its cause and remedy.
     #[error("{0}")]
     Unable(String),
@@ -70,6 +75,7 @@ struct Run<'a> {
     job: &'a Job<'a>,
     config: &'a Config,
     state: State,
+    skips: Skips<'a>,
     verifier: &'a Verifier,
     models: &'a Connected,
     /// Whether anyone may be able to read what is published.
@@ -87,6 +93,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     let is_public = !config.stages.contains(&Stage::Scan) || disclosure::is_public(job, config)?;
     let models = &Connected::to(job.operator.model.as_ref())?.serving(job, base.sources())?;
     let state = settle::settled_state(job)?;
+    let skips = Skips::of(job, state.skips.clone(), models.digest())?;
     let semgrep = config.stages.contains(&Stage::Scan).then(tools::ensure_semgrep);
     interrupt::check()?;
     let scan_was_named = job.operator.overrides.stages.is_some();
@@ -113,7 +120,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         out_of_time: false,
         incomplete: matches!(semgrep, Some(Err(_))),
     };
-    let run = Run { job, config, state, verifier, models, is_public };
+    let run = Run { job, config, state, skips, verifier, models, is_public };
 
     let setting = setting::of_commit(job, config, suite, base.sources())?;
 
@@ -141,6 +148,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         report
             .warn("The time limit was reached. What was not tried waits for the next run.".into());
     }
+    run.tidy_skips(&mut report)?;
     report.unread.sort_by(|a, b| a.path.cmp(&b.path));
     report.unread.dedup_by(|a, b| a.path == b.path);
     report.build_launches += suite.launches();

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Family, Job, Run, RunError, asking, setting};
 use crate::coverage::Assistant;
-use crate::finding::Snapshot;
+use crate::finding::{Fingerprint, Fingerprinter, Snapshot};
 use crate::git::CommitId;
 use crate::java::{Setting, text_of};
 use crate::model::{Api, Briefing, Models, Repository, Role, Settings, Skills, Tally};
@@ -81,6 +81,14 @@ impl Connected {
         let files = with_text_files(job, job.base.commit, sources)?;
         let secrets = Known::of(files.files().map(|(path, bytes)| (path, text_of(bytes))));
         Ok(Self(Ok(models.serving(skills.map_err(RunError::Unable)?, Arc::new(secrets)))))
+    }
+
+    /// It changes with a skill or a role's model.
+    pub(super) fn digest(&self) -> Option<Fingerprint> {
+        let models = self.0.as_ref().ok()?;
+        let names: Vec<_> =
+            Role::ALL.iter().map(|it| models.model_of(*it).unwrap_or_default()).collect();
+        Some(Fingerprinter::new("").next("", &names.join("\n"), &models.skills().whole_text()))
     }
 
     /// The model that writes tests.

@@ -4,4 +4,5 @@ pub(crate) mod class_files;
 pub(crate) mod class_paths;
 pub(crate) mod folder;
 pub(crate) mod ledger;
+pub(crate) mod skips;
 pub(crate) mod state;

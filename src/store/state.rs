@@ -1,11 +1,12 @@
 //! What must outlive a runner's disk: the one file in `refs/burnish/state`.
 //!
-//! `docs/formats.md` describes it. It holds fingerprints, and no source or description of a flaw.
+//! `docs/formats.md` describes it. It holds hashes and names, and no source or description of a flaw.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::skips::{self, Records};
 use crate::finding::Fingerprint;
 use crate::git::CommitId;
 
@@ -22,8 +23,11 @@ pub(crate) struct State {
     pub backlog: BTreeMap<String, String>,
     /// Sites that maintainers turned down.
     pub declined: BTreeSet<Fingerprint>,
-    /// In how many runs each site's patch failed verification.
-    pub failures: BTreeMap<Fingerprint, u32>,
+    /// Work that has failed in the last runs that tried it, or that a model has settled.
+    pub skips: Records,
+    /// Only in a local state: the remote's `skips` when they were last taken in.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub remote_skips: Records,
     /// Versions of classes for which a search has nothing more to give.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub searched: BTreeSet<Fingerprint>,
@@ -72,6 +76,12 @@ struct Versioned<T> {
 }
 
 impl State {
+    /// For a local state.
+    pub(super) fn take_in(&mut self, remote: &Records) {
+        self.skips = skips::merged(&self.remote_skips, &self.skips, remote);
+        self.remote_skips = remote.clone();
+    }
+
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, StateError> {
         #[derive(Deserialize)]
         struct Header {
@@ -117,7 +127,24 @@ mod tests {
       "seen": {"main": "2222222222222222222222222222222222222222"},
       "backlog": {"main": "src/main/java/A.java"},
       "declined": ["bbbbbbbbbbbbbbbbbbbb"],
-      "failures": {"cccccccccccccccccccc": 2}
+      "skips": {
+        "cccccccccccccccccccc": {
+          "id": "9876543210",
+          "stage": "guard-clauses",
+          "place": {
+            "rule": "deep-nesting",
+            "path": "src/main/java/A.java",
+            "symbol": "A.total(int)",
+            "file": "dddddddddddddddddddd"
+          },
+          "failures": 2,
+          "settled": false,
+          "code": "eeeeeeeeeeeeeeeeeeee",
+          "model": "ffffffffffffffffffff",
+          "branch": "main",
+          "day": 20000
+        }
+      }
     }"#;
 
     #[test]

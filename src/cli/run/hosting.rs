@@ -14,14 +14,14 @@ use crate::telemetry::warn;
 const PUBLIC_HOST: &str = "github.com";
 const PUBLIC_API: &str = "https://api.github.com";
 
-pub(super) struct Hosting {
+pub(in crate::cli) struct Hosting {
     github: GitHub,
     about: Repository,
 }
 
 impl Hosting {
     /// Unless it is `required`, a run goes on without the host, with git's own credentials.
-    pub(super) fn of(
+    pub(in crate::cli) fn of(
         url: &str,
         required: bool,
         ca_file: Option<PathBuf>,
@@ -66,7 +66,7 @@ impl Hosting {
     }
 }
 
-pub(super) fn remote<'a>(
+pub(in crate::cli) fn remote<'a>(
     repo: &'a Repo,
     name: &str,
     url: &str,
@@ -85,7 +85,7 @@ pub(super) fn remote<'a>(
 }
 
 /// As git tells a URL from a path: a colon before any slash.
-pub(super) fn is_url(text: &str) -> bool {
+pub(in crate::cli) fn is_url(text: &str) -> bool {
     text.split('/').next().is_some_and(|first| first.contains(':'))
 }
 

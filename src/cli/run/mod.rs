@@ -1,6 +1,6 @@
 //! `burnish run`: the pipeline, on a local repository or on a URL.
 
-mod hosting;
+pub(super) mod hosting;
 mod print;
 
 use std::ffi::OsString;

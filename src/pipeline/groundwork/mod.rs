@@ -33,7 +33,9 @@ pub(super) struct Groundwork {
     pub validation: Option<Validation>,
     /// Searches that aren't worth making again.
     pub attempts: BTreeSet<Fingerprint>,
-    pub failed: BTreeSet<Fingerprint>,
+    /// Those that tests were wanted for.
+    pub targets: Vec<Target>,
+    has_rejections: bool,
     pub out_of_time: bool,
 }
 
@@ -88,11 +90,12 @@ impl Layer<'_> {
                 }
             }
         }
+        self.done.targets.clone_from(&open);
         let written = self.write(&open, &ground, commits)?;
         let earlier = self.report.outcomes.len();
         self.prove(&written.classes, edit.as_ref(), &ground, commits)?;
         self.report.incomplete |= self.done.out_of_time;
-        if !self.done.failed.is_empty() {
+        if self.done.has_rejections {
             // What failed may have been in the search's way, and may pass next time.
             self.done.attempts.clear();
         }
@@ -229,9 +232,7 @@ impl Layer<'_> {
     }
 
     fn reject(&mut self, outcome: Outcome) {
-        if outcome.status == Status::Rejected {
-            self.done.failed.extend(outcome.finding.sites.iter().map(|it| it.fingerprint.clone()));
-        }
+        self.done.has_rejections |= outcome.status == Status::Rejected;
         self.report.outcomes.push(outcome);
     }
 }

@@ -1,5 +1,6 @@
 //! Burnish's branches and its state ref, here and on the remote, moved only by compare-and-swap.
 
+use super::skips::Records;
 use super::state::{BranchRecord, State, StateError};
 use crate::finding::Patch;
 use crate::git::{CommitId, GitError, RefUpdate, Remote, Repo, branch_ref};
@@ -81,14 +82,12 @@ impl<'a> Ledger<'a> {
 
     /// The remote's state, with the decisions of local runs.
     pub(crate) fn state(&self) -> Result<State, LedgerError> {
-        let local = self.local_state()?.1;
+        let mut local = self.local_state()?.1;
         let Some(remote) = self.remote else { return Ok(local) };
         let mut state = self.remote_state(remote)?.1;
+        local.take_in(&state.skips);
+        state.skips = local.skips;
         state.declined.extend(local.declined);
-        for (site, failures) in local.failures {
-            let known = state.failures.entry(site).or_default();
-            *known = failures.max(*known);
-        }
         Ok(state)
     }
 
@@ -110,14 +109,12 @@ impl<'a> Ledger<'a> {
         tip: CommitId,
         change: Change<'_>,
     ) -> Result<(), LedgerError> {
-        if let Some(remote) = self.destination() {
-            self.push(remote, Some((branch, tip)), change)?;
-        }
+        let remote_skips = self.change_remote(Some((branch, tip)), change)?;
         if !self.writes_locally() {
             return Ok(());
         }
         match self.move_local(branch, tip) {
-            Ok(()) => self.change_local_state(change),
+            Ok(()) => self.change_local_state(remote_skips.as_ref(), change),
             Err(cause) if self.destination().is_some() => {
                 warn(&format!("{} was pushed, but not moved here. {cause}", branch.name));
                 Ok(())
@@ -127,10 +124,25 @@ impl<'a> Ledger<'a> {
     }
 
     pub(crate) fn record(&self, change: Change<'_>) -> Result<(), LedgerError> {
-        if let Some(remote) = self.destination() {
-            self.push(remote, None, change)?;
+        let remote_skips = self.change_remote(None, change)?;
+        if !self.writes_locally() {
+            return Ok(());
         }
-        if self.writes_locally() { self.change_local_state(change) } else { Ok(()) }
+        self.change_local_state(remote_skips.as_ref(), change)
+    }
+
+    /// Only if results are pushed. Gives the remote's skips as they are then.
+    fn change_remote(
+        &self,
+        branch: Option<(&Branch, CommitId)>,
+        change: Change<'_>,
+    ) -> Result<Option<Records>, LedgerError> {
+        let state = match (self.destination(), self.remote) {
+            (Some(remote), _) => self.push(remote, branch, change)?,
+            (None, Some(remote)) if self.writes_locally() => self.remote_state(remote)?.1,
+            (None, _) => return Ok(None),
+        };
+        Ok(Some(state.skips))
     }
 
     fn writes_locally(&self) -> bool {
@@ -142,22 +154,22 @@ impl<'a> Ledger<'a> {
         remote: &Remote<'_>,
         branch: Option<(&Branch, CommitId)>,
         change: Change<'_>,
-    ) -> Result<(), LedgerError> {
+    ) -> Result<State, LedgerError> {
         let branch = branch.map(|(branch, new)| {
             (branch.name.as_str(), branch.remote.as_ref().and_then(|it| it.tip), new)
         });
         for _ in 0..ATTEMPTS {
-            let (expected, state) = self.remote_state(remote)?;
-            let new = self.commit_state(expected, &state, change)?;
-            let state = new.map(|new| RefUpdate { name: STATE_REF.to_owned(), expected, new });
+            let (expected, mut state) = self.remote_state(remote)?;
+            let new = self.commit_state(expected, &mut state, change)?;
+            let saved = new.map(|new| RefUpdate { name: STATE_REF.to_owned(), expected, new });
             let moved = branch.map(|(name, expected, new)| RefUpdate {
                 name: branch_ref(name),
                 expected,
                 new,
             });
-            let updates: Vec<RefUpdate> = moved.into_iter().chain(state).collect();
+            let updates: Vec<RefUpdate> = moved.into_iter().chain(saved).collect();
             if updates.is_empty() || remote.push(&updates)? {
-                return Ok(());
+                return Ok(state);
             }
             if let Some((name, expected, _)) = branch
                 && remote.list(&[&branch_ref(name)])?.into_values().next() != expected
@@ -188,10 +200,20 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    fn change_local_state(&self, change: Change<'_>) -> Result<(), LedgerError> {
+    fn change_local_state(
+        &self,
+        remote_skips: Option<&Records>,
+        change: Change<'_>,
+    ) -> Result<(), LedgerError> {
+        let change = |state: &mut State| {
+            remote_skips.into_iter().for_each(|skips| state.take_in(skips));
+            change(state);
+        };
         for _ in 0..ATTEMPTS {
-            let (expected, state) = self.local_state()?;
-            let Some(new) = self.commit_state(expected, &state, change)? else { return Ok(()) };
+            let (expected, mut state) = self.local_state()?;
+            let Some(new) = self.commit_state(expected, &mut state, &change)? else {
+                return Ok(());
+            };
             if self.repo.swap_reference(STATE_REF, expected, new)? {
                 return Ok(());
             }
@@ -203,15 +225,15 @@ impl<'a> Ledger<'a> {
     fn commit_state(
         &self,
         parent: Option<CommitId>,
-        old: &State,
+        state: &mut State,
         change: Change<'_>,
     ) -> Result<Option<CommitId>, LedgerError> {
-        let mut new = old.clone();
-        change(&mut new);
-        if new == *old {
+        let old = state.clone();
+        change(state);
+        if *state == old {
             return Ok(None);
         }
-        let file = Patch::from([(STATE_FILE.to_owned(), new.to_bytes()?.into())]);
+        let file = Patch::from([(STATE_FILE.to_owned(), state.to_bytes()?.into())]);
         Ok(Some(self.repo.commit(parent, &file, "Update Burnish's state\n")?))
     }
 
@@ -235,50 +257,4 @@ impl<'a> Ledger<'a> {
 }
 
 #[cfg(test)]
-mod tests {
-    use std::cell::Cell;
-
-    use super::{Delivery, Ledger, LedgerError};
-    use crate::git::Remote;
-    use crate::git::testing::{commit, repo};
-
-    #[test]
-    fn a_run_that_loses_the_race_for_the_state_keeps_both_updates() {
-        let ((host, _), (_one, one), (_other, other)) = (repo(), repo(), repo());
-        let url = host.path().to_str().unwrap();
-        let remotes = [Remote::new(&one, url, url), Remote::new(&other, url, url)];
-        let slow = Ledger::new(&one, Some(&remotes[0]), Delivery::RemoteOnly);
-        let fast = Ledger::new(&other, Some(&remotes[1]), Delivery::RemoteOnly);
-
-        let overtaken = Cell::new(false);
-        slow.record(&|state| {
-            if !overtaken.replace(true) {
-                fast.record(&|state| drop(state.backlog.insert("fast".into(), "A".into())))
-                    .unwrap();
-            }
-            state.backlog.insert("slow".into(), "B".into());
-        })
-        .unwrap();
-
-        assert_eq!(fast.state().unwrap().backlog.keys().collect::<Vec<_>>(), ["fast", "slow"]);
-    }
-
-    #[test]
-    fn a_commit_pushed_during_the_run_is_not_overwritten() {
-        let ((folder, host), (_mirror, mirror)) = (repo(), repo());
-        let url = folder.path().to_str().unwrap();
-        let remote = Remote::new(&mirror, url, url);
-        let ledger = Ledger::new(&mirror, Some(&remote), Delivery::RemoteOnly);
-        let branch = ledger.branch("burnish/refactor").unwrap();
-        let theirs = commit(&host, None, "A", "theirs");
-        host.swap_reference("refs/heads/burnish/refactor", None, theirs).unwrap();
-
-        let ours = commit(&mirror, None, "A", "ours");
-        let result = ledger
-            .deliver(&branch, ours, &|state| drop(state.backlog.insert("a".into(), "A".into())));
-
-        assert!(matches!(result, Err(LedgerError::Moved(_))));
-        assert_eq!(host.reference("refs/heads/burnish/refactor"), Some(theirs));
-        assert_eq!(host.reference("refs/burnish/state"), None);
-    }
-}
+mod tests;
