@@ -7,7 +7,7 @@ use crate::java::Source;
 pub(super) enum Measure {
     /// The most `if`s around one another. An `else if` is no deeper than its `if`.
     Nesting,
-    /// The lines of the body that hold code, its braces aside.
+    /// The lines of the body that hold code, its braces aside. A text block counts as one.
     Length,
     /// Each break in the flow costs one, and one more for each level that it is nested in.
     Complexity,
@@ -41,7 +41,7 @@ impl Measure {
 pub(super) fn depth_of_if(statement: Node<'_>, top: Node<'_>) -> usize {
     let around = std::iter::once(statement).chain(statement.ancestors());
     let around = around.take_while(|it| top.contains(*it));
-    around.filter(|it| it.is(Kind::IfStatement) && !is_else_if(*it)).count()
+    around.filter(|it| it.is(Kind::IfStatement) && (*it == top || !is_else_if(*it))).count()
 }
 
 fn is_else_if(node: Node<'_>) -> bool {
@@ -59,8 +59,11 @@ fn length(source: &Source, node: Node<'_>) -> usize {
 
 fn cost(node: Node<'_>, top: Node<'_>) -> usize {
     let nesting = || {
-        let around = node.ancestors().take_while(|it| top.contains(*it) && *it != top);
-        around.filter(|it| nests(*it) || it.kind().runs_later()).count()
+        let around = node.ancestors().take_while(|it| top.contains(*it));
+        let is_in_test = |it: Node<'_>| {
+            it.is(Kind::IfStatement) && it.get(Role::Condition).is_some_and(|it| it.contains(node))
+        };
+        around.filter(|it| (nests(*it) && !is_in_test(*it)) || it.kind().runs_later()).count()
     };
     let has_plain_else = || node.get(Role::Alternative).is_some_and(|it| !is_else_if(it));
     match node.kind() {
@@ -86,5 +89,76 @@ fn nests(node: Node<'_>) -> bool {
         | Kind::TernaryExpression
         | Kind::CatchClause => true,
         kind => kind.is_loop(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Of a method with this body, or of the first node of `kind` in it.
+    fn measured(measure: Measure, kind: Kind, body: &str) -> usize {
+        let text = format!("class A {{\n@Deprecated\nvoid f() {{\n{body}\n}}\n}}");
+        let source = Source::parse(&text.as_bytes().into()).unwrap();
+        measure.of(&source, source.root().descendants().find(|it| it.is(kind)).unwrap())
+    }
+
+    #[track_caller]
+    fn assert_measures(measure: Measure, cases: &[(&str, usize)]) {
+        for (body, wanted) in cases {
+            assert_eq!(measured(measure, Kind::MethodDeclaration, body), *wanted, "{body}");
+        }
+    }
+
+    #[test]
+    fn nesting_counts_only_ifs() {
+        assert_measures(
+            Measure::Nesting,
+            &[
+                ("while (a) g(b ? 1 : 2);", 0),
+                ("if (a) g(); else if (b) g(); else if (c) g();", 1),
+                ("if (a) g(); else { if (b) g(); }", 2),
+                ("if (a) g(); else if (b) { for (;;) { if (c) g(); } }", 2),
+                ("if (a) { run(() -> { if (b) if (c) g(); }); } if (d) g();", 3),
+            ],
+        );
+    }
+
+    #[test]
+    fn length_counts_lines_with_code() {
+        assert_measures(
+            Measure::Length,
+            &[
+                ("", 0),
+                ("g(); g();\n\n// Why.\n/* And\nhow. */\ng();", 2),
+                ("if (a) {\r\ng(1,\r\n2);\r\n}", 4),
+                ("g(\"\"\"\none\ntwo\n\"\"\"\n);", 2),
+            ],
+        );
+    }
+
+    #[test]
+    fn complexity_grows_with_nesting() {
+        assert_measures(
+            Measure::Complexity,
+            &[
+                ("g(); return;", 0),
+                ("if (a) g(); else if (b) g(); else g();", 3),
+                ("for (;;) { if (a) { while (b) g(); } else if (c) g(); }", 7),
+                ("if (a && b && (c || d)) g();", 3),
+                ("if (a ? b : c) g(d ? 1 : 2);", 4),
+                ("try { if (a) g(); } catch (E e) { if (b) g(); } finally { g(); }", 4),
+                ("switch (n) { case 1: if (a) break; case 2: g(); }", 3),
+                ("outer: do { continue outer; } while (a);", 2),
+                ("run(() -> { if (a) g(); });", 2),
+            ],
+        );
+    }
+
+    #[test]
+    fn a_statement_is_measured_as_if_it_stood_alone() {
+        let body = "if (a) { while (b) { if (c) g(); } }";
+        assert_eq!(measured(Measure::Nesting, Kind::WhileStatement, body), 1);
+        assert_eq!(measured(Measure::Complexity, Kind::WhileStatement, body), 3);
     }
 }
