@@ -45,11 +45,13 @@ fn case(members: &str) -> Case {
     Case::new(&GuardClauses, &program(members.trim()))
 }
 
-/// Both sides must compile and print the same.
+/// Both sides must compile and print the same. With CRLF, only the line ends may differ.
 #[track_caller]
 fn assert_rewrites(before: &str, after: &str) {
     let text = case(before).done().text;
     assert!(text == program(after.trim()), "{text}");
+    let with_crlf = Case::new(&GuardClauses, &program(before.trim()).replace('\n', "\r\n"));
+    assert_eq!(with_crlf.attempt(0).unwrap().text, text.replace('\n', "\r\n"));
 }
 
 #[track_caller]
