@@ -116,17 +116,20 @@ impl<'u, 'a> Uses<'u, 'a> {
         if self.declaration.get(Role::Value).is_some() || !block.contains(statement) {
             return block.contains(statement);
         }
-        // As if the statement were a read.
-        let before = self.all.iter().take_while(|it| it.number() < statement.number());
-        let probes: Vec<Node<'a>> = before.copied().chain([statement]).collect();
-        let probing = Uses { file: self.file, declaration: self.declaration, all: &probes };
-        let code: Vec<Node<'a>> = match block.first_part().zip(block.last_part()) {
-            Some((first, last)) if !block.is(Kind::ForStatement) => {
-                probing.users(first, last).collect()
-            }
-            _ => vec![block],
+        let mut around = std::iter::once(statement).chain(statement.ancestors());
+        let holder = match block.kind() {
+            Kind::ForStatement => block,
+            _ => around.find(|it| it.parent() == Some(block)).unwrap_or(block),
         };
-        let trace = self.file.trace(&code, &probes, Assignedness::BLANK);
+        let earlier = block.first_part().zip(holder.previous()).filter(|_| holder != block);
+        if earlier.is_some_and(|(first, last)| self.through(first, last).assigns) {
+            return true;
+        }
+        // As if the statement were a read.
+        let before =
+            self.between(holder, holder).iter().take_while(|it| it.number() < statement.number());
+        let probes: Vec<Node<'a>> = before.copied().chain([statement]).collect();
+        let trace = self.file.trace(&[holder], &probes, Assignedness::BLANK);
         trace.uses.iter().any(|(it, state)| *it == statement && state.is_assigned)
     }
 }

@@ -132,6 +132,22 @@ fn a_value_for_the_next_round_of_a_loop_is_returned() {
 }
 
 #[test]
+fn a_local_without_an_initialiser_is_passed_once_it_has_a_value() {
+    for code in [
+        "int n; n = 1; { /*[*/ n++; /*]*/ } return n;",
+        "int n; if (hashCode() != 0) { n = 1; /*[*/ n++; /*]*/ return n; } return 0;",
+    ] {
+        assert_has(in_run(code), &["n = moved(n);"]);
+    }
+}
+
+#[test]
+fn an_unresolved_call_may_throw_what_the_code_around_it_allows() {
+    let text = in_run("/*[*/ Unknown.call(); /*]*/ return 0;").attempt(0).unwrap().text;
+    assert!(text.contains("void moved() throws IOException {"), "{text}");
+}
+
+#[test]
 fn only_the_exceptions_that_escape_are_declared() {
     for (code, wanted) in [
         ("/*[*/ System.out.print(1); /*]*/ return 0;", "void moved() {"),
