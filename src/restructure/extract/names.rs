@@ -73,10 +73,14 @@ fn only_makes<'a>(file: &File<'a>, region: &Region<'a>, result: Node<'a>) -> boo
         Kind::MethodInvocation
             if node.parent().is_some_and(|it| it.is(Kind::ExpressionStatement)) =>
         {
-            !is_own(node)
-                && !node
-                    .arguments()
-                    .any(|it| file.local(it) == Some(result) && node.get(Role::Object).is_none())
+            // A local that is handed the result may well send or store it.
+            let hands_over = node.arguments().any(|it| file.local(it) == Some(result));
+            let is_jdk_utility = || {
+                file.call(node).is_some_and(|it| {
+                    it.method.is_static() && it.method.owner.starts_with("java.util.")
+                })
+            };
+            if hands_over { !is_jdk_utility() } else { !is_own(node) }
         }
         _ if node.kind().is_expression() && node.access() != Access::Read => {
             !is_own(node) && !matches!(file.variable(node), Some(Variable::Local(_)))

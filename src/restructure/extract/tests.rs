@@ -102,9 +102,10 @@ fn without_a_name_the_best_piece_is_reported() {
 
 #[test]
 fn a_piece_that_does_more_is_not_named_after_its_result() {
-    let text =
-        INVOICE.replace("total += price * rate;", "total += price; System.out.println(price);");
-    assert!(!case(&text).done().text.contains("computeTotal"));
+    for more in ["System.out.println(price);", "var out = System.out; out.println(total);"] {
+        let text = INVOICE.replace("price * rate;", &format!("price; {more}"));
+        assert!(!case(&text).done().text.contains("computeTotal"), "{more}");
+    }
 }
 
 #[test]
