@@ -48,7 +48,10 @@ impl Surface {
 
         let is_constructor = |it: &Node<'_>| it.is(Kind::ConstructorDeclaration);
         if exposed(&declaration) && !members.iter().any(is_constructor) {
-            self.api.insert((name.to_owned(), "its implicit constructor".to_owned()));
+            // As it would be written, since writing it out changes nothing.
+            let access = if has(declaration, "protected") { "protected" } else { "public" };
+            let simple = declaration.name().unwrap_or_default();
+            self.api.insert((name.to_owned(), format!("{access} {simple} ( )")));
         }
         // Lombok makes public members of private fields, as its annotations say.
         if source.text().contains("lombok.") {
@@ -165,6 +168,7 @@ mod tests {
     fn private_code_can_take_public_members_away() {
         let loses = |old, new| !surface(old).api.is_subset(&surface(new).api);
         assert!(loses("public class A {}", "public class A { private A() {} }"));
+        assert!(!loses("public class A {}", "public class A { public A() {} A(int n) {} }"));
         assert!(loses(
             "@lombok.Data class A { private int n; }",
             "@lombok.Data class A { private final int n; }"

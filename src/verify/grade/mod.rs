@@ -2,6 +2,7 @@
 
 mod changes;
 mod compared;
+mod headers;
 mod identical;
 mod tested;
 mod witness;

@@ -6,6 +6,7 @@
 use crate::java::syntax::Node;
 use std::collections::BTreeSet;
 
+use super::headers::Headers;
 use super::witness::{Ran, Witness};
 use super::{Observed, Version};
 use crate::finding::Snapshot;
@@ -31,6 +32,9 @@ pub(super) fn holds(
         old_lines.extend(removed.iter().map(|at| (path.as_str(), old_tokens.line(*at))));
         new_lines.extend(added.iter().map(|at| (path.as_str(), new_tokens.line(*at))));
 
+        let (old_headers, new_headers) = (Headers::of(&old_source), Headers::of(&new_source));
+        let removed = old_headers.settle(&old_tokens, removed, &new_headers, false);
+        let added = new_headers.settle(&new_tokens, added, &old_headers, true);
         tests.extend(witnesses(path, &new_tokens, &added, last, "runs")?);
         tests.extend(witnesses(path, &old_tokens, &removed, base, "ran the old")?);
     }
