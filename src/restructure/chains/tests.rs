@@ -30,7 +30,7 @@ fn reports_once_a_controller_that_goes_round_a_service() {
         @GetMapping("/orders/{id}") Object get(long id) { return orders.find(id); }
         @GetMapping("/first") Object first() { return orders.find(1); }
     }"#;
-    let wanted = "`Web` calls `OrderRepository` itself, though `OrderService` stands in front of it: \
+    let wanted = "`Web` calls `OrderRepository` itself, though the service `OrderService` works with it: \
         `GET /orders/{id}: Web.get → OrderRepository.find`.";
     assert_eq!(messages(web, &[SERVICE, REPOSITORY]), [wanted]);
     let declined = Case::new(&FlowRefactor, web).beside(SERVICE).beside(REPOSITORY).declined();

@@ -89,8 +89,9 @@ impl<'a> Suspect<'_, 'a> {
                     .is_some_and(|it| it.fields.iter().any(|it| it.declared_type.is(&repository)))
             })?;
             let (repository, service) = (simple(&repository), simple(service));
-            let deed =
-                format!("calls `{repository}` itself, though `{service}` stands in front of it");
+            let deed = format!(
+                "calls `{repository}` itself, though the service `{service}` works with it"
+            );
             Some(self.candidate(&SKIPS_SERVICE, call, &deed, Some(repository)))
         })
     }

@@ -82,8 +82,8 @@ impl fmt::Display for Boundary {
 
 /// Around every method of the type that `class` declares, and so around one that is added to it.
 pub(in crate::restructure) fn on_class<'a>(file: &File<'a>, class: Node<'a>) -> Vec<Boundary> {
-    let own = class.get(Role::Body).and_then(|body| file.class_of(body));
-    let Some(ancestry) = own.and_then(|it| file.ancestry(&it.name)) else {
+    let own_name = class.get(Role::Body).and_then(|body| Some(file.class_of(body)?.name.clone()));
+    let Some(ancestry) = own_name.as_ref().and_then(|it| file.ancestry(it)) else {
         return written_on(file, class, 0);
     };
     let mut all: Vec<Boundary> =
@@ -91,9 +91,20 @@ pub(in crate::restructure) fn on_class<'a>(file: &File<'a>, class: Node<'a>) -> 
     let members = class.get(Role::Body).into_iter().flat_map(Node::parts);
     let mut own_interceptors = members.filter_map(|it| it.annotation_among("AroundInvoke"));
     all.extend(own_interceptors.next().map(|it| caused_by(it, Concern::Interceptor)));
-    let aspect = ancestry.classes.iter().find_map(|it| aspects::advising(file.project, &it.name));
-    all.extend(aspect.map(|cause| Boundary { concern: Concern::Aspect, cause }));
+    all.extend(own_name.and_then(|it| by_aspect(file, &it, None)));
     all
+}
+
+/// From an aspect for the methods of `class` that are called `method`, or without one for all.
+pub(in crate::restructure) fn by_aspect(
+    file: &File<'_>,
+    class: &str,
+    method: Option<&str>,
+) -> Option<Boundary> {
+    let ancestry = file.ancestry(class)?;
+    let mut classes = ancestry.classes.iter().filter(|it| !it.name.starts_with("java."));
+    let cause = classes.find_map(|it| aspects::advising(file.project, &it.name, method))?;
+    Some(Boundary { concern: Concern::Aspect, cause })
 }
 
 /// Those that a method has itself or from one that it overrides, without those of its class.
@@ -101,6 +112,9 @@ pub(in crate::restructure) fn on_method<'a>(file: &File<'a>, method: Node<'a>) -
     let overridden = file.overridden_by(method).into_iter().flat_map(|it| it.found);
     let mut all = written_on(file, method, 0);
     all.extend(overridden.flat_map(|it| at(file, it.method.origin)));
+    all.extend(
+        file.class_around(method).and_then(|it| by_aspect(file, &it.name, Some(method.name()?))),
+    );
     let mut checked = method.parameters().filter_map(|it| it.annotation_among("Valid"));
     all.extend(checked.next().map(|it| caused_by(it, Concern::Validation)));
     all

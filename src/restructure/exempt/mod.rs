@@ -59,9 +59,15 @@ pub(super) fn only_ordinary(node: Node<'_>, so: &str) -> Result<(), Declined> {
 
 fn holds_data(class: Node<'_>) -> bool {
     let name = class.name().unwrap_or_default();
+    let is_factory = |it: &Node<'_>| {
+        it.get(Role::Type)
+            .is_some_and(|it| it.text().contains(name) || it.text().ends_with("Builder"))
+    };
     let members = || {
         let all = class.get(Role::Body).into_iter().flat_map(Node::parts);
-        all.filter(|it| !it.has_modifier("static"))
+        all.filter(|it| {
+            !it.has_modifier("static") || (it.is(Kind::MethodDeclaration) && !is_factory(it))
+        })
     };
     let mut methods = members().filter(|it| it.is(Kind::MethodDeclaration));
     let is_bean = class.annotation_among("Service Component Repository Controller RestController");

@@ -66,11 +66,18 @@ fn finds_boundaries_that_are_written_implied_or_inherited() {
 #[test]
 fn an_aspect_reaches_the_packages_that_it_names() {
     let with = |pointcut: &str| {
-        let aspect = format!("@Aspect class Log {{ @Around(\"{pointcut}\") void f() {{}} }}");
-        around(&["package a.shop; class A {}", &aspect])
+        let aspect = format!(
+            "@Aspect class Log {{ @Pointcut(\"bean(*)\") void all() {{}} @Around(\"{pointcut}\") void f() {{}} }}"
+        );
+        around(&["package a.shop; class A { void save() {} }", &aspect])
     };
     assert_eq!(with("execution(* a.shop..*.*(..))"), "an aspect (`Log`)");
     assert_eq!(with("execution(* *..*Service.*(..))"), "an aspect (`Log`)");
     assert_eq!(with("within(a.store..*)"), "");
     assert_eq!(with("@annotation(a.Timed)"), "");
+    assert_eq!(with("all() && execution(* a.shop.A.save(..))"), "an aspect (`Log`)");
+    assert_eq!(with("all() && (execution(* load(..)) || within(b.*))"), "");
+    for wide in ["all()", "!within(b.*)", "within(b.*) || Other.cut()", "within(@Service *)"] {
+        assert_eq!(with(wide), "an aspect (`Log`)", "{wide}");
+    }
 }
