@@ -216,7 +216,7 @@ pub(super) fn comments_above(file: &File<'_>, statement: Node<'_>) -> Option<Ran
     Some(furthest.start..nearest.end)
 }
 
-fn end_with_comment(file: &File<'_>, last: Node<'_>) -> usize {
+pub(super) fn end_with_comment(file: &File<'_>, last: Node<'_>) -> usize {
     let source = file.source();
     let mut end = last.end();
     for comment in source.comments_in(end..source.line_at(end).end) {
