@@ -28,7 +28,7 @@ pub(crate) struct Home {
     pub unit: Arc<Unit>,
     pub(super) number: u32,
     /// The folder in which the file's package starts.
-    source_root: Arc<str>,
+    pub source_root: Arc<str>,
     /// As in `Unit::classes`. Threads may race to fill one, so that none ever waits for another.
     pub(super) classes: Vec<Resolved>,
 }
@@ -91,7 +91,7 @@ impl Project {
     }
 
     /// What `study` finds in each share of the files, on threads of their own. It is for a survey.
-    pub(super) fn in_shares<T: Send>(&self, study: impl Fn(&[Home]) -> T + Sync) -> Vec<T> {
+    pub(crate) fn in_shares<T: Send>(&self, study: impl Fn(&[Home]) -> T + Sync) -> Vec<T> {
         const FEWEST_FILES: usize = 200;
         let size = self.homes.len().div_ceil(2 * rayon::current_num_threads()).max(FEWEST_FILES);
         let study = &study;

@@ -123,7 +123,7 @@ impl Source {
         self.node(0)
     }
 
-    pub(super) fn node(&self, number: u32) -> Node<'_> {
+    pub(crate) fn node(&self, number: u32) -> Node<'_> {
         self.tree.node(number)
     }
 
