@@ -31,6 +31,7 @@ pub(crate) mod syntax;
 mod testing;
 mod tokens;
 mod unit;
+pub(crate) mod unused_imports;
 mod writing;
 
 pub(crate) use cache::Cache;

@@ -6,8 +6,7 @@ use super::found::Found;
 use super::rule::{Declined, Fix, Repair, Spot};
 use super::scanner::Scanner;
 use crate::finding::{Patch, Proposal, Proposer, Site, Snapshot};
-use crate::java::syntax::Kind;
-use crate::java::{File, Import, Source, Unit, layout};
+use crate::java::{File, Source, Unit, layout, unused_imports};
 
 const NO_FIX: Declined = Declined::unsure("Burnish has no automatic fix for this rule.");
 const UNSAVED: Declined = Declined::unsure("The fix can't be saved in this file.");
@@ -85,11 +84,7 @@ pub(super) fn apply<'a>(
 fn without_orphans(before: &File<'_>, after: Unit) -> Option<Source> {
     let home = before.project.guest(&before.home.path, Arc::new(after));
     let after = File::new(before.project, &home);
-    let orphans = after.nodes(Kind::ImportDeclaration).iter().filter(|declaration| {
-        Import::of(**declaration).single().is_some_and(|(_, name)| {
-            !after.mentions().has_simple(name) && before.mentions().has_simple(name)
-        }) && layout::comments_beside(after.unit, declaration.range()).is_empty()
-    });
-    let edits = orphans.map(|it| layout::remove(after.source(), it.range())).collect();
+    let orphans = unused_imports::orphans(before, &after, unused_imports::is_unnamed);
+    let edits = orphans.iter().map(|it| layout::remove(after.source(), it.range())).collect();
     after.source().with(&layout::close_gaps(after.source(), edits))
 }

@@ -1,6 +1,5 @@
 //! The `clean-imports` stage.
 
-mod statics;
 mod wildcards;
 
 pub(super) mod duplicate_import;

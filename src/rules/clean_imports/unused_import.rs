@@ -1,5 +1,4 @@
-use super::statics;
-use crate::java::{Import, Meaning, library};
+use crate::java::{Import, unused_imports};
 use crate::rules::prelude::*;
 
 pub(in crate::rules) const RULE: Rule = Rule {
@@ -41,58 +40,10 @@ pub(in crate::rules) const RULE: Rule = Rule {
 /// ```
 fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Change> {
     let import = Import::of(declaration);
-    let is_unused = match import.single() {
-        Some((_, name)) if !cx.mentions().has_simple(name) => true,
-        Some((owner, name)) => import.is_static && statics::is_single_unused(cx, owner, name),
-        None if import.is_static => statics::is_wildcard_unused(cx, &import.name),
-        None => import.is_wildcard && supplies_nothing(cx, &import.name),
-    };
+    let is_unused = unused_imports::is_unused(cx, &import);
     let message =
         is_unused.then(|| format!("{} is imported and never used", quote(&import.to_string())))?;
     Some(Change::new(declaration.range(), message, vec![cx.removal(declaration)?]))
-}
-
-/// Whether every name that could be a type is known to come from elsewhere.
-fn supplies_nothing<'a>(cx: &Context<'a>, package: &str) -> bool {
-    // Which types the JDK had before then is not known.
-    if cx.level() < library::OLDEST_LISTED {
-        return false;
-    }
-    let is_elsewhere = |name: &'a str, at| match cx.type_named(name, at) {
-        Some(Type::Class(found, _)) => {
-            found.rsplit_once('.') != Some((package, name)) && cx.class(package).is_none()
-        }
-        Some(_) => true,
-        None => match name {
-            "var" => !package.starts_with("lombok"),
-            // The start of a qualified name, which looks like a type with members.
-            "java" | "javax" | "jakarta" | "org" | "com" => true,
-            _ => cx.exports(package, name) == Some(false),
-        },
-    };
-    let root = cx.source().root();
-    let code =
-        root.parts().filter(|it| !it.is(Kind::ImportDeclaration)).flat_map(Node::descendants);
-    code.filter(|node| may_be_imported_type(cx, *node)).all(|node| is_elsewhere(node.text(), node))
-        && cx.mentions().documented_types().all(|name| is_elsewhere(name, root))
-}
-
-fn may_be_imported_type<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
-    if !name.kind().is_identifier() || name.is_qualified() {
-        return false;
-    }
-    match name.parent().map(Node::kind) {
-        _ if name.is(Kind::TypeIdentifier) => true,
-        Some(Kind::ScopedIdentifier) => name
-            .ancestors()
-            .find(|it| !it.is(Kind::ScopedIdentifier))
-            .is_some_and(|it| !it.is(Kind::PackageDeclaration)),
-        Some(Kind::Annotation | Kind::ModuleDirective | Kind::ReceiverParameter) => true,
-        _ => {
-            name.role() == Some(Role::Object)
-                && !matches!(cx.meaning(name), Some(Meaning::Local(_) | Meaning::Field(..)))
-        }
-    }
 }
 
 #[cfg(test)]

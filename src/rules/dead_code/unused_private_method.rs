@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::rules::shared::members::member_removal;
+use crate::rules::shared::unused_methods::{removal_of_all, with_callers};
 
 pub(in crate::rules) const RULE: Rule = Rule {
     name: "unused-private-method",
@@ -18,9 +18,6 @@ pub(in crate::rules) const RULE: Rule = Rule {
     check,
     ..Rule::SAFE
 };
-
-/// More methods than this, calling only each other, are left alone.
-const MAX_CIRCLE: usize = 8;
 
 /// Removes a private method that nothing calls, with its Javadoc. Methods that call only each
 /// other go together.
@@ -52,14 +49,7 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Change> {
     if !circle.iter().skip(1).all(|it| it.start() > method.start() && is_in_circle(it)) {
         return None;
     }
-    let removal = |&it: &Node<'a>| {
-        let is_needed = cx.mentions().is_documented(it.name()?)
-            || cx.is_method_exposed(it)
-            || cx.removal_may_change_serial_form(it)
-            || circle.iter().any(|other| *other != it && other.contains(it));
-        member_removal(cx, it).filter(|_| !is_needed)
-    };
-    let edits = circle.iter().map(removal).collect::<Option<_>>()?;
+    let edits = removal_of_all(cx, &circle)?;
     let name = method.get(Role::Name)?;
     let message = match circle.get(1).and_then(|it| it.name()) {
         Some(other) => {
@@ -71,41 +61,6 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Change> {
         Change::new(name.start()..method.get(Role::Parameters)?.end(), message, edits)
             .dropping_comments(),
     )
-}
-
-/// The method and all that may lead to it. `None` unless they are all private methods.
-fn with_callers<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Vec<Node<'a>>> {
-    let mut all = vec![method];
-    for index in 0..=MAX_CIRCLE {
-        let Some(&callee) = all.get(index) else { return Some(all) };
-        callee.has_modifier("private").then_some(())?;
-        let mentions = cx.mentions().in_code(callee.name()?).iter().filter(|it| it.names_method());
-        let uses = mentions.filter_map(|it| it.parent());
-        let is_overloaded = uses.clone().filter(|it| it.is(Kind::MethodDeclaration)).count() > 1;
-        for used in uses.filter(|it| !it.is(Kind::MethodDeclaration)) {
-            let is_plain = !is_overloaded && used.get(Role::Object).is_none();
-            if !all.iter().any(|it| it.contains(used)) && (is_plain || may_invoke(cx, used, callee))
-            {
-                all.push(
-                    used.enclosing(Kind::MethodDeclaration)
-                        .filter(|it| it.has_modifier("private"))?,
-                );
-            }
-        }
-    }
-    None
-}
-
-fn may_invoke<'a>(cx: &Context<'a>, used: Node<'a>, declaration: Node<'a>) -> bool {
-    let Some(method) = cx.method_of(declaration) else { return true };
-    // An overload that a reference doesn't select still makes it inexact, which guides inference.
-    if used.is(Kind::MethodReference) {
-        return cx
-            .candidates(used)
-            .is_none_or(|all| all.found.iter().any(|it| it.method.origin == method.origin));
-    }
-    (method.is_varargs() || used.arguments().count() == method.parameters.len())
-        && cx.call(used).is_none_or(|call| call.method.origin == method.origin)
 }
 
 #[cfg(test)]

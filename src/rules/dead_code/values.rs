@@ -1,12 +1,10 @@
 //! Values that are stored in a local and never read: what must remain of working them out.
 
 use super::dropping::{can_go, is_explained, is_idle_test, removal, stands_alone};
-use crate::java::{Meaning, Project};
+use crate::java::Project;
 use crate::rules::prelude::*;
 use crate::rules::shared::indentation::is_one_line;
-
-/// From this length on, an array that nobody reads is there to take up memory.
-const BALLAST: i64 = 1 << 16;
+use crate::rules::shared::unused_fields::has_purpose;
 
 /// How the names of methods start that are called for their result alone.
 const QUERIES: &str = "as build can compare contains count create equals find format from get has \
@@ -128,20 +126,6 @@ fn is_all_of_idle_if<'a>(cx: &Context<'a>, statement: Node<'a>) -> bool {
             && it.get(Role::Alternative).is_none()
             && it.get(Role::Condition).is_some_and(|test| is_idle_test(cx, test))
     })
-}
-
-/// Loading a class, taking up memory, or casting a field of a generic type.
-pub(super) fn has_purpose<'a>(cx: &Context<'a>, part: Node<'a>) -> bool {
-    match part.kind() {
-        Kind::ClassLiteral => true,
-        Kind::DimensionsExpr => {
-            let length = part.last_part().and_then(|it| cx.constant(it)?.integer());
-            length.is_none_or(|length| length >= BALLAST)
-        }
-        Kind::Identifier | Kind::FieldAccess => matches!(cx.meaning(part),
-            Some(Meaning::Field(field, seen)) if field.declared_type.erased() != seen.erased()),
-        _ => false,
-    }
 }
 
 /// Whether it is a call that reads well as a statement, and whose result needs no cast.

@@ -1,12 +1,13 @@
 //! Removes a member of a class together with its Javadoc.
 
+use crate::java::File;
 use crate::rules::prelude::*;
 
 /// `None` if an ordinary comment stands above or beside it, since that may be about more than the
 /// member, or if an anonymous class would get another name. The comments inside it go too, so the
 /// change must be `dropping_comments`.
-pub(in crate::rules) fn member_removal(cx: &Context<'_>, member: Node<'_>) -> Option<Edit> {
-    let (source, text) = (cx.source(), cx.source().text());
+pub(in crate::rules) fn member_removal(file: &File<'_>, member: Node<'_>) -> Option<Edit> {
+    let (source, text) = (file.source(), file.source().text());
     let gap = member.previous().map_or(member.parent()?.start(), Node::end)..member.start();
     let comments = source.comments_in(gap);
     let is_doc = |comment: &&std::ops::Range<usize>| {
@@ -24,10 +25,10 @@ pub(in crate::rules) fn member_removal(cx: &Context<'_>, member: Node<'_>) -> Op
     }
     let whole = start..member.end();
     let is_bare =
-        layout::comments_beside(cx.unit, whole.clone()) == source.comments_in(whole.clone());
+        layout::comments_beside(file.unit, whole.clone()) == source.comments_in(whole.clone());
     let leaves_doc = comments.iter().rfind(|it| it.end <= start).is_some_and(|it| is_doc(&it));
     let is_headed =
-        comments.iter().any(|it| layout::comment_above(cx.unit, start).as_ref() == Some(it));
+        comments.iter().any(|it| layout::comment_above(file.unit, start).as_ref() == Some(it));
     (is_bare && !leaves_doc && !is_headed && !renumbers_classes(member))
         .then(|| layout::remove(source, whole))
 }

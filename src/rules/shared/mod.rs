@@ -28,3 +28,5 @@ pub(super) mod substitution;
 pub(super) mod swaps;
 pub(super) mod switch_arms;
 pub(super) mod synthetic;
+pub(crate) mod unused_fields;
+pub(crate) mod unused_methods;

@@ -1,9 +1,9 @@
 //! Whether a file needs a static import. One brings in a field, methods and a type of its name at
 //! once, and the members of a class around the name hide each of those separately (JLS 6.4.1).
 
-use crate::java::Meaning;
-use crate::java::symbols::Class;
-use crate::rules::prelude::*;
+use crate::java::symbols::{Class, Flags};
+use crate::java::syntax::{Kind, Node, Role};
+use crate::java::{File, Meaning};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Namespace {
@@ -13,23 +13,23 @@ enum Namespace {
 }
 
 /// Whether `import static owner.name` surely supplies nothing.
-pub(super) fn is_single_unused(cx: &Context<'_>, owner: &str, name: &str) -> bool {
-    let known = cx.ancestry(owner).filter(|it| it.is_complete());
+pub(super) fn is_single_unused(file: &File<'_>, owner: &str, name: &str) -> bool {
+    let known = file.ancestry(owner).filter(|it| it.is_complete());
     let listed = known.iter().flat_map(|it| &it.classes).flat_map(|class| members(class));
     let mut spaces: Vec<Namespace> = listed.filter(|it| it.0 == name).map(|it| it.1).collect();
     if spaces.is_empty() {
         spaces = vec![Namespace::Field, Namespace::Method, Namespace::Type];
     }
-    !spaces.into_iter().any(|space| may_supply(cx, name, space))
+    !spaces.into_iter().any(|space| may_supply(file, name, space))
 }
 
 /// Whether `import static owner.*` surely supplies nothing.
-pub(super) fn is_wildcard_unused(cx: &Context<'_>, owner: &str) -> bool {
-    cx.ancestry(owner).is_some_and(|all| {
+pub(super) fn is_wildcard_unused(file: &File<'_>, owner: &str) -> bool {
+    file.ancestry(owner).is_some_and(|all| {
         let mut listed = all.classes.iter().flat_map(|class| members(class));
         all.is_complete()
-            && !listed.any(|(name, space)| may_supply(cx, name, space))
-            && !has_unexplained_name(cx)
+            && !listed.any(|(name, space)| may_supply(file, name, space))
+            && !has_unexplained_name(file)
     })
 }
 
@@ -41,18 +41,19 @@ fn members(class: &Class) -> impl Iterator<Item = (&str, Namespace)> {
     fields.chain(methods.map(|it| (&*it.name, Namespace::Method))).chain(types)
 }
 
-fn may_supply<'a>(cx: &Context<'a>, name: &str, space: Namespace) -> bool {
+fn may_supply<'a>(file: &File<'a>, name: &str, space: Namespace) -> bool {
     let classes = |at: Node<'a>| {
-        at.ancestors().filter(|it| it.is(Kind::TypeBody)).filter_map(|body| cx.class_of(body))
+        at.ancestors().filter(|it| it.is(Kind::TypeBody)).filter_map(|body| file.class_of(body))
     };
     let is_open = |used: &Node<'a>| match space {
         Namespace::Method => {
             is_called(*used)
-                && classes(*used).all(|class| cx.methods(&class.own_type(), name).found.is_empty())
+                && classes(*used)
+                    .all(|class| file.methods(&class.own_type(), name).found.is_empty())
         }
         Namespace::Field => {
             used.is_used_as_value()
-                && match cx.meaning(*used) {
+                && match file.meaning(*used) {
                     Some(Meaning::Local(_)) => false,
                     Some(Meaning::Field(field, _)) => {
                         classes(*used).all(|it| it.name != field.owner)
@@ -67,11 +68,11 @@ fn may_supply<'a>(cx: &Context<'a>, name: &str, space: Namespace) -> bool {
                     holder,
                     Some(Kind::Annotation | Kind::ScopedIdentifier | Kind::ModuleDirective)
                 )
-                || (used.role() == Some(Role::Object) && cx.local(*used).is_none())
+                || (used.role() == Some(Role::Object) && file.local(*used).is_none())
         }
     };
-    cx.mentions().in_code(name).iter().filter(|it| !it.is_qualified()).any(is_open)
-        || cx.mentions().is_documented_simply(name)
+    file.mentions().in_code(name).iter().filter(|it| !it.is_qualified()).any(is_open)
+        || file.mentions().is_documented_simply(name)
 }
 
 fn is_called(name: Node<'_>) -> bool {
@@ -80,15 +81,15 @@ fn is_called(name: Node<'_>) -> bool {
 
 /// A method or variable that nothing is known to declare may be one that an annotation processor
 /// adds to the imported class, or that another version of it has.
-fn has_unexplained_name(cx: &Context<'_>) -> bool {
+fn has_unexplained_name(file: &File<'_>) -> bool {
     let mut calls =
-        cx.nodes(Kind::MethodInvocation).iter().filter(|it| it.get(Role::Object).is_none());
-    let mut values = cx
+        file.nodes(Kind::MethodInvocation).iter().filter(|it| it.get(Role::Object).is_none());
+    let mut values = file
         .nodes(Kind::Identifier)
         .iter()
         .filter(|it| it.is_used_as_value() && it.role() != Some(Role::Object));
-    calls.any(|call| cx.candidates(*call).is_none_or(|it| it.found.is_empty() && it.is_complete))
+    calls.any(|call| file.candidates(*call).is_none_or(|it| it.found.is_empty() && it.is_complete))
         || values.any(|it| {
-            matches!(cx.variable_named(it.text(), *it), Some(None)) && cx.meaning(*it).is_none()
+            matches!(file.variable_named(it.text(), *it), Some(None)) && file.meaning(*it).is_none()
         })
 }
