@@ -21,6 +21,7 @@ use std::time::Duration;
 
 use child::Launcher;
 use compiler::Compiler;
+pub(crate) use compiler::doclint::{DocProblem, Linted};
 use facts::{Output, TestUnit, UnitRun};
 use layout::Layout;
 use runner::Runner;

@@ -1,5 +1,6 @@
 //! Keeps the classes in step with the sources, across all compilations.
 
+pub(super) mod doclint;
 mod requests;
 
 use std::collections::btree_map::Entry;
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 use std::{fs, mem};
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::child::{Jvm, Launcher, Silence};
@@ -46,8 +48,8 @@ struct Work {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Reply {
-    Compiled(Delta),
+enum Reply<Answer> {
+    Compiled(Answer),
     Refused(Vec<String>),
 }
 
@@ -134,7 +136,7 @@ impl Compiler {
             fs::create_dir_all(&slot.generated)?;
             let reply =
                 self.ask(launcher, layout, slot, &requests::open(layout, index, compare))?;
-            let delta = reply.map_err(first).map_err(JvmError::Unfaithful)?;
+            let delta: Delta = reply.map_err(first).map_err(JvmError::Unfaithful)?;
             for file in &delta.foreign {
                 layout::mirror(&slot.compilation.output.canonicalize()?, &slot.resources, file)?;
             }
@@ -170,7 +172,7 @@ impl Compiler {
                 "new_processors": work.new_processors,
                 "patched_only": extent == Extent::Patched,
             });
-            let delta = match self.ask(launcher, layout, slot, &request)? {
+            let delta: Delta = match self.ask(launcher, layout, slot, &request)? {
                 Ok(delta) => delta,
                 Err(error) => {
                     self.waiting[index] = work;
@@ -190,13 +192,13 @@ impl Compiler {
         Ok(None)
     }
 
-    fn ask(
+    fn ask<Answer: DeserializeOwned>(
         &mut self,
         launcher: &Launcher,
         layout: &Layout,
         slot: &Slot,
         request: &Value,
-    ) -> Result<Result<Delta, Vec<String>>, JvmError> {
+    ) -> Result<Result<Answer, Vec<String>>, JvmError> {
         let jvm = match self.jvms.entry(requests::key(slot)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
@@ -206,7 +208,7 @@ impl Compiler {
         };
         jvm.send(request);
         let failure = match jvm.receive(Instant::now(), LIMIT)? {
-            Ok(Reply::Compiled(delta)) => return Ok(Ok(delta)),
+            Ok(Reply::Compiled(answer)) => return Ok(Ok(answer)),
             Ok(Reply::Refused(reasons)) => {
                 let plain = |text: String, folder: &Path| {
                     text.replace(&format!("{}/", folder.display()), "")

@@ -3,6 +3,7 @@
 mod comparing;
 mod culprits;
 mod demands;
+mod doclint;
 mod grading;
 mod new_tests;
 mod proving;

@@ -5,6 +5,7 @@ mod affected;
 mod comparing;
 #[cfg(test)]
 mod comparing_tests;
+mod doclint;
 mod map;
 
 use std::sync::Arc;

@@ -110,6 +110,10 @@ final class Compilation {
     }
   }
 
+  Object doclint(Request request) throws IOException, Refusal {
+    return Doclint.check(javac, request.files("sources"));
+  }
+
   /** Whether a processor could tell the dirty files from what they were. */
   private boolean changesOutline(Pass pass) {
     for (File file : dirty) {

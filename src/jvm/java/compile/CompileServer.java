@@ -33,11 +33,11 @@ public final class CompileServer {
         if (warm.size() > WARM_COMPILATIONS) {
           warm.removeLast().cool();
         }
-        Object delta =
+        Object answer =
             request.flag("open")
                 ? compilation.open(request.text("built"))
-                : compilation.update(request);
-        channel.send(Json.object("compiled", delta));
+                : request.flag("doclint") ? compilation.doclint(request) : compilation.update(request);
+        channel.send(Json.object("compiled", answer));
       } catch (Refusal refusal) {
         channel.send(Json.object("refused", refusal.reasons));
       }

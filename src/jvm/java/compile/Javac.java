@@ -78,17 +78,7 @@ final class Javac {
     diagnostics = new DiagnosticCollector<>();
     StringWriter said = new StringWriter();
     try {
-      JavacTask task =
-          (JavacTask)
-              COMPILER.getTask(
-                  said,
-                  watched(pass),
-                  diagnostics,
-                  options(whole, asBuilt),
-                  null,
-                  files.getJavaFileObjectsFromFiles(sources));
-      patched = true;
-      task.setLocale(Locale.ROOT);
+      JavacTask task = task(sources, options(whole, asBuilt), said, pass);
       pass.listenTo(task);
       if (!task.call()) {
         pass.fail(diagnostics.getDiagnostics(), said.toString());
@@ -101,6 +91,25 @@ final class Javac {
       active = pass.processed ? processorNames() : Collections.<String>emptyList();
     }
     return pass;
+  }
+
+  /** A run that writes no class, and has {@code checks} in place of the build's own. */
+  JavacTask dryRun(List<File> sources, List<String> checks, DiagnosticCollector<JavaFileObject> heard)
+      throws IOException {
+    warm();
+    diagnostics = heard;
+    List<String> chosen = options(false, false);
+    chosen.removeIf(it -> it.matches("(?s)-(Werror|nowarn|Xlint|Xdoclint|Xplugin).*"));
+    chosen.addAll(checks);
+    return task(sources, chosen, new StringWriter(), null);
+  }
+
+  private JavacTask task(Collection<File> sources, List<String> chosen, StringWriter said, Pass pass) {
+    Iterable<? extends JavaFileObject> units = files.getJavaFileObjectsFromFiles(sources);
+    JavacTask task = (JavacTask) COMPILER.getTask(said, watched(pass), diagnostics, chosen, null, units);
+    patched = true;
+    task.setLocale(Locale.ROOT);
+    return task;
   }
 
   private void warm() throws IOException {
@@ -148,7 +157,7 @@ final class Javac {
     return libraries;
   }
 
-  /** A proxy, since each JDK adds methods that must reach the real file manager. */
+  /** A proxy, since each JDK adds methods that must reach the real file manager. A dry run has no pass. */
   private StandardJavaFileManager watched(Pass pass) {
     Reflect.Answer answer =
         (method, arguments) -> {
@@ -156,8 +165,12 @@ final class Javac {
             // The compiler closes what it is given, if it can.
             return new ClassLoader(processors) {};
           }
+          boolean isOutput = method.getName().contains("FileForOutput");
+          if (isOutput && pass == null && arguments[2] == JavaFileObject.Kind.CLASS) {
+            return new Unwritten();
+          }
           Object result = Reflect.invoke(method, files, arguments);
-          if (method.getName().contains("FileForOutput")) {
+          if (isOutput && pass != null) {
             pass.sawOutput(arguments, result);
           }
           return result;

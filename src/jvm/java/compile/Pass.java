@@ -116,7 +116,7 @@ final class Pass implements TaskListener {
     return new Refusal(errors);
   }
 
-  private static String describe(Diagnostic<? extends JavaFileObject> diagnostic) {
+  static String describe(Diagnostic<? extends JavaFileObject> diagnostic) {
     String place = "";
     if (diagnostic.getSource() != null) {
       place = file(diagnostic.getSource()) + ":" + Math.max(1, diagnostic.getLineNumber()) + ": ";
@@ -133,7 +133,7 @@ final class Pass implements TaskListener {
     return warns && diagnostic.getSource() != null ? 2 : 0;
   }
 
-  private static File file(FileObject object) {
+  static File file(FileObject object) {
     boolean plain = "file".equals(object.toUri().getScheme());
     return plain ? new File(object.toUri().normalize()) : new File(object.getName());
   }

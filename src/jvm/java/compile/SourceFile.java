@@ -79,7 +79,7 @@ final class SourceFile {
   }
 
   /** Names neither locals nor parameters, which may be renamed. */
-  private static String place(TreePath path) {
+  static String place(TreePath path) {
     if (path.getParentPath() == null) {
       return "";
     }
