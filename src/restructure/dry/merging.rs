@@ -113,7 +113,7 @@ fn add_to_utility<'f, 'a>(
             utility.name()
         ));
     }
-    let aspect = advising(project, &utility.qualified);
+    let aspect = advising(project, &utility.qualified, Some(name));
     change.cautions.extend(aspect.map(|it| {
         format!("If AspectJ weaves `{it}` into the classes, it may advise the new method too.")
     }));
