@@ -113,7 +113,8 @@ fn add_to_utility<'f, 'a>(
             utility.name()
         ));
     }
-    let aspect = advising(project, &utility.qualified, Some(name));
+    let aspect =
+        [None, Some(name)].into_iter().find_map(|it| advising(project, &utility.qualified, it));
     change.cautions.extend(aspect.map(|it| {
         format!("If AspectJ weaves `{it}` into the classes, it may advise the new method too.")
     }));
