@@ -41,6 +41,8 @@ inputs:
     description: What to do with a message to a model that holds a secret, one of redact, block and off. By default it is redact.
   require-model:
     description: Set to true to fail when no model is available, instead of going on without one.
+  plan:
+    description: Set to true to let a model pick the order of the stages.
   upload-sarif:
     description: "Set to true to upload the scanner's findings to code scanning. The job needs `security-events: write`."
   pass-env:
@@ -97,7 +99,6 @@ runs:
       shell: bash
       env:
         BINARY: ${{ inputs.binary }}
-        BURNISH_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
         BURNISH_CA_FILE: ${{ inputs.ca-file }}
         # Blanked in case the workflow sets them for the whole job.
         GITHUB_TOKEN: ""
@@ -126,6 +127,8 @@ runs:
         BURNISH_RETRY: ${{ inputs.retry }}
         BURNISH_TIME_LIMIT: ${{ inputs.time-limit }}
         BURNISH_CA_FILE: ${{ inputs.ca-file }}
+        BURNISH_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
+        BURNISH_PLAN: ${{ inputs.plan }}
         BURNISH_PASS_ENV: ${{ inputs.pass-env }}
         BURNISH_PASS_PATH: ${{ inputs.pass-path }}
         BURNISH_PASS_DOCKER: ${{ inputs.pass-docker }}

@@ -35,6 +35,10 @@ pub(super) struct OperatorArgs {
     #[arg(long, value_name = "NAME")]
     retry: Vec<String>,
 
+    /// Let a model pick the order of the stages [env: BURNISH_PLAN]
+    #[arg(long)]
+    plan: bool,
+
     #[command(flatten)]
     sandbox: SandboxArgs,
 }
@@ -57,6 +61,7 @@ impl OperatorArgs {
                 Some(names) => list(&names).map(str::to_owned).collect(),
                 None => self.retry.clone(),
             },
+            plans: self.plan || parsed("BURNISH_PLAN", str::parse::<bool>)? == Some(true),
             model: None,
         })
     }

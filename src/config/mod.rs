@@ -41,6 +41,9 @@ pub(crate) struct Config {
     /// As the file spells them. `load` makes `stages` of them.
     #[serde(rename = "stages")]
     pub stage_names: Option<Vec<toml::Spanned<String>>>,
+    /// Whether someone chose the stages by name.
+    #[serde(skip)]
+    pub has_named_stages: bool,
     /// The Java level that edits may use. `None` asks the build file.
     pub java: Option<JavaLevel>,
     pub paths: Paths,
@@ -171,6 +174,7 @@ impl Default for Config {
             profile: Profile::default(),
             stages: Stage::all().to_vec(),
             stage_names: None,
+            has_named_stages: false,
             java: None,
             paths: Paths::default(),
             rules: Rules::default(),

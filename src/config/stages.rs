@@ -29,6 +29,7 @@ impl Config {
         let in_file = self.stage_names.take();
         let in_file = in_file.map(|names| names.into_iter().map(|it| it.into_inner()).collect());
         let names: Option<Vec<String>> = flag.map(<[_]>::to_vec).or(in_file);
+        self.has_named_stages = names.is_some();
         let has = |name: &str| names.as_ref().is_none_or(|all| all.iter().any(|it| it == name));
         self.fixers.retain(|fixer| {
             (has(&fixer.name) || has(Stage::Fixers.name()))

@@ -135,6 +135,11 @@ pub(crate) struct Proposal {
 pub(crate) trait Proposer {
     /// The finding at the `wanted` sites, or `None` if no such site is left in `tree`.
     fn propose(&self, tree: &Snapshot, wanted: &dyn Fn(&Site) -> bool) -> Option<Proposal>;
+
+    /// Whether its patch has been seen to have the proof that it needs, which saves a first look.
+    fn was_tried(&self) -> bool {
+        false
+    }
 }
 
 /// A file that a stage could not look at, and so says nothing about.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 use serde::ser::Serializer;
 
-use super::{Effect, Finding, Flaw, Proof, Severity, Stage, Waypoint};
+use super::{Author, Effect, Figure, Finding, Flaw, Proof, Severity, Stage, Waypoint};
 use crate::redact::for_document;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -87,6 +87,16 @@ struct Row<'a> {
     sites: &'a [Place<'a>],
     #[serde(flatten)]
     flaw: Option<FlawRow<'a>>,
+    #[serde(flatten)]
+    rework: Option<ReworkRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct ReworkRow<'a> {
+    symbol: &'a str,
+    figures: &'a [Figure],
+    #[serde(flatten)]
+    author: &'a Author,
 }
 
 #[derive(Serialize)]
@@ -141,6 +151,11 @@ impl Serialize for Outcome {
             cautions: finding.cautions.iter().map(|caution| for_document(caution)).collect(),
             sites: &sites,
             flaw: finding.flaw.as_deref().map(FlawRow::of),
+            rework: finding.rework.as_deref().map(|it| ReworkRow {
+                symbol: &it.symbol,
+                figures: &it.figures,
+                author: &it.author,
+            }),
         };
         row.serialize(serializer)
     }

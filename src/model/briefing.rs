@@ -14,8 +14,9 @@ use crate::telemetry::{Step, warn};
 const MOST_TOKENS: u32 = 4096;
 
 /// An optional source that fails is reported once, and the work goes on without it.
+#[derive(Default)]
 pub(crate) struct Briefing<'a> {
-    repository: &'a Repository,
+    repository: Option<&'a Repository>,
     compressed: bool,
     retrieval: Cell<Option<(Index, Embeddings<'a>)>>,
     docs: Cell<Option<LibraryDocs>>,
@@ -43,7 +44,7 @@ impl<'a> Briefing<'a> {
         let connect = |server| LibraryDocs::connect(server, settings.ca_file.as_deref(), &folder);
         let docs = settings.library_docs.as_ref().and_then(|it| or_warn(DOCS, connect(it)));
         Self {
-            repository,
+            repository: Some(repository),
             compressed: config.compression,
             retrieval: Cell::new(config.retrieval.then(|| or_warn(RETRIEVAL, index())).flatten()),
             docs: Cell::new(docs),
@@ -53,15 +54,14 @@ impl<'a> Briefing<'a> {
 
     /// For a prompt with `room` tokens in all. The exact context comes first.
     pub(crate) fn aids(&self, subject: &Subject, room: u32) -> Vec<Data> {
+        let Some(repository) = self.repository else { return Vec::new() };
         let beside_the_code = room.saturating_sub(super::tokens::estimate(&subject.code.text));
         let tokens = (beside_the_code / 3).min(MOST_TOKENS);
-        let mut aids = self.repository.context(subject, tokens, self.compressed);
+        let mut aids = repository.context(subject, tokens, self.compressed);
         aids.extend(consult(&self.retrieval, RETRIEVAL, |(index, embeddings)| {
             index.related(subject, embeddings, tokens / 3)
         }));
-        aids.extend(consult(&self.docs, DOCS, |docs| {
-            docs.about(self.repository, subject, tokens / 3)
-        }));
+        aids.extend(consult(&self.docs, DOCS, |docs| docs.about(repository, subject, tokens / 3)));
         aids
     }
 }

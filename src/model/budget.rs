@@ -28,6 +28,19 @@ pub(crate) struct Tally {
     pub usage: Usage,
 }
 
+impl Tally {
+    /// Adds what was spent between two readings of another.
+    pub(crate) fn add_between(&mut self, earlier: Self, later: Self) {
+        let add = |own: &mut u64, of: fn(Self) -> u64| {
+            *own = own.saturating_add(of(later).saturating_sub(of(earlier)));
+        };
+        add(&mut self.calls, |it| it.calls);
+        add(&mut self.cached_answers, |it| it.cached_answers);
+        add(&mut self.usage.input_tokens, |it| it.usage.input_tokens);
+        add(&mut self.usage.output_tokens, |it| it.usage.output_tokens);
+    }
+}
+
 #[derive(Default)]
 struct Books {
     tally: Tally,

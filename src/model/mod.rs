@@ -32,6 +32,7 @@ mod tool;
 mod tool_loop;
 mod written_call;
 
+pub(crate) use answer::Answer;
 pub(crate) use briefing::Briefing;
 pub(crate) use budget::Tally;
 pub(crate) use context::tools::{Lines, ReadSourceCode, SearchSymbols};
@@ -42,7 +43,7 @@ pub(crate) use exchange::Piece;
 pub(crate) use models::Models;
 pub(crate) use prompt::{Caution, Data, Prompt};
 pub(crate) use purpose::Purpose;
-pub(crate) use repair::{Effort, Objection};
+pub(crate) use repair::{Effort, Objection, Solved};
 pub(crate) use settings::{Api, Cloud, DocsServer, Endpoint, Reasoning, Role, Settings};
 pub(crate) use skills::Skills;
 pub(crate) use task::{Answered, Task};

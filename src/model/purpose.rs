@@ -62,6 +62,51 @@ pub(crate) const REPAIR: Purpose<Json<Conclusion>> = Purpose::new(How {
     answer_tokens: 2048,
 });
 
+pub(crate) const CHOOSE: Purpose<Json<Picked>> = Purpose::new(How {
+    skill: "choose-refactoring",
+    role: Role::Structure,
+    temperature: 0.0,
+    reasoning: Reasoning::Off,
+    streams: false,
+    answer_tokens: 256,
+});
+
+pub(crate) const RESTRUCTURE: Purpose<Code> = Purpose::new(How {
+    skill: "restructure-method",
+    role: Role::Structure,
+    temperature: 0.0,
+    reasoning: Reasoning::Low,
+    streams: true,
+    answer_tokens: 3072,
+});
+
+pub(crate) const DESCRIBE: Purpose<Json<Description>> = Purpose::new(How {
+    skill: "write-javadoc",
+    role: Role::Doc,
+    temperature: 0.0,
+    reasoning: Reasoning::Off,
+    streams: false,
+    answer_tokens: 512,
+});
+
+pub(crate) const REVIEW: Purpose<Json<Review>> = Purpose::new(How {
+    skill: "review-patch",
+    role: Role::Recovery,
+    temperature: 0.0,
+    reasoning: Reasoning::Low,
+    streams: false,
+    answer_tokens: 256,
+});
+
+pub(crate) const PLAN: Purpose<Json<NextStage>> = Purpose::new(How {
+    skill: "plan-stages",
+    role: Role::Solid,
+    temperature: 0.0,
+    reasoning: Reasoning::Off,
+    streams: false,
+    answer_tokens: 160,
+});
+
 pub(crate) const PROBE: Purpose<Json<Summary>> = Purpose::new(How {
     skill: "probe",
     role: Role::Doc,
@@ -96,6 +141,63 @@ pub(crate) struct Conclusion {
 pub(crate) enum Opinion {
     FalseFinding,
     NoSafeFix,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Picked {
+    #[schemars(length(max = 8))]
+    pub picks: Vec<Chosen>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Chosen {
+    pub option: u8,
+    #[schemars(length(max = 60))]
+    pub name: String,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Description {
+    #[schemars(length(max = 300))]
+    pub summary: String,
+    #[schemars(length(max = 16))]
+    pub tags: Vec<Tag>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tag {
+    #[schemars(length(max = 80))]
+    pub tag: String,
+    #[schemars(length(max = 160))]
+    pub words: String,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Review {
+    #[schemars(length(max = 300))]
+    pub reason: String,
+    pub verdict: Ruling,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Ruling {
+    Approve,
+    Veto,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NextStage {
+    #[schemars(length(max = 200))]
+    pub reason: String,
+    #[schemars(length(max = 30))]
+    pub stage: String,
 }
 
 impl<A> Purpose<A> {

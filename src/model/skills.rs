@@ -7,11 +7,16 @@ use serde::Deserialize;
 use crate::config::did_you_mean;
 
 const RULES: &str = include_str!("../../skills/RULES.md");
-const EMBEDDED: [(&str, &str); 5] = [
+const EMBEDDED: [(&str, &str); 10] = [
     ("answer-question", include_str!("../../skills/answer-question/SKILL.md")),
+    ("choose-refactoring", include_str!("../../skills/choose-refactoring/SKILL.md")),
+    ("plan-stages", include_str!("../../skills/plan-stages/SKILL.md")),
     ("probe", include_str!("../../skills/probe/SKILL.md")),
     ("repair-finding", include_str!("../../skills/repair-finding/SKILL.md")),
+    ("restructure-method", include_str!("../../skills/restructure-method/SKILL.md")),
+    ("review-patch", include_str!("../../skills/review-patch/SKILL.md")),
     ("rewrite-code", include_str!("../../skills/rewrite-code/SKILL.md")),
+    ("write-javadoc", include_str!("../../skills/write-javadoc/SKILL.md")),
     ("write-tests", include_str!("../../skills/write-tests/SKILL.md")),
 ];
 const LARGEST_BYTES: usize = 32 << 10;

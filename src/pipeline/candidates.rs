@@ -44,6 +44,10 @@ impl<'a> Candidates<'a> {
         self.plan.redo.iter().any(|path| is_it(path))
     }
 
+    pub(super) fn may_edit(&self, path: &str) -> bool {
+        self.in_scope(path) && self.run.verifier.suite().why_unprovable(path).is_none()
+    }
+
     pub(super) fn wants(&self, site: &Site) -> bool {
         self.in_scope(&site.path) && self.held_back(site).is_none()
     }
@@ -60,14 +64,16 @@ impl<'a> Candidates<'a> {
         self.plan.kept.len()
     }
 
-    /// How many more the branch may hold.
-    pub(super) fn room_for_behaviour_changes(&self) -> Result<usize, RunError> {
+    /// Of the same findings.
+    pub(super) fn notes(&self) -> Result<Vec<Note>, RunError> {
         let job = self.run.job;
         let log = job.repo.log(job.base.commit, self.plan.start)?;
-        let held = log
-            .iter()
-            .filter_map(|(_, message)| Note::parse(message))
-            .filter(|note| note.changes_behaviour);
+        Ok(log.iter().filter_map(|(_, message)| Note::parse(message)).collect())
+    }
+
+    /// How many more the branch may hold.
+    pub(super) fn room_for_behaviour_changes(&self) -> Result<usize, RunError> {
+        let held = self.notes()?.into_iter().filter(|note| note.changes_behaviour);
         let limit = self.run.config.rules.behaviour_change_limit.unwrap_or(BEHAVIOUR_CHANGES);
         Ok(limit.saturating_sub(held.count()))
     }

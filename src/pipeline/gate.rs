@@ -3,16 +3,22 @@
 use super::Run;
 use super::groundwork::Needs;
 use crate::config::{Config, Gate};
-use crate::finding::{Effect, Finding, Proof, Proposer, Site, Snapshot, Stage};
+use crate::finding::{Author, Effect, Finding, Proof, Proposer, Site, Snapshot, Stage};
 use crate::telemetry::text::percent;
 use crate::toolchain::jacoco::Measured;
 
 /// Code that Burnish didn't write gets no warning if it is said to keep behaviour, so a test must
-/// show that it does.
+/// show that it does. So must one for a restructuring, which moves far more than a rule.
 pub(super) fn least_proof(config: &Config, finding: &Finding) -> Proof {
+    let is_by_a_model =
+        finding.rework.as_ref().is_some_and(|it| matches!(it.author, Author::Model(_)));
     match (finding.effect, finding.stage) {
         (Effect::ChangesBehaviour, _) | (_, Stage::Coverage) => Proof::Compiled,
-        (_, Stage::Fixers) => config.coverage.proof.min(Proof::Tested),
+        (_, Stage::Javadoc) => Proof::Identical,
+        _ if is_by_a_model => config.coverage.proof.min(Proof::Compared),
+        (_, stage) if stage == Stage::Fixers || stage.restructures() => {
+            config.coverage.proof.min(Proof::Tested)
+        }
         _ => config.coverage.proof,
     }
 }
@@ -21,6 +27,7 @@ impl Run<'_> {
     pub(super) fn demands_tests(&self) -> bool {
         let config = self.config;
         config.coverage.proof != Proof::Compiled
+            || config.stages.iter().any(|stage| stage.restructures())
             || config.fixers.iter().any(|it| !it.changes_behaviour)
     }
 

@@ -36,6 +36,8 @@ pub(crate) struct Operator {
     pub uploads_sarif: bool,
     /// Names of skipped work that is to be tried once more.
     pub retry: Vec<String>,
+    /// Whether a model picks the order of the stages.
+    pub plans: bool,
     /// `None` contacts no model server.
     pub model: Option<ModelChoice>,
 }

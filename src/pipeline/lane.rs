@@ -9,7 +9,8 @@ use super::plan::{self, Plan};
 use super::publish::Publication;
 use super::stages::{Stages, prove};
 use super::{Report, Run, RunError, gate};
-use crate::finding::{Finding, Outcome, Proposer};
+use crate::finding::{Finding, Outcome, Proposer, Stage};
+use crate::restructure::Workshop;
 use crate::review::{Facts, Lane};
 use crate::store::state::{BranchRecord, State};
 use crate::telemetry::note;
@@ -80,10 +81,14 @@ fn build_up(
     let mut ground = CommitGround::new(job.repo, plan.start)?;
     let (mut candidates, mut commits) = (Candidates::new(run, plan), Commits::on(run, plan)?);
     let mut fixers = Vec::new();
-    if let Stages::Rules(engine) = stages {
+    let may_edit = |path: &str| candidates.may_edit(path);
+    let workshop = Workshop::new(run.config, stages.setting(), ground.sources(), may_edit);
+    if let Stages::Rules(engine, _) = stages {
         fixers = run.fixers(&ground, report)?;
-        let proposers: Vec<_> =
-            fixers.iter().map(|it| it as &dyn Proposer).chain(engine.safe_proposers()).collect();
+        let drafts = workshop.drafts(ground.sources());
+        let others =
+            fixers.iter().map(|it| it as &dyn Proposer).chain(drafts.iter().map(|it| it as _));
+        let proposers: Vec<_> = others.chain(engine.safe_proposers()).collect();
         let wanted = |site: &_| candidates.wants(site);
         let needs = &run.needs(&proposers, ground.sources(), &wanted);
         let has_work =
@@ -91,6 +96,7 @@ fn build_up(
         let layer =
             Layer { run, candidates: &candidates, needs, report, done: Groundwork::default() };
         *groundwork = layer.lay(&mut commits, has_work)?;
+        run.models.charge(Stage::Coverage.name());
         if commits.tip != plan.start {
             ground = CommitGround::new(job.repo, commits.tip)?;
         }
@@ -116,7 +122,11 @@ fn build_up(
         candidates.close_gate(run.closed_gate(|| trial.coverage(ground.sources()))?);
     }
     let left_out: Vec<String> = fixers.iter().flat_map(|it| it.left_out.clone()).collect();
-    let others = Others { fixers, formatter: formatter.as_ref().filter(|_| formats_files) };
+    let others = Others {
+        fixers,
+        workshop: &workshop,
+        formatter: formatter.as_ref().filter(|_| formats_files),
+    };
     let sifted = prove(run, stages, others, &ground, &trial, &mut candidates, report);
     formatter.iter().try_for_each(|it| run.account_for(it, ground.sources(), report))?;
     let sifted = sifted?;

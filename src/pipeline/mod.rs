@@ -13,9 +13,11 @@ mod lane;
 mod model;
 mod outside;
 mod plan;
+mod planner;
 mod prepare;
 mod publish;
 mod report;
+mod restructuring;
 pub(crate) mod scanners;
 pub(crate) mod setting;
 mod settle;
@@ -26,6 +28,7 @@ pub(crate) mod tools;
 pub(crate) use folder_project::FolderProject;
 pub(crate) use job::{Base, Family, Job, Operator, Scope, is_own_branch};
 pub(crate) use model::{ModelChoice, ModelReport};
+pub(crate) use planner::Cycle;
 pub(crate) use prepare::configure;
 pub(crate) use report::{BranchReport, Report};
 
@@ -115,6 +118,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         mutation_time: std::time::Duration::ZERO,
         build_launches: 0,
         model: ModelReport::default(),
+        plan: Vec::new(),
         warnings: Vec::new(),
         is_public,
         out_of_time: false,
@@ -131,6 +135,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
             let scanner = Scanner::new(semgrep, config, setting.clone()).beside(others);
             run.upload_if_asked(&scanner, base.sources(), &mut report)?;
             lane::work(&run, &Stages::Scan(&scanner), &mut report)?;
+            models.charge(Stage::Scan.name());
             let remarks = &scanner.others.remarks;
             report.incomplete |= !remarks.failures().is_empty();
             remarks.warnings().into_iter().chain(remarks.failures()).for_each(|it| report.warn(it));
@@ -139,7 +144,8 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         None => {}
     }
     if config.stages.iter().any(|stage| *stage != Stage::Scan) {
-        lane::work(&run, &Stages::Rules(&Engine::new(config, setting)), &mut report)?;
+        let engine = Engine::new(config, setting.clone());
+        lane::work(&run, &Stages::Rules(&engine, &setting), &mut report)?;
     }
 
     verifier.caveats().into_iter().for_each(|caveat| report.warn(caveat));

@@ -1,5 +1,6 @@
 //! Whether a run has a model, and what it spent on one.
 
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use crate::git::CommitId;
 use crate::java::{Setting, text_of};
 use crate::model::{Api, Briefing, Models, Repository, Role, Settings, Skills, Tally};
 use crate::redact::Known;
+use crate::restructure::Adviser;
 use crate::scan::Agent;
 use crate::telemetry::{interrupt, note};
 use crate::toolchain::data_dir;
@@ -32,6 +34,8 @@ pub(crate) struct ModelReport {
     pub reason: Option<String>,
     #[serde(flatten)]
     pub tally: Tally,
+    /// Of those that asked a model. The planner counts as `plan`.
+    pub stages: BTreeMap<&'static str, Tally>,
     /// All of it but the tally, for people.
     #[serde(skip)]
     pub line: String,
@@ -40,17 +44,35 @@ pub(crate) struct ModelReport {
 impl ModelChoice {
     /// For a command that works in place. It says whether there is a model.
     pub(crate) fn connect(&self) -> Result<Option<Models>, RunError> {
-        Ok(Connected::to(Some(self))?.0.ok())
+        Ok(Connected::to(Some(self))?.models.ok())
     }
 }
 
 /// A run's models, or why it has none.
-pub(super) struct Connected(Result<Models, String>);
+pub(super) struct Connected {
+    models: Result<Models, String>,
+    /// By stage.
+    spent: RefCell<BTreeMap<&'static str, Tally>>,
+    charged: Cell<Tally>,
+}
 
 impl Connected {
+    fn of(models: Result<Models, String>) -> Self {
+        Self { models, spent: RefCell::default(), charged: Cell::default() }
+    }
+
+    /// Books to `stage` what was spent since the last time.
+    pub(super) fn charge(&self, stage: &'static str) {
+        let now = self.models.as_ref().map(Models::tally).unwrap_or_default();
+        let before = self.charged.replace(now);
+        if now != before {
+            self.spent.borrow_mut().entry(stage).or_default().add_between(before, now);
+        }
+    }
+
     pub(super) fn to(choice: Option<&ModelChoice>) -> Result<Self, RunError> {
         let Some(choice) = choice else {
-            return Ok(Self(Err("`--no-model` was given.".to_owned())).announced());
+            return Ok(Self::of(Err("`--no-model` was given.".to_owned())).announced());
         };
         let models = Models::connect(&choice.settings, &data_dir());
         interrupt::check()?;
@@ -58,13 +80,15 @@ impl Connected {
             Err(cause) if choice.is_required => {
                 Err(RunError::Unable(format!("A model is required, and there is none. {cause}")))
             }
-            models => Ok(Self(models.map_err(|it| it.to_string().replace('\n', " "))).announced()),
+            models => {
+                Ok(Self::of(models.map_err(|it| it.to_string().replace('\n', " "))).announced())
+            }
         }
     }
 
     /// With the repository's skills and secrets. A pull request's own skills don't count.
     pub(super) fn serving(self, job: &Job<'_>, sources: &Snapshot) -> Result<Self, RunError> {
-        let Ok(models) = self.0 else { return Ok(self) };
+        let Ok(models) = self.models else { return Ok(self) };
         let name = |path: &str| {
             Some(
                 path.strip_prefix(Skills::FOLDER)?
@@ -80,12 +104,12 @@ impl Connected {
         );
         let files = with_text_files(job, job.base.commit, sources)?;
         let secrets = Known::of(files.files().map(|(path, bytes)| (path, text_of(bytes))));
-        Ok(Self(Ok(models.serving(skills.map_err(RunError::Unable)?, Arc::new(secrets)))))
+        Ok(Self::of(Ok(models.serving(skills.map_err(RunError::Unable)?, Arc::new(secrets)))))
     }
 
     /// It changes with a skill or a role's model.
     pub(super) fn digest(&self) -> Option<Fingerprint> {
-        let models = self.0.as_ref().ok()?;
+        let models = self.models.as_ref().ok()?;
         let names: Vec<_> =
             Role::ALL.iter().map(|it| models.model_of(*it).unwrap_or_default()).collect();
         Some(Fingerprinter::new("").next("", &names.join("\n"), &models.skills().whole_text()))
@@ -93,11 +117,11 @@ impl Connected {
 
     /// The model that writes tests.
     pub(super) fn for_tests(&self) -> Option<String> {
-        self.0.as_ref().ok()?.model_of(Role::Clean)
+        self.models.as_ref().ok()?.model_of(Role::Clean)
     }
 
     pub(super) fn report(&self) -> ModelReport {
-        match &self.0 {
+        match &self.models {
             Ok(models) => ModelReport {
                 backend: Some(models.api()),
                 server: Some(models.server()),
@@ -107,6 +131,7 @@ impl Connected {
                     .collect(),
                 reason: None,
                 tally: models.tally(),
+                stages: self.spent.borrow().clone(),
                 line: format!("Connected to {}.", models.summary()),
             },
             Err(reason) => ModelReport {
@@ -123,14 +148,20 @@ impl Connected {
     }
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    pub(super) fn adviser(&self, sources: &Snapshot) -> Result<Option<Adviser<'a>>, RunError> {
+        let Ok(models) = &self.models.models else { return Ok(None) };
+        let files = with_text_files(self.job, self.job.base.commit, sources)?;
+        Ok(Some(Adviser { models, files, identity: identity(self.job) }))
+    }
+
     /// The models, and `sources` as they may see them, if one `is_wanted` and can write patches.
     pub(super) fn for_repairs(
         &self,
         sources: &Snapshot,
         is_wanted: bool,
     ) -> Result<Option<(&Models, Repository)>, RunError> {
-        let models = self.models.0.as_ref().ok();
+        let models = self.models.models.as_ref().ok();
         let Some(models) = models.filter(|it| is_wanted && Agent::has_a_model(it)) else {
             return Ok(None);
         };
@@ -147,7 +178,7 @@ impl Run<'_> {
         work: impl FnOnce(Option<&Assistant<'_>>) -> T,
     ) -> Result<T, RunError> {
         let Some(models) =
-            self.models.0.as_ref().ok().filter(|_| self.models.for_tests().is_some())
+            self.models.models.as_ref().ok().filter(|_| self.models.for_tests().is_some())
         else {
             return Ok(work(None));
         };
@@ -155,10 +186,15 @@ impl Run<'_> {
         let setting = setting::of_commit(job, config, suite, &sources)?;
         let level = config.java.map_or(asking::LEVEL_WHEN_UNKNOWN, |level| level.0);
         let repository = &Repository::new(with_text_files(job, commit, &sources)?, level, setting);
-        let identity = job.repo.workdir().unwrap_or(job.repo.git_dir()).to_string_lossy();
-        let briefing = Briefing::prepare(models, repository, &config.model, &data_dir(), &identity);
+        let briefing =
+            Briefing::prepare(models, repository, &config.model, &data_dir(), &identity(job));
         Ok(work(Some(&Assistant { models, repository, briefing })))
     }
+}
+
+/// Tells this repository from others that share the data folder.
+fn identity(job: &Job<'_>) -> String {
+    job.repo.workdir().unwrap_or(job.repo.git_dir()).to_string_lossy().into_owned()
 }
 
 fn with_text_files(

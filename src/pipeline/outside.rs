@@ -6,7 +6,7 @@ use crate::finding::{Proposer, Snapshot, Stage};
 use crate::fixers::{self, Fixer, Launch};
 use crate::format::{self, Formatter, Project};
 use crate::git::CommitId;
-
+use crate::restructure::Workshop;
 use crate::telemetry::{interrupt, note};
 use crate::toolchain::build::Layout;
 use crate::toolchain::java_level;
@@ -15,6 +15,7 @@ use crate::verify::Ground;
 /// What proposes findings beside the rules.
 pub(super) struct Others<'a> {
     pub fixers: Vec<Fixer<'a>>,
+    pub workshop: &'a Workshop<'a>,
     pub formatter: Option<&'a Formatter<'a>>,
 }
 

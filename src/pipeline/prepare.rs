@@ -14,7 +14,7 @@ use crate::toolchain::java_level;
 
 /// Reads a `burnish.toml`, which may name any rule.
 pub(crate) fn configure(file: Option<&[u8]>, overrides: &Overrides) -> Result<Config, ConfigError> {
-    let others = crate::scan::names().into_iter().chain([
+    let others = crate::scan::names().into_iter().chain(crate::restructure::rule_names()).chain([
         crate::format::RULE,
         target::RULE,
         dependencies::RULE,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::ModelReport;
+use super::{Cycle, ModelReport};
 use crate::config;
 use crate::coverage::Score;
 use crate::finding::{Outcome, Status, Unread};
@@ -26,6 +26,8 @@ pub(crate) struct Report {
     pub mutation_time: Duration,
     pub build_launches: usize,
     pub model: ModelReport,
+    /// With `--plan`.
+    pub plan: Vec<Cycle>,
     /// What the run could not do, each in a line of plain text.
     pub warnings: Vec<String>,
     /// Whether anyone may be able to read the repository, and so its jobs' logs.

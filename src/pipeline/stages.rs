@@ -2,9 +2,12 @@
 
 use super::candidates::Candidates;
 use super::outside::Others;
+use super::planner::RulesByStage;
+use super::restructuring::Lineup;
 use super::{Report, Run, RunError};
 use crate::config::Vulnerabilities;
 use crate::finding::{Finding, Outcome, Proposer, Site, Status};
+use crate::java::Setting;
 use crate::review::Lane;
 use crate::rules::Engine;
 use crate::scan::{Agent, Patching, Scanner};
@@ -16,15 +19,22 @@ const KEPT_QUIET: &str = "With this `scan.vulnerabilities`, it goes to code scan
 
 /// What proposes a lane's findings.
 pub(super) enum Stages<'a> {
-    Rules(&'a Engine),
+    Rules(&'a Engine, &'a Setting),
     Scan(&'a Scanner),
 }
 
 impl Stages<'_> {
     pub(super) fn lane(&self) -> Lane {
         match self {
-            Self::Rules(_) => Lane::Refactor,
+            Self::Rules(..) => Lane::Refactor,
             Self::Scan(_) => Lane::Fixes,
+        }
+    }
+
+    pub(super) fn setting(&self) -> Setting {
+        match self {
+            Self::Rules(_, setting) => (*setting).clone(),
+            Self::Scan(_) => Setting::default(),
         }
     }
 }
@@ -40,7 +50,7 @@ pub(super) fn prove<'t>(
 ) -> Result<Sifted, RunError> {
     let (tree, deadline) = (ground.sources(), run.job.operator.deadline);
     match stages {
-        Stages::Rules(engine) => {
+        Stages::Rules(engine, _) => {
             let unread = engine.unread(tree).into_iter();
             report.unread.extend(unread.filter(|file| candidates.in_scope(&file.path)));
             let files = tree.paths().filter(|path| candidates.in_scope(path)).count();
@@ -53,11 +63,25 @@ pub(super) fn prove<'t>(
                 singles.split_off(candidates.room_for_behaviour_changes()?.min(singles.len()));
             report.outcomes.extend(over_the_limit(waiting.into_iter().map(|it| it.finding)));
             let follow_ups = engine.follow_ups(tree, &candidates.unwanted());
-            let mut rules = engine.safe_proposers();
-            rules.extend(follow_ups.iter().map(|turn| turn as &dyn Proposer));
-            // They come last, so that no safe change builds on one that may be discarded.
-            rules.extend(singles.iter().map(|single| single as &dyn Proposer));
-            Ok(trial.prove(&others.in_order_with(rules), &wanted, deadline)?)
+            let follow_ups: Vec<_> = follow_ups.iter().map(|turn| turn as &dyn Proposer).collect();
+            let fixers: Vec<_> = others.fixers.iter().map(|it| it as &dyn Proposer).collect();
+            // They follow the safe rules, so that none of those builds on one that may be discarded.
+            let singles = singles.iter().map(|it| (it.finding.stage, it as &dyn Proposer));
+
+            let mut lineup = Lineup::new(run, others.workshop, candidates, trial)?;
+            if lineup.has_a_planner(report) {
+                let mut rules = RulesByStage::new();
+                for (stage, rule) in engine.safe_proposers_by_stage().chain(singles) {
+                    rules.entry(stage).or_default().push(rule);
+                }
+                lineup.add_rules(&fixers)?;
+                lineup.add_as_planned(&rules, report)?;
+            } else {
+                let singles = singles.map(|(_, single)| single).collect();
+                let rules = [fixers, engine.safe_proposers(), follow_ups.clone(), singles].concat();
+                lineup.add_all(&rules, &follow_ups)?;
+            }
+            lineup.prove(others.formatter.map(|it| it as &dyn Proposer), report)
         }
         Stages::Scan(scanner) => {
             let step = Step::start("scan", "Running Semgrep");
@@ -82,9 +106,7 @@ pub(super) fn prove<'t>(
             let mut work = patching.workload(open);
             report.outcomes.append(&mut work.settled);
             let helper = run.for_repairs(tree, work.wants_a_model())?;
-            let suite = run.verifier.suite();
-            let may_edit =
-                |path: &str| candidates.in_scope(path) && suite.why_unprovable(path).is_none();
+            let may_edit = |path: &str| candidates.may_edit(path);
             let agent = helper
                 .as_ref()
                 .map(|(models, repository)| Agent::new(models, repository, &may_edit, deadline));

@@ -11,6 +11,7 @@ mod dip;
 mod dry;
 mod exempt;
 mod extract;
+mod freeform;
 mod guard;
 mod javadoc;
 mod lean;
@@ -22,6 +23,7 @@ mod region;
 mod sanitize;
 #[cfg(test)]
 mod testing;
+mod workshop;
 
 /// What nearly every craft uses.
 mod prelude {
@@ -35,6 +37,7 @@ mod prelude {
 }
 
 use craft::Craft;
+pub(crate) use workshop::{Adviser, Bench, Step, Workshop};
 
 /// In the order in which they run.
 const CRAFTS: [&dyn Craft; 7] = [

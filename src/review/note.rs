@@ -4,7 +4,7 @@
 use super::markdown::{self, INVISIBLE_BREAK, code, flat, inline, one_line};
 use super::proof::{needs, proof_detail};
 use super::{FORMAT, marker};
-use crate::finding::{Effect, Proof, Stage};
+use crate::finding::{Author, Effect, Proof, Rework, Stage};
 use crate::telemetry::text::{count, shorten};
 use crate::verify::{Validation, Verified};
 
@@ -69,7 +69,7 @@ impl Note {
             changes_behaviour: finding.effect == Effect::ChangesBehaviour,
             evidence: evidence.collect(),
             cautions: listed(&finding.cautions),
-            why: finding.why.clone(),
+            why: finding.why.clone() + &finding.rework.as_deref().map(account).unwrap_or_default(),
             proof_detail: proof_detail(verified, validation) + &needs(needed),
         }
     }
@@ -189,6 +189,19 @@ impl Evidence {
             Some(Self { path: path.to_owned(), line: number.parse().ok()?, message })
         })
     }
+}
+
+/// The figures and the author of a restructuring, as further sentences.
+fn account(rework: &Rework) -> String {
+    let figures: Vec<String> = rework.figures.iter().map(ToString::to_string).collect();
+    let author = match &rework.author {
+        Author::Engine => "Burnish's engine made the edit, with no model.".to_owned(),
+        Author::Advised(model) => {
+            format!("The model `{}` chose, and Burnish's engine made the edit.", one_line(model))
+        }
+        Author::Model(model) => format!("The model `{}` wrote it.", one_line(model)),
+    };
+    format!(" Before and after: {}. {author}", figures.join(", "))
 }
 
 fn listed(cautions: &[String]) -> Vec<String> {

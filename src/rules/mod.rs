@@ -36,7 +36,7 @@ mod prelude {
 }
 
 use crate::config::KnownRule;
-pub(crate) use engine::Engine;
+pub(crate) use engine::{Called, Engine, is_ignored};
 use rule::Rule;
 
 /// In the order in which they run.

@@ -31,5 +31,5 @@ pub(crate) use health::Suite;
 pub(crate) use peer::{CoveredLines, api_change_in_text, is_identical};
 pub(crate) use prover::{ByBuild, ByCompiler, Prover};
 pub(crate) use sift::{Sifted, Verified, sift};
-pub(crate) use trial::{Demands, Trial, UNMET_RULE, Validation};
+pub(crate) use trial::{Demands, Trial, Tried, UNMET_RULE, Validation};
 pub(crate) use verifier::Verifier;

@@ -11,6 +11,7 @@ mod eval;
 mod fix;
 mod format;
 mod model;
+mod restructure;
 mod run;
 mod sandbox;
 mod scan;

@@ -9,7 +9,7 @@ use crate::config::Gate;
 use crate::coverage::Score;
 use crate::finding::{Outcome, Unread};
 use crate::host::Side;
-use crate::pipeline::{BranchReport, ModelReport, Report};
+use crate::pipeline::{BranchReport, Cycle, ModelReport, Report};
 use crate::redact::{for_document, for_log};
 use crate::telemetry::text::{count, percent};
 use crate::toolchain::jacoco::Coverage;
@@ -23,6 +23,7 @@ struct Document<'a> {
     build_launches: usize,
     model_calls: u64,
     model: Option<&'a ModelReport>,
+    plan: &'a [Cycle],
     findings: &'a [Outcome],
     unread: &'a [Unread],
     warnings: Vec<Cow<'a, str>>,
@@ -68,6 +69,7 @@ pub(in crate::cli) fn print_json(report: Option<&Report>) -> Result<(), Failure>
         build_launches: report.build_launches,
         model_calls: report.model.tally.calls,
         model: Some(&report.model),
+        plan: &report.plan,
         findings: &report.outcomes,
         unread: &report.unread,
         warnings: report.warnings.iter().map(|warning| for_log(warning)).collect(),
@@ -111,6 +113,13 @@ pub(in crate::cli) fn results(report: &Report, view: View) -> String {
         report.unread.iter().map(|file| format!("not read  {}: {}", file.path, file.reason)),
     );
     lines.push(format!("\nFindings: {}.", report.tally()));
+    lines.extend(report.model.stages.iter().map(|(stage, spent)| {
+        let (calls, cached, usage) = (spent.calls, spent.cached_answers, spent.usage);
+        format!(
+            "Model, for {stage}: calls {calls}, from the cache {cached}, tokens in {} and out {}.",
+            usage.input_tokens, usage.output_tokens
+        )
+    }));
     lines.push(match (report.ratio_before(), report.coverage_after) {
         (Some(before), Some(after)) => {
             format!("Line coverage: {} before, {} after.", percent(before), percent(after))
@@ -134,6 +143,8 @@ fn finding(outcome: &Outcome, is_public: bool) -> String {
     let mut text =
         format!("{:<9} {} [{}]", status.name(), finding.title_for(is_public), finding.rule);
     text.extend(proof.map(|proof| format!(", proof: {}", proof.name())));
+    let figures = finding.rework.iter().flat_map(|rework| &rework.figures);
+    text.extend(figures.map(|figure| format!(", {figure}")));
     text.extend(
         finding.sites.first().map(|site| format!("\n          {}:{}", site.path, site.line)),
     );

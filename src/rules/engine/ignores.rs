@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::java::{File, Source};
-use crate::rules::prelude::{Change, Kind, Node, Rule};
+use crate::rules::prelude::{Change, Kind, Node, Rule, Stage};
 
 const MARKER: &str = "burnish:ignore";
 
@@ -17,6 +17,24 @@ static MARKERS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
         .build([MARKER, "NOPMD", "NOSONAR", "noinspection"])
         .ok()
 });
+
+/// The names by which a marker may mean some work.
+#[derive(Clone, Copy)]
+pub(crate) struct Called<'a> {
+    pub rule: &'a str,
+    pub stage: Stage,
+    /// By other tools, such as `pmd:UnusedPrivateMethod`.
+    pub also: &'a [&'a str],
+}
+
+/// Whether a marker keeps such work away from one of `places`.
+pub(crate) fn is_ignored(
+    file: &File<'_>,
+    called: Called<'_>,
+    places: impl Iterator<Item = Range<usize>> + Clone,
+) -> bool {
+    Ignores::of(file).cover(called, places)
+}
 
 pub(super) struct Ignores<'a>(Vec<(Range<usize>, Vec<&'a str>)>);
 
@@ -55,10 +73,18 @@ impl<'a> Ignores<'a> {
             .iter()
             .map(|edit| edit.range.clone())
             .chain(std::iter::once(change.at.start..change.at.start));
+        self.cover(Called { rule: rule.name, stage: rule.stage, also: rule.also }, places)
+    }
+
+    fn cover(
+        &self,
+        called: Called<'_>,
+        places: impl Iterator<Item = Range<usize>> + Clone,
+    ) -> bool {
         self.0.iter().any(|(reach, names)| {
             places.clone().any(|place| {
                 reach.start < place.end.max(place.start + 1) && place.start < reach.end
-            }) && names.iter().any(|name| means(name, rule))
+            }) && names.iter().any(|name| means(name, called))
         })
     }
 }
@@ -67,7 +93,8 @@ impl<'a> Ignores<'a> {
 fn names<'a>(marker: &str, rest: &'a str) -> Vec<&'a str> {
     let words = rest.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty());
     let is_ours = |word: &&str| {
-        crate::rules::all().any(|rule| rule.name == *word || rule.stage.name() == *word)
+        crate::rules::all().any(|rule| rule.name == *word)
+            || Stage::all().iter().any(|stage| stage.name() == *word)
     };
     let named: Vec<&str> = match marker {
         MARKER => words.take_while(is_ours).collect(),
@@ -90,13 +117,14 @@ fn reach(source: &Source, comment: &Range<usize>) -> Range<usize> {
     line.start..source.line_at(end.saturating_sub(1)).end
 }
 
-fn means(name: &str, rule: &Rule) -> bool {
+fn means(name: &str, called: Called<'_>) -> bool {
     let own = name.strip_prefix("burnish:").unwrap_or(name);
-    if matches!(name, "all" | "ALL" | "burnish") || own == rule.name || own == rule.stage.name() {
+    if matches!(name, "all" | "ALL" | "burnish") || own == called.rule || own == called.stage.name()
+    {
         return true;
     }
     let bare = name.rsplit(['.', ':']).next().unwrap_or(name);
-    rule.also.iter().any(|alias| match alias.split_once(':') {
+    called.also.iter().any(|alias| match alias.split_once(':') {
         Some((tool, id)) => bare.eq_ignore_ascii_case(id) || name.eq_ignore_ascii_case(tool),
         None => name == *alias || (*alias == "unused" && name.starts_with("Unused")),
     })

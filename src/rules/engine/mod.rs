@@ -17,8 +17,9 @@ use std::sync::Arc;
 
 use super::Rule;
 use crate::config::{Config, Paths, Profile, Rules};
-use crate::finding::{Effect, Finding, Proposer, Site, Snapshot, Unread};
+use crate::finding::{Effect, Finding, Proposer, Site, Snapshot, Stage, Unread};
 use crate::java::{Cache, Project, Setting, generated, in_pool};
+pub(crate) use ignores::{Called, is_ignored};
 use pass::Pass;
 
 /// When neither the configuration nor a build file names a release.
@@ -80,8 +81,12 @@ impl Engine {
 
     /// The same, without those that [`Self::behaviour_changes`] offers site by site.
     pub(crate) fn safe_proposers(&self) -> Vec<&dyn Proposer> {
+        self.safe_proposers_by_stage().map(|(_, proposer)| proposer).collect()
+    }
+
+    pub(crate) fn safe_proposers_by_stage(&self) -> impl Iterator<Item = (Stage, &dyn Proposer)> {
         let safe = self.passes.iter().filter(|pass| pass.rule.effect == Effect::KeepsBehaviour);
-        safe.map(|pass| pass as &dyn Proposer).collect()
+        safe.map(|pass| (pass.rule.stage, pass as &dyn Proposer))
     }
 
     /// Groups sites by the name of their rule.

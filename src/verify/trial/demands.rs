@@ -102,7 +102,7 @@ impl Trial<'_> {
     }
 }
 
-fn too_weak(grade: Option<&Grade>, least: Proof) -> String {
+pub(super) fn too_weak(grade: Option<&Grade>, least: Proof) -> String {
     let gap = grade.and_then(Grade::gap).map(|gap| format!(" {gap}")).unwrap_or_default();
     match grade.map_or(Proof::Compiled, Grade::proof) {
         Proof::Compiled => format!(

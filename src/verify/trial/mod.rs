@@ -7,6 +7,7 @@ mod doclint;
 mod grading;
 mod new_tests;
 mod proving;
+mod stepping;
 mod testing;
 
 use std::cell::{Cell, RefCell};
@@ -23,6 +24,7 @@ use crate::jvm::facts::Output;
 use crate::toolchain::jacoco::Measured;
 pub(crate) use culprits::UNMET_RULE;
 pub(crate) use demands::Demands;
+pub(crate) use stepping::Tried;
 
 pub(crate) struct Trial<'a> {
     verifier: &'a Verifier,
@@ -112,7 +114,7 @@ impl<'a> Trial<'a> {
         Ok(judged.coverage.unwrap_or_else(|| Err("it was not measured".to_owned())))
     }
 
-    pub(super) fn start(&self) -> &Snapshot {
+    pub(crate) fn start(&self) -> &Snapshot {
         self.ground.sources()
     }
 

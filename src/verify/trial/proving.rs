@@ -20,7 +20,7 @@ impl Trial<'_> {
         deadline: Option<Instant>,
     ) -> Result<Sifted, CheckError> {
         let mut withheld: Vec<Outcome> = Vec::new();
-        for proposer in proposers {
+        for proposer in proposers.iter().filter(|it| !it.was_tried()) {
             withheld.extend(self.short_sites(*proposer, wanted, deadline)?);
         }
         loop {

@@ -87,7 +87,7 @@ impl Trial<'_> {
         }
     }
 
-    fn test_in(
+    pub(super) fn test_in(
         &self,
         warm: &mut Warm,
         tree: &Snapshot,

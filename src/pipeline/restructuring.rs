@@ -1,0 +1,187 @@
+//! Lines up the `refactor` branch's patches, stage by stage, each on top of those before it.
+
+use std::collections::BTreeSet;
+
+use super::candidates::Candidates;
+use super::{Report, Run, RunError};
+use crate::finding::{Fingerprint, Outcome, Proposer, Site, Snapshot, Stage, Status};
+use crate::restructure::{Adviser, Bench, Step, Workshop};
+use crate::verify::{Sifted, Trial};
+
+const LOST: &str = "It built on a patch that was dropped.";
+
+pub(super) struct Lineup<'a> {
+    pub run: &'a Run<'a>,
+    pub workshop: &'a Workshop<'a>,
+    pub candidates: &'a Candidates<'a>,
+    trial: &'a Trial<'a>,
+    adviser: Option<Adviser<'a>>,
+    /// With every patch so far that passed in the worker.
+    pub tree: Snapshot,
+    entries: Vec<Entry<'a>>,
+    /// The sites that have had their turn.
+    had: BTreeSet<Fingerprint>,
+    pub outcomes: Vec<Outcome>,
+    pub out_of_time: bool,
+}
+
+enum Entry<'a> {
+    Rule(&'a dyn Proposer),
+    Step(Box<Step<'a>>),
+}
+
+impl<'a> Lineup<'a> {
+    pub(super) fn new(
+        run: &'a Run<'a>,
+        workshop: &'a Workshop<'a>,
+        candidates: &'a Candidates<'a>,
+        trial: &'a Trial<'a>,
+    ) -> Result<Self, RunError> {
+        let tree = trial.start().clone();
+        let adviser = run.adviser(&tree)?;
+        let (entries, had, outcomes) = Default::default();
+        Ok(Self {
+            run,
+            workshop,
+            candidates,
+            trial,
+            adviser,
+            tree,
+            entries,
+            had,
+            outcomes,
+            out_of_time: false,
+        })
+    }
+
+    pub(super) fn adviser(&self) -> Option<&Adviser<'a>> {
+        self.adviser.as_ref()
+    }
+
+    /// Whether a site is still to have its turn.
+    pub(super) fn is_open(&self, site: &Site) -> bool {
+        self.candidates.wants(site) && !self.had.contains(&site.fingerprint)
+    }
+
+    /// In the fixed order. `tidy` gets a turn after the restructurings, if there are any.
+    pub(super) fn add_all(
+        &mut self,
+        rules: &[&'a dyn Proposer],
+        tidy: &[&'a dyn Proposer],
+    ) -> Result<(), RunError> {
+        let workshop = self.workshop;
+        let is_due = |stage| {
+            workshop
+                .survey(stage, &self.tree)
+                .iter()
+                .flat_map(|it| &it.sites)
+                .any(|it| self.is_due(it))
+        };
+        if !workshop.stages().any(is_due) {
+            self.add_unseen(rules);
+            return Ok(());
+        }
+        self.add_rules(rules)?;
+        let mut patches = 0;
+        for stage in workshop.stages() {
+            patches += self.add_stage(stage)?;
+        }
+        self.add_unseen(if patches > 0 { tidy } else { &[] });
+        Ok(())
+    }
+
+    /// For proposers that no restructuring follows, and that so need no rehearsal.
+    pub(super) fn add_unseen(&mut self, rules: &[&'a dyn Proposer]) {
+        self.entries.extend(rules.iter().map(|rule| Entry::Rule(*rule)));
+    }
+
+    /// Gives the number of patches that passed.
+    pub(super) fn add_rules(&mut self, rules: &[&'a dyn Proposer]) -> Result<usize, RunError> {
+        let deadline = self.run.job.operator.deadline;
+        let sifted = self.trial.rehearse(&self.tree, rules, &|it| self.is_open(it), deadline)?;
+        let passed = sifted.accepted.iter().flat_map(|it| &it.finding().sites);
+        self.had.extend(passed.map(|site| site.fingerprint.clone()));
+        self.add_unseen(rules);
+        self.pass_over(sifted.dropped);
+        self.tree = sifted.tree;
+        self.out_of_time |= sifted.out_of_time;
+        Ok(sifted.accepted.len())
+    }
+
+    /// Gives the number of patches that passed.
+    pub(super) fn add_stage(&mut self, stage: Stage) -> Result<usize, RunError> {
+        let earlier = self.steps().filter(|step| step.finding().stage == stage).count();
+        let held = self.candidates.notes()?.iter().filter(|note| note.is_of(stage)).count();
+        let bench = Bench {
+            trial: self.trial,
+            adviser: self.adviser.as_ref(),
+            deadline: self.run.job.operator.deadline,
+            room: self.run.config.restructure.patch_limit.saturating_sub(earlier + held),
+            is_due: &|site| self.is_due(site),
+            why_not: &|finding| self.candidates.why_not(finding),
+        };
+        let worked = self.workshop.work(stage, &self.tree, &bench)?;
+        self.run.models.charge(stage.name());
+        worked.settled.iter().for_each(|finding| self.candidates.settle(finding));
+        let sites = worked.steps.iter().flat_map(|step| &step.finding().sites);
+        self.had.extend(sites.map(|site| site.fingerprint.clone()));
+        let passed = worked.steps.len();
+        self.entries.extend(worked.steps.into_iter().map(|step| Entry::Step(Box::new(step))));
+        self.pass_over(worked.outcomes);
+        self.tree = worked.tree;
+        self.out_of_time |= worked.out_of_time;
+        Ok(passed)
+    }
+
+    /// `outcomes` are of the line's tree, and get no patch.
+    pub(super) fn pass_over(&mut self, mut outcomes: Vec<Outcome>) {
+        let lines = self.tree.lines_in(self.trial.start());
+        for site in outcomes.iter_mut().flat_map(|it| &mut it.finding.sites) {
+            site.line = lines.of(site);
+            self.had.insert(site.fingerprint.clone());
+        }
+        self.outcomes.append(&mut outcomes);
+    }
+
+    /// A method that the branch has already improved may still be over a threshold.
+    pub(super) fn is_due(&self, site: &Site) -> bool {
+        !self.had.contains(&site.fingerprint) && !self.candidates.is_committed(site)
+    }
+
+    /// Proves the whole line, with `last` at its end.
+    pub(super) fn prove(
+        mut self,
+        last: Option<&'a dyn Proposer>,
+        report: &mut Report,
+    ) -> Result<Sifted, RunError> {
+        self.add_unseen(last.as_slice());
+        let proposers = self.entries.iter().map(|entry| match entry {
+            Entry::Rule(rule) => *rule,
+            Entry::Step(step) => &**step as &dyn Proposer,
+        });
+        let proposers: Vec<&dyn Proposer> = proposers.collect();
+        let closed = self.outcomes.iter().flat_map(|outcome| &outcome.finding.sites);
+        let closed: BTreeSet<_> = closed.map(|site| &site.fingerprint).collect();
+        let wanted =
+            |site: &Site| self.candidates.wants(site) && !closed.contains(&site.fingerprint);
+        let mut sifted = self.trial.prove(&proposers, &wanted, self.run.job.operator.deadline)?;
+
+        let findings = sifted.accepted.iter().map(|it| it.finding());
+        let decided: BTreeSet<String> =
+            findings.chain(sifted.dropped.iter().map(|it| &it.finding)).map(|it| it.id()).collect();
+        let lost = self.steps().map(Step::finding).filter(|it| !decided.contains(&it.id()));
+        report
+            .outcomes
+            .extend(lost.map(|it| Outcome::not_applied(it.clone(), Status::Skipped, LOST)));
+        sifted.out_of_time |= self.out_of_time;
+        sifted.dropped.append(&mut self.outcomes);
+        Ok(sifted)
+    }
+
+    fn steps(&self) -> impl Iterator<Item = &Step<'a>> {
+        self.entries.iter().filter_map(|entry| match entry {
+            Entry::Step(step) => Some(&**step),
+            Entry::Rule(_) => None,
+        })
+    }
+}

@@ -1,0 +1,57 @@
+//! A candidate, with its craft and the finding that stands for it.
+
+use crate::finding::{Author, Effect, Finding, Fingerprint, Fingerprinter, Rework, Site};
+use crate::restructure::prelude::*;
+
+#[derive(Clone)]
+pub(super) struct Lead {
+    pub craft: &'static dyn Craft,
+    pub path: String,
+    pub candidate: Candidate,
+    /// Without a patch, so with no reason and no figure.
+    pub finding: Finding,
+    /// A restructuring needs the proof `tested`, which is out of reach if no test runs any of it.
+    pub stretch: Stretch,
+}
+
+impl Lead {
+    pub(super) fn new(craft: &'static dyn Craft, file: &File<'_>, candidate: Candidate) -> Self {
+        let path = file.home.path.to_string();
+        let Candidate { rule, symbol, detail, .. } = &candidate;
+        let site = Site {
+            fingerprint: Fingerprinter::new(&path).next(rule, symbol, detail),
+            path: path.clone(),
+            line: candidate.line,
+            message: candidate.message.clone(),
+        };
+        let code = file.source().text().get(candidate.range.clone()).unwrap_or_default();
+        let rework = Rework {
+            symbol: symbol.clone(),
+            code: Fingerprinter::new("").next("", "", code),
+            figures: Vec::new(),
+            author: Author::Engine,
+        };
+        let finding = Finding {
+            stage: craft.stage(),
+            rule: (*rule).to_owned(),
+            title: candidate.title.clone(),
+            why: String::new(),
+            effect: Effect::KeepsBehaviour,
+            sites: vec![site],
+            cautions: Vec::new(),
+            flaw: None,
+            rework: Some(Box::new(rework)),
+        };
+        let stretch = Stretch::of(file, candidate.declaration(file));
+        Self { craft, path, candidate, finding, stretch }
+    }
+
+    pub(super) fn is(&self, other: &Candidate) -> bool {
+        let Candidate { rule, symbol, detail, .. } = &self.candidate;
+        (*rule, symbol, detail) == (other.rule, &other.symbol, &other.detail)
+    }
+
+    pub(super) fn code(&self) -> Option<&Fingerprint> {
+        self.finding.rework.as_ref().map(|rework| &rework.code)
+    }
+}
