@@ -1,9 +1,12 @@
 //! Which refactorings wait for tests.
 
+use std::collections::BTreeSet;
+
 use super::Run;
 use super::groundwork::Needs;
 use crate::config::{Config, Gate};
 use crate::finding::{Author, Effect, Finding, Proof, Proposer, Site, Snapshot, Stage};
+use crate::restructure::Step;
 use crate::telemetry::text::percent;
 use crate::toolchain::jacoco::Measured;
 
@@ -54,6 +57,34 @@ impl Run<'_> {
             }
         }
         needs
+    }
+
+    /// The controllers from which `ctrl-lean` is about to move logic that existing tests run. A new
+    /// test would mock the service, and so tie that logic to the controller for good.
+    pub(super) fn controllers_to_spare(
+        &self,
+        drafts: &[Step<'_>],
+        tree: &Snapshot,
+        wanted: &dyn Fn(&Site) -> bool,
+    ) -> BTreeSet<String> {
+        let Ok(coverage) = self.verifier.suite().coverage() else { return BTreeSet::new() };
+        let provable = |draft: &Step<'_>| {
+            let proposal = draft.propose(tree, wanted)?;
+            let path = proposal.finding.sites.first()?.path.clone();
+            let mut patched = tree.clone();
+            patched.apply(&proposal.patch);
+            let at_base = tree.kept_lines(self.verifier.base(), &path);
+            let missed = &coverage.files.iter().find(|file| file.path == path)?.missed;
+            let mut touched = patched.touched_lines(tree, &path).into_iter();
+            touched
+                .all(|line| at_base.get(&line).is_none_or(|it| !missed.contains(it)))
+                .then_some(path)
+        };
+        drafts
+            .iter()
+            .filter(|it| it.finding().stage == Stage::CtrlLean)
+            .filter_map(provable)
+            .collect()
     }
 
     /// Why no refactoring may start. `measure` gives the coverage with the branch's tests.

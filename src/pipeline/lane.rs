@@ -91,10 +91,17 @@ fn build_up(
         let proposers: Vec<_> = others.chain(engine.safe_proposers()).collect();
         let wanted = |site: &_| candidates.wants(site);
         let needs = &run.needs(&proposers, ground.sources(), &wanted);
+        let spared = &run.controllers_to_spare(&drafts, ground.sources(), &wanted);
         let has_work =
             || proposers.iter().any(|it| it.propose(ground.sources(), &wanted).is_some());
-        let layer =
-            Layer { run, candidates: &candidates, needs, report, done: Groundwork::default() };
+        let layer = Layer {
+            run,
+            candidates: &candidates,
+            needs,
+            spared,
+            report,
+            done: Groundwork::default(),
+        };
         *groundwork = layer.lay(&mut commits, has_work)?;
         run.models.charge(Stage::Coverage.name());
         if commits.tip != plan.start {

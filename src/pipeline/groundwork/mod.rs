@@ -46,6 +46,8 @@ pub(super) struct Layer<'a> {
     pub run: &'a Run<'a>,
     pub candidates: &'a Candidates<'a>,
     pub needs: &'a Needs,
+    /// Files that get no tests in this run.
+    pub spared: &'a BTreeSet<String>,
     pub report: &'a mut Report,
     pub done: Groundwork,
 }

@@ -45,7 +45,10 @@ impl Layer<'_> {
                     .searched
                     .contains(&self.attempt(target, target.before.covered.len()));
             let in_vain = was_tried.then_some("An earlier run found no further test of this code.");
-            let why_not = self.candidates.held_back(&site).or(in_vain);
+            let waits = self.spared.contains(&target.path).then_some(
+                "Its tests wait for the next run, so that `ctrl-lean` can first move its logic.",
+            );
+            let why_not = self.candidates.held_back(&site).or(in_vain).or(waits);
             self.report
                 .outcomes
                 .extend(why_not.map(|why| without_tests(target, Status::Skipped, why)));

@@ -90,6 +90,25 @@ impl<'a> Headers<'a> {
     }
 }
 
+/// Whether the file holds nothing but static methods, in a class that can't be instantiated. A
+/// new one then does nothing but what those methods do.
+pub(super) fn is_utility_class(source: &Source) -> bool {
+    let mut types = source.root().parts().filter(|it| it.kind().is_type_declaration());
+    let (Some(class), None) = (types.next(), types.next()) else { return false };
+    let is_inert = |member: Node<'_>| match member.kind() {
+        Kind::MethodDeclaration => member.has_modifier("static"),
+        Kind::ConstructorDeclaration => {
+            member.has_modifier("private")
+                && member.get(Role::Body).is_some_and(|body| body.first_part().is_none())
+        }
+        _ => false,
+    };
+    class.is(Kind::ClassDeclaration)
+        && class.annotations().next().is_none()
+        && class.part(Kind::TypeClause).is_none()
+        && class.get(Role::Body).is_some_and(|body| body.parts().all(is_inert))
+}
+
 fn key(member: Node<'_>) -> (String, &str) {
     (member.enclosing_symbol(), member.name().unwrap_or_default())
 }
@@ -148,6 +167,23 @@ mod tests {
         let new = "final B b; private final C c; @Inject A(int n) { g(); } A(int n, B b) { f(); }";
         assert_eq!(counted(old, new), "{g();}{f();}");
         assert_eq!(counted("void f();", "void f(); int g(int n);"), "");
+    }
+
+    #[test]
+    fn a_utility_class_has_nothing_that_acts_by_itself() {
+        let is_one = |it: &str| is_utility_class(&Source::parse(&it.as_bytes().into()).unwrap());
+        assert!(is_one("package a; final class A { private A() {} static void f() { g(); } }"));
+        for other in [
+            "@Component class A {}",
+            "class A extends B {}",
+            "class A { static { g(); } }",
+            "class A { static int n = g(); }",
+            "class A { private A() { g(); } }",
+            "class A { void f() {} }",
+            "class A {} class B {}",
+        ] {
+            assert!(!is_one(other), "{other}");
+        }
     }
 
     #[test]

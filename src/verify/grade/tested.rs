@@ -3,10 +3,10 @@
 //! Tests run on the base and on the branch's final tree, and a patch lies somewhere between. So
 //! its old tokens are followed back to the one, and its new tokens on to the other.
 
-use crate::java::syntax::Node;
+use crate::java::syntax::{Kind, Node};
 use std::collections::BTreeSet;
 
-use super::headers::Headers;
+use super::headers::{Headers, is_utility_class};
 use super::witness::{Ran, Witness};
 use super::{Observed, Version};
 use crate::finding::Snapshot;
@@ -24,6 +24,7 @@ pub(super) fn holds(
 ) -> Result<BTreeSet<String>, String> {
     let mut tests = BTreeSet::new();
     let (mut old_lines, mut new_lines) = (Lines::new(), Lines::new());
+    let mut utilities = BTreeSet::new();
     let patch = new.tree.changes_since(old.tree);
     for path in patch.keys() {
         let (old_source, new_source) = (parse(old.tree, path)?, parse(new.tree, path)?);
@@ -34,11 +35,15 @@ pub(super) fn holds(
 
         let (old_headers, new_headers) = (Headers::of(&old_source), Headers::of(&new_source));
         let removed = old_headers.settle(&old_tokens, removed, &new_headers, false);
-        let added = new_headers.settle(&new_tokens, added, &old_headers, true);
+        let mut added = new_headers.settle(&new_tokens, added, &old_headers, true);
+        if old.tree.get(path).is_none() && is_utility_class(&new_source) {
+            added.retain(|at| new_tokens.nodes[*at].enclosing(Kind::MethodDeclaration).is_some());
+            utilities.insert(path.as_str());
+        }
         tests.extend(witnesses(path, &new_tokens, &added, last, "runs")?);
         tests.extend(witnesses(path, &old_tokens, &removed, base, "ran the old")?);
     }
-    let unrun = unrun_method(old.output, new.output, last, [&old_lines, &new_lines]);
+    let unrun = unrun_method(old.output, new.output, last, [&old_lines, &new_lines], &utilities);
     match unrun.or_else(|| unrun_deleted_method(old.output, new.output, base)) {
         Some(method) => Err(format!("No test runs all that changed in `{method}`.")),
         None if tests.is_empty() => Err("The change has no line that runs.".to_owned()),
@@ -94,7 +99,11 @@ fn witnesses(
     let mut lines = BTreeSet::new();
     for &at in changed {
         let place = format!("`{file}:{}`", tokens.line(at));
-        match diff.follow(at).map(|at| witness.ran(at, &is_changed)).max().unwrap_or(Ran::No) {
+        // Where another patch moved this code, the diff may lead to the header of a new member.
+        let is_code = |node: Node<'_>| node.enclosing(Kind::Block).is_some();
+        let counterparts =
+            diff.follow(at).filter(|it| !is_code(tokens.nodes[at]) || is_code(there.nodes[*it]));
+        match counterparts.map(|at| witness.ran(at, &is_changed)).max().unwrap_or(Ran::No) {
             Ran::Moot => {}
             Ran::Yes => lines.extend(diff.follow(at).map(|at| there.line(at))),
             Ran::No => return Err(format!("No test {verb} {place}.")),
@@ -111,25 +120,30 @@ fn unrun_method(
     new: &Output,
     last: &Observed<'_>,
     edited: [&Lines<'_>; 2],
+    utilities: &BTreeSet<&str>,
 ) -> Option<String> {
-    methods(new).find_map(|(id, source, name, method)| {
-        let before = find(old, id, name);
-        let holds_edit = |method: &Method, lines: &Lines<'_>| {
-            let span = method.lines.first().zip(method.lines.last());
-            span.is_some_and(|(first, last)| {
-                lines.range((source, *first)..=(source, *last)).next().is_some()
-            })
-        };
-        let is_explained =
-            || holds_edit(method, edited[1]) || before.is_some_and(|it| holds_edit(it, edited[0]));
-        let ran_whole = || {
-            find(last.version.output, id, name)
-                .is_some_and(|it| it.lines.is_subset(&last.wholly_covered(source)))
-        };
-        let is_sound = before.is_some_and(|it| it.digest == method.digest)
-            || (last.entered(id, name) && (is_explained() || ran_whole()));
-        (!is_sound).then(|| shown(id, name))
-    })
+    let can_run = |source, name: &str| !(utilities.contains(source) && name.starts_with("<init>"));
+    methods(new).filter(|(_, source, name, _)| can_run(*source, name)).find_map(
+        |(id, source, name, method)| {
+            let before = find(old, id, name);
+            let holds_edit = |method: &Method, lines: &Lines<'_>| {
+                let span = method.lines.first().zip(method.lines.last());
+                span.is_some_and(|(first, last)| {
+                    lines.range((source, *first)..=(source, *last)).next().is_some()
+                })
+            };
+            let is_explained = || {
+                holds_edit(method, edited[1]) || before.is_some_and(|it| holds_edit(it, edited[0]))
+            };
+            let ran_whole = || {
+                find(last.version.output, id, name)
+                    .is_some_and(|it| it.lines.is_subset(&last.wholly_covered(source)))
+            };
+            let is_sound = before.is_some_and(|it| it.digest == method.digest)
+                || (last.entered(id, name) && (is_explained() || ran_whole()));
+            (!is_sound).then(|| shown(id, name))
+        },
+    )
 }
 
 /// An empty one has no line to tell, but may override one that does something.

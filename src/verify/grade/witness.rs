@@ -59,6 +59,11 @@ impl Witness<'_> {
                 Kind::TryStatement | Kind::DoStatement | Kind::LabeledStatement => {
                     return self.or_first_line(token, outer);
                 }
+                Kind::LocalVariableDeclaration
+                    if outer.all(Role::Declarator).all(|it| it.get(Role::Value).is_none()) =>
+                {
+                    return self.uses_of(outer);
+                }
                 kind if kind.is_statement() || kind == Kind::SwitchExpression => {
                     return self.in_statement(token, outer);
                 }
@@ -83,6 +88,20 @@ impl Witness<'_> {
         let may_be_skipped = may_be_skipped(source, token, source.line_of(statement.start()));
         let ran = if may_be_skipped { &self.wholly_covered } else { &self.covered };
         self.all_in(ran, lines).unwrap_or(Ran::Never)
+    }
+
+    /// A declaration without a value has no code, and matters only where its names are used.
+    fn uses_of(&self, declaration: Node<'_>) -> Ran {
+        let names: Vec<_> = declaration.all(Role::Declarator).filter_map(Node::name).collect();
+        let scope = declaration.parent().into_iter().flat_map(Node::descendants);
+        let uses = scope.filter(|it| {
+            it.is(Kind::Identifier) && it.start() > declaration.end() && names.contains(&it.text())
+        });
+        let statement = |name: Node<'_>| {
+            let statement = name.ancestors().find(|it| it.kind().is_statement());
+            statement.map_or(Ran::No, |it| self.in_statement(name, it))
+        };
+        uses.map(statement).max().unwrap_or(Ran::Moot)
     }
 
     fn or_first_line(&self, token: Node<'_>, construct: Node<'_>) -> Ran {

@@ -25,6 +25,7 @@ public class DocumentService {
 
     public String deliveryNote(Order order) {
         String separator = "----------";
+        // build the document body
         StringBuffer note = new StringBuffer();
         note.append("DELIVERY NOTE ").append(order.getId()).append("\n");
         note.append(order.getCustomer().getName()).append("\n");
