@@ -25,6 +25,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::telemetry;
 use crate::toolchain::sandbox::guard;
+use crate::toolchain::temporary;
 use failure::{Exit, Failure};
 
 #[derive(Parser)]
@@ -70,6 +71,11 @@ pub(crate) fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<Exit, Failure> {
+    let builds = matches!(
+        command,
+        Command::Run(_) | Command::Scan(_) | Command::Action(_) | Command::Eval(_)
+    );
+    let _removed_on_drop = builds.then(temporary::claim);
     match command {
         Command::Run(args) => run::run(&args),
         Command::Scan(args) => scan::run(&args),

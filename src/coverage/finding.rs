@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::draft::{Author, Draft};
 use super::target::{Exercised, RULE, Target};
@@ -20,8 +20,20 @@ pub(crate) struct TestClass {
     bytes: Arc<[u8]>,
 }
 
+/// All of a `TestClass` that doesn't follow from its target.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedClass {
+    score: Score,
+    path: String,
+    bytes: Vec<u8>,
+    line: usize,
+    evidence: String,
+    why: String,
+    cautions: Vec<String>,
+}
+
 /// Of one class under test: with the existing tests, and with its new test class too.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Score {
     pub class: String,
     pub test_class: String,
@@ -32,14 +44,14 @@ pub(crate) struct Score {
     pub mutants: Option<Figure>,
 }
 
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Figure {
     pub before: Option<usize>,
     pub after: usize,
     pub of: usize,
 }
 
-impl TestClass {
+impl SavedClass {
     pub(super) fn of(work: &Work<'_>, after: &Exercised) -> Option<Self> {
         let (target, draft) = (&work.target, work.draft.as_ref()?);
         let before = &target.before;
@@ -68,22 +80,24 @@ impl TestClass {
         };
         let declared =
             format!("class {}", draft.place.class.rsplit('.').next().unwrap_or_default());
-        let site = Site {
+        Some(Self {
             path: draft.place.path.clone(),
+            bytes: work.conventions.bytes(draft).to_vec(),
             line: draft.text.lines().position(|line| line.contains(&declared)).unwrap_or(0) + 1,
-            message: evidence(&score, work.fates.as_ref().err()),
-            ..target.site()
-        };
-        let finding = Finding {
+            evidence: evidence(&score, work.fates.as_ref().err()),
             why: why(draft),
             cautions: work.cautions.clone(),
-            flaw: None,
-            rework: None,
-            sites: vec![site],
-            ..wanted(target)
-        };
-        let (path, bytes) = (draft.place.path.clone(), work.conventions.bytes(draft));
-        Some(Self { target: target.clone(), score, finding, path, bytes })
+            score,
+        })
+    }
+}
+
+impl TestClass {
+    pub(super) fn of(target: Target, saved: SavedClass) -> Self {
+        let SavedClass { score, path, bytes, line, evidence, why, cautions } = saved;
+        let site = Site { path: path.clone(), line, message: evidence, ..target.site() };
+        let finding = Finding { why, cautions, sites: vec![site], ..wanted(&target) };
+        Self { target, score, finding, path, bytes: bytes.into() }
     }
 
     pub(crate) fn is_behind(&self, finding: &Finding) -> bool {

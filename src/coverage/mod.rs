@@ -8,6 +8,7 @@ mod draft;
 mod finding;
 mod lab;
 mod mutation;
+mod progress;
 mod render;
 mod search;
 mod stage;
@@ -16,4 +17,5 @@ mod work;
 
 pub(crate) use ask::Assistant;
 pub(crate) use finding::{Score, TestClass, without_tests};
+pub(crate) use progress::Progress;
 pub(crate) use stage::{Request, Written, write_tests};

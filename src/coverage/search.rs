@@ -27,12 +27,12 @@ pub(super) struct Errand {
 }
 
 /// One result for each errand: `None` if time ran out before its turn. The errands are in order of
-/// worth, and `on_progress` gets the number that are done.
+/// worth, and `on_found` gets each one's index and result, and the number that are done.
 pub(super) fn run(
     lab: &Lab,
     errands: &[Errand],
     deadline: Instant,
-    on_progress: &(dyn Fn(usize) + Sync),
+    on_found: &(dyn Fn(usize, &Found, usize) + Sync),
 ) -> Result<Vec<Option<Found>>, JvmError> {
     let jvms = std::thread::available_parallelism()
         .map_or(1, usize::from)
@@ -63,8 +63,8 @@ pub(super) fn run(
             let Some(explorer) = explorers.get_mut(module) else { continue };
             let found = explorer.explore(&Quest { time, ..quest.clone() })?;
             let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
+            on_found(at, &found, results.len() + 1);
             results.insert(at, found);
-            on_progress(results.len());
         }
         Ok(())
     };

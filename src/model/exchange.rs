@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::backend::{Fault, Message, Reply, Request, ToolSpec, Usage};
-use super::cache::Cache;
 use super::link::cause_of;
 use super::purpose::How;
 use super::seat::{self, Seat};
 use super::{ModelError, Models, Reasoning, tokens};
+use crate::store::cache::Cache;
 
 const SEED: u32 = 42;
 /// What a chat template adds around a message, at most.
@@ -83,7 +83,7 @@ impl Models {
             (endpoint.api, endpoint.url.as_str(), &endpoint.extra_body, &seat.revision, &request);
         let cache =
             self.cache.as_ref().filter(|_| outgoing.may_be_cached).zip(Cache::key(&content));
-        if let Some(reply) = cache.as_ref().and_then(|(cache, key)| cache.get(key)) {
+        if let Some(reply) = cache.as_ref().and_then(|(cache, key)| cache.get::<Reply>(key)) {
             self.budget.count_cached_answer();
             return Ok(Outcome::Replied(reply));
         }

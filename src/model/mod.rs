@@ -7,7 +7,6 @@ mod answer;
 mod backend;
 mod briefing;
 mod budget;
-mod cache;
 mod context;
 mod conversation;
 mod embeddings;

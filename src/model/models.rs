@@ -6,12 +6,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::budget::{Budget, Tally};
-use super::cache::Cache;
 use super::link::Link;
 use super::screen::Screen;
 use super::seat::{self, Seat, Seats};
 use super::{Api, Cloud, ModelError, Role, Settings, Skills};
 use crate::redact::Known;
+use crate::store::cache::Cache;
+
+/// Of answers, without their prompts. Its last part is the format's version.
+const CACHE_FOLDER: &str = "model/answers/1";
+const CACHE_BYTES: u64 = 256 << 20;
 
 pub(crate) struct Models {
     pub(super) settings: Settings,
@@ -73,7 +77,9 @@ impl Models {
             link,
             skills: Skills::default(),
             budget: Budget::new(settings.token_budget, settings.time_budget),
-            cache: settings.uses_cache.then(|| Cache::new(data_dir)),
+            cache: settings
+                .uses_cache
+                .then(|| Cache::new(data_dir.join(CACHE_FOLDER), CACHE_BYTES)),
             secrets: Arc::default(),
             last_resort: OnceLock::new(),
             last_model: Mutex::default(),

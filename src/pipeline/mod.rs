@@ -155,6 +155,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
             .warn("The time limit was reached. What was not tried waits for the next run.".into());
     }
     run.tidy_skips(&mut report)?;
+    run.progress().forget();
     report.unread.sort_by(|a, b| a.path.cmp(&b.path));
     report.unread.dedup_by(|a, b| a.path == b.path);
     report.build_launches += suite.launches();

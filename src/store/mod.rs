@@ -1,5 +1,6 @@
 //! What Burnish reads from and keeps on disk.
 
+pub(crate) mod cache;
 pub(crate) mod class_files;
 pub(crate) mod class_paths;
 pub(crate) mod folder;

@@ -19,6 +19,7 @@ pub(crate) mod sandbox;
 pub(crate) mod scratch;
 pub(crate) mod semgrep;
 pub(crate) mod stand;
+pub(crate) mod temporary;
 mod xml;
 
 use std::path::PathBuf;

@@ -1,16 +1,19 @@
 //! Gets tests from the explorer and the model, and has the lab judge them.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{SEED, Stage};
+use super::{SEED, Stage, note_resumed};
 use crate::coverage::ask::{Assistant, Wish};
 use crate::coverage::draft::Draft;
 use crate::coverage::lab::Examined;
+use crate::coverage::progress::Milestone;
 use crate::coverage::render;
 use crate::coverage::search::{self, Errand};
 use crate::coverage::work::Work;
 use crate::jvm::JvmError;
 use crate::jvm::explorer::Quest;
+use crate::jvm::explorer::case::Found;
 use crate::telemetry::Step;
 use crate::telemetry::text::count;
 
@@ -22,6 +25,44 @@ impl Stage<'_> {
         share: f64,
         seed: u64,
     ) -> Result<Vec<usize>, JvmError> {
+        let earlier = |at: &usize| -> Option<(usize, Found)> {
+            let target = &self.works[*at].target;
+            Some((*at, self.request.progress.get(target, Milestone::Explored(seed))?))
+        };
+        let mut results: BTreeMap<_, _> = chosen.iter().filter_map(earlier).collect();
+        note_resumed("the search", results.len());
+        let open: Vec<usize> =
+            chosen.iter().copied().filter(|at| !results.contains_key(at)).collect();
+        let searched = self.search(&open, share, seed)?;
+        results.extend(open.into_iter().zip(searched).filter_map(|(at, found)| Some((at, found?))));
+
+        let mut drafts = Vec::new();
+        for at in chosen {
+            let found = results.remove(at);
+            let work = &mut self.works[*at];
+            work.is_untried |= found.is_none() && seed == SEED;
+            let Some(found) = found else { continue };
+            let new = render::draft(&found, &work.place, work.conventions, self.request.sources);
+            drafts.extend(
+                new.map(|new| {
+                    (*at, work.draft.as_ref().map_or(new.clone(), |old| old.joined(&new)))
+                }),
+            );
+            work.obstacles.extend(found.obstacles);
+        }
+        self.examine(drafts)
+    }
+
+    /// One result for each of `chosen`, which is also saved as soon as it is there.
+    fn search(
+        &mut self,
+        chosen: &[usize],
+        share: f64,
+        seed: u64,
+    ) -> Result<Vec<Option<Found>>, JvmError> {
+        if chosen.is_empty() {
+            return Ok(Vec::new());
+        }
         let mut errands = Vec::new();
         for work in chosen.iter().map(|at| &self.works[*at]) {
             let Work { target, conventions, .. } = work;
@@ -54,7 +95,10 @@ impl Stage<'_> {
             format!("Hunting the surviving mutants of {classes}")
         };
         let step = Step::start("coverage", &doing);
-        let progress = |done: usize| {
+        let targets: Vec<_> = chosen.iter().map(|at| &self.works[*at].target).collect();
+        let saved = self.request.progress;
+        let progress = |at: usize, found: &Found, done: usize| {
+            saved.put(targets[at], Milestone::Explored(seed), found);
             if done.is_multiple_of(10) && done < errands.len() {
                 step.update(&format!("{doing}: {done} done"));
             }
@@ -65,20 +109,7 @@ impl Stage<'_> {
             count(results.iter().flatten().map(|it| it.cases.len()).sum(), "case")
         ));
 
-        let mut drafts = Vec::new();
-        for (at, found) in chosen.iter().zip(results) {
-            let work = &mut self.works[*at];
-            work.is_untried |= found.is_none() && seed == SEED;
-            let Some(found) = found else { continue };
-            let new = render::draft(&found, &work.place, work.conventions, self.request.sources);
-            drafts.extend(
-                new.map(|new| {
-                    (*at, work.draft.as_ref().map_or(new.clone(), |old| old.joined(&new)))
-                }),
-            );
-            work.obstacles.extend(found.obstacles);
-        }
-        self.examine(drafts)
+        Ok(results)
     }
 
     pub(super) fn ask(&mut self, assistant: &Assistant<'_>) -> Result<(), JvmError> {

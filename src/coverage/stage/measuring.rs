@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::Stage;
 use crate::coverage::mutation::{Fate, Fates, Trial};
+use crate::coverage::progress::Milestone;
 use crate::coverage::target::Target;
 use crate::jvm::JvmError;
 use crate::telemetry::text::count;
@@ -13,10 +14,17 @@ use crate::toolchain::process::ProcessError;
 impl Stage<'_> {
     pub(super) fn measure_existing_tests(&mut self) -> Result<(), JvmError> {
         let Some(mutator) = &self.mutator else { return Ok(()) };
+        let progress = self.request.progress;
+        for work in &mut self.works {
+            if let Some(killed) = progress.get(&work.target, Milestone::Measured) {
+                work.killed_before = Ok(killed);
+            }
+        }
         let works: Vec<_> = self
             .works
             .iter_mut()
             .filter(|it| it.knows_existing && !it.target.before.covered.is_empty())
+            .filter(|it| it.killed_before.is_err())
             .collect();
         if works.is_empty() {
             return Ok(());
@@ -43,6 +51,9 @@ impl Stage<'_> {
         for (work, fates) in works.into_iter().zip(results) {
             let killed = |(mutant, fate)| matches!(fate, Fate::Killed(_)).then_some(mutant);
             work.killed_before = fates.map(|fates| fates.into_iter().filter_map(killed).collect());
+            if let Ok(killed) = &work.killed_before {
+                progress.put(&work.target, Milestone::Measured, killed);
+            }
         }
         let killed = self.works.iter().map(|work| work.killed().len()).sum();
         step.finish(&format!("They kill {}", count(killed, "mutant")));

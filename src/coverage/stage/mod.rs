@@ -9,16 +9,17 @@ use std::time::{Duration, Instant};
 use super::ask::Assistant;
 use super::clock::Clock;
 use super::conventions::Conventions;
-use super::finding::{self, TestClass};
+use super::finding::{self, SavedClass, TestClass};
 use super::lab::{Existing, Lab};
 use super::mutation::Mutator;
+use super::progress::{Finished, Milestone, Progress};
 use super::target::Target;
 use super::work::Work;
 use crate::config;
 use crate::finding::{Outcome, Snapshot, Status};
 use crate::jvm::JvmError;
-use crate::telemetry::Step;
 use crate::telemetry::text::count;
+use crate::telemetry::{Step, note};
 use crate::toolchain::build::model::Model;
 use crate::toolchain::project_code::Door;
 
@@ -34,6 +35,7 @@ pub(crate) struct Request<'a> {
     pub config: &'a config::Coverage,
     /// In order of worth.
     pub targets: Vec<Target>,
+    pub progress: &'a Progress,
     /// When the whole run is to end.
     pub deadline: Option<Instant>,
 }
@@ -49,6 +51,15 @@ pub(crate) struct Written {
     pub warnings: Vec<String>,
     /// Spent in PIT.
     pub measuring: Duration,
+}
+
+impl Written {
+    fn add(&mut self, target: Target, finished: Finished) {
+        match finished {
+            Finished::Tests(saved) => self.classes.push(TestClass::of(target, *saved)),
+            Finished::Fruitless(why) => self.fruitless.push((target, why)),
+        }
+    }
 }
 
 struct Stage<'a> {
@@ -72,6 +83,10 @@ pub(crate) fn write_tests(
         modules.into_iter().map(|it| (it, Conventions::of(model, it, sources))).collect();
     let (mut works, mut written) = (Vec::new(), Written::default());
     for target in &request.targets {
+        if let Some(finished) = request.progress.get(target, Milestone::Finished) {
+            written.add(target.clone(), finished);
+            continue;
+        }
         match &conventions[&target.module] {
             Ok(conventions) => works.push(Work::new(
                 target.clone(),
@@ -81,6 +96,7 @@ pub(crate) fn write_tests(
             Err(why) => written.skipped.push(finding::without_tests(target, Status::Skipped, why)),
         }
     }
+    note_resumed("the results", written.classes.len() + written.fruitless.len());
     if works.is_empty() {
         return Ok(written);
     }
@@ -96,6 +112,13 @@ pub(crate) fn write_tests(
     let mut stage = Stage { request, clock, lab, existing, mutator: None, works, written };
     stage.run(assistant)?;
     stage.conclude(assistant.is_some())
+}
+
+fn note_resumed(what: &str, classes: usize) {
+    if classes > 0 {
+        let classes = count(classes, "class");
+        note("coverage", &format!("Took {what} for {classes} from a run that was cut off"));
+    }
 }
 
 impl Stage<'_> {
@@ -144,8 +167,8 @@ impl Stage<'_> {
         for work in self.works {
             let after = self.lab.exercised(&work.ran(&self.existing.ran), &work.target.path)?;
             let after = after.also_covering(&work.target.before.covered);
-            if let Some(class) = TestClass::of(&work, &after) {
-                self.written.classes.push(class);
+            let finished = if let Some(class) = SavedClass::of(&work, &after) {
+                Finished::Tests(Box::new(class))
             } else if work.is_untried {
                 self.written.out_of_time = true;
                 let why = "The stage's time ran out first. It waits for the next run.";
@@ -154,10 +177,12 @@ impl Stage<'_> {
                     Status::Skipped,
                     why,
                 ));
+                continue;
             } else {
-                let why = finding::why_fruitless(&work, had_a_model);
-                self.written.fruitless.push((work.target, why));
-            }
+                Finished::Fruitless(finding::why_fruitless(&work, had_a_model))
+            };
+            self.request.progress.put(&work.target, Milestone::Finished, &finished);
+            self.written.add(work.target, finished);
         }
         Ok(self.written)
     }

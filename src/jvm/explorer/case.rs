@@ -1,6 +1,6 @@
 //! The tests that the explorer found, exactly as it ran them. Names and layout are left open.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::toolchain::pit::Mutant;
 
@@ -8,7 +8,7 @@ use crate::toolchain::pit::Mutant;
 pub(crate) type TypeName = String;
 
 /// Tests of one top-level class and the classes in it. They are to stand in its package.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Found {
     pub fixture: Option<Fixture>,
     /// What the code finds through JNDI, in every case.
@@ -21,7 +21,7 @@ pub(crate) struct Found {
     pub obstacles: Vec<String>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Binding {
     pub name: String,
     /// One object for all cases. `None` where the name stands for a context.
@@ -29,7 +29,7 @@ pub(crate) struct Binding {
 }
 
 /// A static setting that a case changes, and must put back.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Restore {
     pub saved: Variable,
     /// Reads it.
@@ -39,7 +39,7 @@ pub(crate) struct Restore {
 }
 
 /// A receiver with mocked collaborators, made afresh for each case.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Fixture {
     pub mocks: Vec<Variable>,
     pub subject: Variable,
@@ -52,7 +52,7 @@ pub(crate) struct Fixture {
     pub then: Vec<Statement>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Case {
     pub generator: Generator,
     pub uses_fixture: bool,
@@ -69,14 +69,14 @@ pub(crate) struct Case {
     pub kills: Vec<Mutant>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Generator {
     Holders,
     Explorer,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Variable {
     /// Unique within a case and the fixture.
     pub id: u32,
@@ -86,7 +86,7 @@ pub(crate) struct Variable {
     pub hint: Option<String>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Act {
     /// A call, or a `new`.
     pub value: Expression,
@@ -97,7 +97,7 @@ pub(crate) struct Act {
     pub throws: Option<TypeName>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Statement {
     Let {
@@ -120,7 +120,7 @@ pub(crate) enum Statement {
     },
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum StubAnswer {
     /// One after another, and then the last for ever. `unchecked` where `when(…).thenReturn` would
@@ -138,7 +138,7 @@ pub(crate) enum StubAnswer {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Expression {
     /// Of a primitive type or `java.lang.String`, as `String.valueOf` gives it. A `char` is its
@@ -226,7 +226,7 @@ pub(crate) enum Expression {
     },
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Check {
     /// `ty` is `actual`'s static type. Arrays are compared by their elements, and a list or a set

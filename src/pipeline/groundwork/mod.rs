@@ -1,6 +1,7 @@
 //! The `coverage` stage's share of a branch: tests go on first, so that refactorings stand on them.
 
 mod build;
+mod resuming;
 mod rule;
 mod targets;
 
@@ -131,6 +132,7 @@ impl Layer<'_> {
                     sources: ground.sources(),
                     config: &run.config.coverage,
                     targets,
+                    progress: &run.progress_on(ground),
                     deadline: run.job.operator.deadline,
                 },
                 assistant,

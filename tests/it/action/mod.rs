@@ -6,6 +6,7 @@ mod decisions;
 mod disclosure;
 mod example;
 mod fork;
+mod retry;
 mod triggers;
 
 use crate::support::command::{Ran, burnish};

@@ -5,6 +5,7 @@ mod gate;
 mod legacy;
 mod model;
 mod projects;
+mod resuming;
 mod writing;
 
 use serde_json::Value;

@@ -10,3 +10,4 @@ mod format;
 mod health;
 mod proof;
 mod remote;
+mod skips;

@@ -1,53 +1,58 @@
-//! Answers on disk, by a hash of all that shapes them. Prompts are not stored.
+//! Results on disk, by a hash of all that shapes them. Each is written at once, whole or not at all.
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Once;
 use std::time::SystemTime;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-use super::backend::Reply;
-
-/// Its last part is the format's version.
-const FOLDER: &str = "model/answers/1";
-const LARGEST_BYTES: u64 = 256 << 20;
-
-pub(super) struct Cache {
+pub(crate) struct Cache {
     folder: PathBuf,
+    largest_bytes: u64,
     pruned: Once,
 }
 
 impl Cache {
-    pub(super) fn new(data_dir: &Path) -> Self {
-        Self { folder: data_dir.join(FOLDER), pruned: Once::new() }
+    pub(crate) fn new(folder: PathBuf, largest_bytes: u64) -> Self {
+        Self { folder, largest_bytes, pruned: Once::new() }
     }
 
-    pub(super) fn key(content: &impl Serialize) -> Option<String> {
+    pub(crate) fn key(content: &impl Serialize) -> Option<String> {
         Some(hex::encode(Sha256::digest(serde_json::to_vec(content).ok()?)))
     }
 
     /// A damaged entry is a miss.
-    pub(super) fn get(&self, key: &str) -> Option<Reply> {
+    pub(crate) fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
         let file = File::open(self.folder.join(key)).ok()?;
         let _only_orders_pruning = file.set_modified(SystemTime::now());
         serde_json::from_reader(io::BufReader::new(file)).ok()
     }
 
     /// A failure costs only time.
-    pub(super) fn put(&self, key: &str, reply: &Reply) {
-        self.pruned.call_once(|| self.prune(LARGEST_BYTES));
+    pub(crate) fn put(&self, key: &str, result: &impl Serialize) {
+        self.pruned.call_once(|| self.prune(self.largest_bytes));
         let write = || -> io::Result<()> {
             DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
             let file = tempfile::NamedTempFile::new_in(&self.folder)?;
-            fs::write(file.path(), serde_json::to_vec(reply)?)?;
+            fs::write(file.path(), serde_json::to_vec(result)?)?;
             file.persist(self.folder.join(key)).map(drop).map_err(|failed| failed.error)
         };
         if let Err(cause) = write() {
-            tracing::debug!(%cause, "an answer was not cached");
+            tracing::debug!(%cause, "a result was not cached");
+        }
+    }
+
+    /// Those whose keys start with `prefix`.
+    pub(crate) fn remove_all(&self, prefix: &str) {
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(prefix) {
+                let _pruned_later = fs::remove_file(entry.path());
+            }
         }
     }
 
@@ -75,21 +80,22 @@ mod tests {
     use std::fs::{self, File};
     use std::time::{Duration, UNIX_EPOCH};
 
-    use super::{Cache, Reply};
+    use super::Cache;
 
     #[test]
     fn keeps_what_was_used_last_and_misses_what_is_damaged() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache::new(folder.path());
+        let cache = Cache::new(folder.path().to_owned(), 1 << 20);
+        let get = |key| cache.get::<String>(key);
         for (second, key) in (1..).zip(["a", "b", "c"]) {
-            cache.put(key, &Reply { text: key.to_owned(), ..Reply::default() });
+            cache.put(key, &key);
             let file = File::open(cache.folder.join(key)).unwrap();
             file.set_modified(UNIX_EPOCH + Duration::from_secs(second)).unwrap();
         }
-        assert_eq!(cache.get("a").unwrap().text, "a");
+        assert_eq!(get("a").unwrap(), "a");
         cache.prune(2 * 4096);
-        assert_eq!(["a", "b", "c"].map(|key| cache.get(key).is_some()), [true, false, true]);
+        assert_eq!(["a", "b", "c"].map(|key| get(key).is_some()), [true, false, true]);
         fs::write(cache.folder.join("a"), "{").unwrap();
-        assert!(cache.get("a").is_none());
+        assert!(get("a").is_none());
     }
 }
