@@ -5,7 +5,7 @@ use super::owner::Owner;
 use super::quiet::{is_quiet, is_quietly_built, is_stateless};
 use super::sites::{Place, Site, is_only_called, local_for};
 use crate::java::symbols::{Flags, Type};
-use crate::java::{Meaning, SerialForm};
+use crate::java::{Access, Meaning, SerialForm};
 use crate::restructure::prelude::*;
 
 /// Those that can, in the order in which they run, and a sentence for each of the others.
@@ -70,6 +70,13 @@ fn check<'a>(
         owner.root.into_iter().flat_map(Node::descendants).filter(|it| it.declares_local());
     let clashes = declared.any(|it| it.declared_name().is_some_and(|it| it.text() == site.name));
     ensure(!clashes, "the constructor has a variable of its name")?;
+    // In the constructor its name will mean the parameter.
+    let in_root = owner.root.map(named).unwrap_or_default();
+    let is_set_again = in_root.iter().any(|it| {
+        let target = it.parent().filter(|_| it.is_qualified()).unwrap_or(*it);
+        target.access() != Access::Read && target.parent() != site.creation.parent()
+    });
+    ensure(!is_set_again, "the constructor sets it twice")?;
     let is_used_early = match site.place {
         Place::Constructor(assignment) => owner
             .root
@@ -102,8 +109,8 @@ fn check_sharing<'a>(
             && is_only_called(file, *creation)
             && declared.is_none_or(|it| it == created)
             && file.source().comments_in(creation.range()).is_empty()
-            // A proxy runs a final method on its own, empty fields.
-            && !creation.outermost_member().is_some_and(|it| it.has_modifier("final"))
+            && creation.descendants().all(|it| file.local(it).is_none())
+            && !creation.outermost_member().is_some_and(|it| may_run_on_proxy(owner, it))
     };
     if !creations.iter().all(is_alike) || site.written.is(Kind::GenericType) {
         return Err("the methods create or use it in ways that one field can't serve");
@@ -125,6 +132,17 @@ fn check_sharing<'a>(
         true => Err("a new field for it could clash, be stored, or be read before it is set"),
         false => Ok(()),
     }
+}
+
+/// A proxy can't pass on a final or private method, and so runs it on its own, empty fields.
+fn may_run_on_proxy(owner: &Owner<'_>, method: Node<'_>) -> bool {
+    let is_way_in = |it: Node<'_>| {
+        let is_for_framework = it.annotations().any(|it| !it.is_inert_annotation());
+        it.is(Kind::MethodDeclaration)
+            && !it.has_modifier("static")
+            && (it.has_modifier("final") || (it.has_modifier("private") && is_for_framework))
+    };
+    is_way_in(method) || (method.has_modifier("private") && owner.body.parts().any(is_way_in))
 }
 
 /// Whether its arguments mean the same inside `this(…)`.

@@ -240,3 +240,24 @@ fn follows_the_habit_of_the_repository() {
     assert!(case.found().is_empty());
     assert_eq!(case.beside("class Till { Till(PayClient client) {} }").found().len(), 1);
 }
+
+#[test]
+fn a_parameter_takes_no_assignment_that_was_the_fields() {
+    let twice = "private Mailer mailer; Shop() { mailer = new Mailer(); mailer = new Mailer(); }";
+    assert_declines(shop(twice), "sets it twice");
+}
+
+#[test]
+fn one_field_serves_neither_a_proxy_nor_arguments_that_only_look_alike() {
+    let rated = "public class TaxService {
+        final int rate; TaxService(int rate) { this.rate = rate; } int of(int n) { return n * rate; }
+    }";
+    for members in [
+        "int a() { return new TaxService(rate).of(1); } int b(int rate) { return new TaxService(rate).of(1); }",
+        "final int a() { return b(); } private int b() { return new TaxService(rate).of(1); }",
+        "@GetMapping private int a() { return new TaxService(rate).of(1); }",
+    ] {
+        let shop = format!("class Shop {{ static final int rate = 2; {members} }}");
+        assert_declines(case(&shop).beside(rated), "one field can't serve");
+    }
+}

@@ -3,7 +3,7 @@
 use super::comments::Comments;
 use super::merger::{Copy, Merger};
 use super::reuse::callable;
-use super::utility::{Utility, utilities};
+use super::utility::{Utility, starts_quietly, utilities};
 use crate::restructure::naming;
 use crate::restructure::prelude::*;
 use crate::restructure::question::Choice;
@@ -36,7 +36,7 @@ pub(super) fn homes<'f, 'a>(
     let place = &merger.pattern.place;
     let all: Vec<Home<'f, 'a>> = if merger.agree_on(|it| it.class()) {
         vec![Home::Own(place.class())]
-    } else if merger.agree_on(|it| it.top()) && place.top().is(Kind::ClassDeclaration) {
+    } else if fits_outer_class(merger) {
         place.top().get(Role::Body).map(Home::Outer).into_iter().collect()
     } else {
         let saved = place.atoms().count() * merger.copies.len().saturating_sub(1);
@@ -126,6 +126,18 @@ impl<'f, 'a> Home<'f, 'a> {
         let plan = Plan { name, modifiers, destination, heading, extra_parameters, replacements };
         region.method(place.file, &plan)
     }
+}
+
+/// A static nested class runs without the class around it, which a call would initialise.
+fn fits_outer_class(merger: &Merger<'_, '_>) -> bool {
+    let (file, top) = (merger.pattern.place.file, merger.pattern.place.top());
+    let runs_alone = |copy: &Copy<'_, '_>| {
+        let mut around = copy.place.class().ancestors();
+        around.any(|it| it.kind().is_type_declaration() && it.has_modifier("static"))
+    };
+    merger.agree_on(|it| it.top())
+        && top.is(Kind::ClassDeclaration)
+        && (starts_quietly(file, top) || !merger.copies.iter().any(runs_alone))
 }
 
 fn can_be_static(merger: &Merger<'_, '_>) -> bool {

@@ -7,10 +7,12 @@ use crate::restructure::prelude::*;
 
 const ADVICE: &str = "Around Before After AfterReturning AfterThrowing";
 /// Words of XML and AspectJ files, and classes, that advise methods in ways which aren't read here.
-const UNREAD: [&str; 5] = [
+const UNREAD: [&str; 7] = [
     "pointcut",
     "AspectJExpressionPointcut",
     "BeanNameAutoProxyCreator",
+    "PointcutAdvisor",
+    "ProxyFactoryBean",
     "TransactionProxyFactoryBean",
     "bindInterceptor",
 ];

@@ -53,6 +53,11 @@ const KNOWN: [(Concern, &str); 7] = [
     ),
 ];
 
+/// CDI checks a parameter that has one of these, with no mark on the method or its class.
+const CONSTRAINTS: &str = "Valid NotNull NotBlank NotEmpty Size Min Max DecimalMin DecimalMax \
+    Digits Positive PositiveOrZero Negative NegativeOrZero Pattern Email Past PastOrPresent Future \
+    FutureOrPresent";
+
 /// They name, scope, route or describe what carries them, and put nothing around a call of it.
 const HARMLESS: &str = "Component Service Controller RestController Repository Configuration Bean \
     Named Singleton ApplicationScoped RequestScoped SessionScoped Dependent Default Alternative \
@@ -115,7 +120,7 @@ pub(in crate::restructure) fn on_method<'a>(file: &File<'a>, method: Node<'a>) -
     all.extend(
         file.class_around(method).and_then(|it| by_aspect(file, &it.name, Some(method.name()?))),
     );
-    let mut checked = method.parameters().filter_map(|it| it.annotation_among("Valid"));
+    let mut checked = method.parameters().filter_map(|it| it.annotation_among(CONSTRAINTS));
     all.extend(checked.next().map(|it| caused_by(it, Concern::Validation)));
     all
 }

@@ -81,3 +81,10 @@ fn an_aspect_reaches_the_packages_that_it_names() {
         assert_eq!(with(wide), "an aspect (`Log`)", "{wide}");
     }
 }
+
+#[test]
+fn constraints_and_advisors_are_boundaries() {
+    assert_eq!(around(&["class A { void f(@Positive int n) {} }"]), "validation (`@Positive`)");
+    let setup = "class Setup { Object f() { return new NameMatchMethodPointcutAdvisor(); } }";
+    assert_eq!(around(&["class A {}", setup]), "an aspect (`PointcutAdvisor`)");
+}

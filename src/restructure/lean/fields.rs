@@ -31,8 +31,35 @@ pub(super) fn twin_of<'a>(file: &File<'a>, service: &Service<'a>, field: &Field)
         && !names.iter().any(|it| is_made_by_hand(file, it))
         && !may_differ(file)
         && !may_differ(&target.file)
-        && is_set_once(&target.file, target.file.declaration(twin.origin)?);
+        && is_injected(file, file.declaration(field.origin)?)
+        && is_injected(&target.file, target.file.declaration(twin.origin)?);
     is_shared.then(|| twin.name.to_string())
+}
+
+/// Whether the field holds what its object was handed, and nothing made from that.
+fn is_injected<'a>(file: &File<'a>, declarator: Node<'a>) -> bool {
+    let is_fine = |it: &Node<'a>| {
+        let stored = it.parent().and_then(|it| file.local(it.get(Role::Right)?));
+        it.access() == Access::Read || stored.is_some_and(|it| it.is(Kind::FormalParameter))
+    };
+    declarator.get(Role::Value).is_none()
+        && is_set_once(file, declarator)
+        && file.references(declarator).is_some_and(|all| all.iter().all(is_fine))
+}
+
+/// Whether the controller reckons with `null` in the field.
+pub(super) fn is_optional<'a>(file: &File<'a>, field: &Field) -> bool {
+    let Some(declarator) = file.declaration(field.origin) else { return false };
+    let uses = file.references(declarator).unwrap_or_default();
+    let stores = uses.iter().filter(|it| it.access() != Access::Read);
+    let marked = stores.filter_map(|it| it.outermost_member()).chain([declarator]);
+    let allows_null = |it: Node<'_>| match it.annotation_name() {
+        Some("Autowired") => it.text().contains("false"),
+        name => name == Some("Nullable"),
+    };
+    let mut operators = uses.iter().filter_map(|it| it.wrapped().parent()?.operator());
+    marked.flat_map(Node::annotations).any(allows_null)
+        || operators.any(|it| matches!(it, "==" | "!="))
 }
 
 /// A factory method or an XML file may define several beans of `class`.

@@ -1,6 +1,6 @@
 //! Whether a run of a handler's statements means the same inside a service.
 
-use super::fields::{is_set_once, twin_of};
+use super::fields::{is_optional, is_set_once, twin_of};
 use super::logic::Handler;
 use super::service::Service;
 use crate::java::Home;
@@ -29,6 +29,10 @@ impl<'s, 'a> Move<'s, 'a> {
     ) -> Result<Self, Declined> {
         let service = home_for(file, handler, services, statements)?;
         service.check()?;
+        if is_optional(file, &service.field) {
+            let reason = format!("The controller may have no `{}`.", service.name());
+            return Err(Declined::Unable(reason));
+        }
         let region =
             Region::of(file, statements).map_err(Declined::Unable)?.with_leading_comments(file);
         if region.nodes().any(|it| it.is(Kind::TypeBody)) {
@@ -191,8 +195,14 @@ impl<'s, 'a> Move<'s, 'a> {
                 "The logic uses `{name}`, which is state of the controller."
             )));
         };
+        // Another field of the controller may become a parameter.
+        let member = self.region.member.range();
+        let is_taken =
+            |twin: &str| twin != name && file.mentions().any_within(twin, member.clone());
         let text = match twin_of(file, self.service, field) {
-            Some(twin) if locals.any(|it| it.text() == twin) => format!("this.{twin}"),
+            Some(twin) if locals.any(|it| it.text() == twin) || is_taken(&twin) => {
+                format!("this.{twin}")
+            }
             Some(twin) => twin,
             None if locals.any(|it| it.text() == name) => {
                 return Err(Declined::Unable(format!(

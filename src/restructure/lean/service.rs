@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::java::SerialForm;
 use crate::java::endpoints::Layer;
 use crate::java::symbols::{Class, Field, Flags, Name};
 use crate::restructure::exempt::boundaries::{self, Boundary};
@@ -52,6 +53,18 @@ impl<'a> Declared<'a> {
                     });
                 written.flat_map(Node::segments).any(|it| it == name)
             })
+    }
+
+    /// Annotations such as `@Transactional` are inherited, and only the project's own are read.
+    fn has_foreign_base(&self) -> bool {
+        let is_read = |it: &Class| {
+            it.is_interface()
+                || it.name.starts_with("java.")
+                || self.file.locate(it.origin).is_some()
+        };
+        let ancestry = self.file.ancestry(&self.class.name).filter(|it| it.is_whole);
+        self.declaration.get(Role::Superclass).is_some()
+            && !ancestry.is_some_and(|all| all.classes.iter().all(|it| is_read(it)))
     }
 
     pub(super) fn methods(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
@@ -109,6 +122,17 @@ impl<'a> Service<'a> {
         {
             return Err(Declined::Unable(format!(
                 "`{name}` is generic, so its methods have other types inside it."
+            )));
+        }
+        if target.has_foreign_base() {
+            return Err(Declined::Unable(format!(
+                "`{name}` extends a library's class, which may put a transaction around a new method."
+            )));
+        }
+        if target.file.serial_form(target.body) == SerialForm::Derived {
+            return Err(Declined::Harmful(format!(
+                "`{name}` may be serialisable and has no `serialVersionUID`, so a new method would \
+                 make stored objects unreadable."
             )));
         }
         match boundaries::on_class(&target.file, target.declaration).first() {

@@ -210,3 +210,29 @@ fn a_model_picks_the_range_and_the_name() {
         assert!(matches!(whole(SERVICE).picking(&[(0, name)]).declined(), Declined::BadAdvice(_)));
     }
 }
+
+#[test]
+fn a_field_of_the_service_stands_in_only_for_the_same_object() {
+    let made = SERVICE.replace("= store;", "= java.util.List.of(store).get(0);");
+    assert!(whole(&made).done().text.contains("orders.loyalty(customer, rates)"));
+    let body = format!("{}\n        return points;", LOGIC.replace("= 0", "= bonus"));
+    let done = case(&body, &SERVICE.replace("store", "bonus")).done();
+    assert!(done.text_of("shop/OrderService.java").contains("this.bonus.rate()"));
+}
+
+#[test]
+fn leaves_a_service_that_is_optional_stored_or_built_on_a_library() {
+    for (field, first) in
+        [("@Autowired(required = false)", ""), ("", "boolean g() { return orders != null; }")]
+    {
+        let api = format!(
+            "@RestController class Api {{ {field} private shop.OrderService orders; {first}
+            @GetMapping(\"/a\") int f(int n) {{ n *= 3; n *= 2; return n * 3; }} }}"
+        );
+        let declined = Case::new(&CtrlLean, &api).beside(SERVICE).declined();
+        assert!(declined.reason().contains("may have no"), "{declined:?}");
+    }
+    let with = |clause: &str| whole(&SERVICE.replacen(" {", &format!(" {clause} {{"), 1));
+    assert_harmful(with("implements java.io.Serializable"), "serialVersionUID");
+    assert!(with("extends lib.Base").declined().reason().contains("a library's class"));
+}

@@ -5,13 +5,15 @@ use crate::java::symbols::Flags;
 use crate::java::{Access, Meaning};
 use crate::restructure::prelude::{File, Kind, Node, Role};
 
-/// Their results depend on the method that calls them, or on the depth of the stack.
-const STACK_READERS: [&str; 8] = [
+/// Their results depend on the method or class that calls them, or on the depth of the stack.
+const STACK_READERS: [&str; 10] = [
+    "MethodHandles",
     "StackWalker",
     "dumpStack",
     "getCallerClass",
     "getCallerFrame",
     "getClassContext",
+    "getEnclosingClass",
     "getEnclosingConstructor",
     "getEnclosingMethod",
     "getStackTrace",

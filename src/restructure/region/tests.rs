@@ -256,3 +256,9 @@ fn names_are_spelled_for_another_class() {
     assert_refused(moving("return hidden;"), "can't be reached");
     assert_refused(moving("return toString();"), "needs the object");
 }
+
+#[test]
+fn code_that_asks_for_its_own_class_stays() {
+    let code = "/*[*/ return java.lang.invoke.MethodHandles.lookup().lookupClass(); /*]*/";
+    assert_refused(in_run(code), "`MethodHandles`");
+}

@@ -173,3 +173,18 @@ fn places_that_may_not_change_are_left_out() {
         ]
     );
 }
+
+#[test]
+fn a_noisy_class_is_not_loaded_for_the_sake_of_its_nested_classes() {
+    let members = format!(
+        "    static {{ System.out.println(1); }}\n    static class A {{\n{}\n    }}\n    \
+         static class B {{\n{}\n    }}",
+        heading("-"),
+        heading("+")
+    );
+    let main = "package shop; class Main { public static void main(String[] args) { \
+                System.out.println(new Report.A().heading(\"a b\")); } }";
+    let done =
+        case(&report("shop", "Report", &members)).beside(main).picking(&[(0, "shout")]).done();
+    assert_has(&done.text, "ReportSupport.shout(");
+}
