@@ -5,9 +5,11 @@ pub(crate) mod context;
 pub(crate) mod corpus;
 pub(crate) mod coverage;
 mod jdk_module;
+pub(crate) mod measure;
 mod mutation;
 #[cfg(test)]
 mod oracle;
+pub(crate) mod scan;
 pub(crate) mod speed;
 mod statistics;
 pub(crate) mod verifier;
@@ -26,6 +28,11 @@ fn level_of(folder: &Folder, config: &Config) -> Option<JavaLevel> {
         let files = paths.filter_map(|path| Some((path.clone(), folder.read(&path).ok()??)));
         java_level::from_build_files(&files.collect::<Vec<_>>())
     })
+}
+
+/// Times of a debug build would mislead.
+fn remark_on_build() -> Option<String> {
+    cfg!(debug_assertions).then(|| "This is a debug build of Burnish.".to_owned())
 }
 
 fn lines_in(bytes: &[u8]) -> usize {

@@ -13,7 +13,7 @@ use super::triage::{self, Sighting};
 use crate::config::Config;
 use crate::finding::{Snapshot, Stage, Unread};
 use crate::java::{Cache, File, Project, Setting, Source, in_pool};
-use crate::toolchain::semgrep::{FileReport, Gap, Semgrep, SemgrepError};
+use crate::toolchain::semgrep::{FileReport, Gap, Launch, Semgrep, SemgrepError};
 
 /// When neither the configuration nor a build file names a release.
 const ASSUMED_LEVEL: u16 = 8;
@@ -46,14 +46,7 @@ impl Scanner {
         in_scope: &dyn Fn(&str) -> bool,
     ) -> Result<Scan, SemgrepError> {
         let project = self.project_of(tree);
-        let homes = project.homes().iter();
-        let tests: BTreeSet<&str> = homes.filter(|it| it.is_test()).map(|it| &*it.path).collect();
-        let wanted = |path: &str| {
-            self.config.paths.allow(path)
-                && in_scope(path)
-                && (self.config.scan.tests || !tests.contains(path))
-        };
-        let files: Vec<_> = tree.files().filter(|(path, _)| wanted(path)).collect();
+        let files = self.targets(tree, in_scope);
         self.read(files.iter().copied())?;
         let each = |(path, bytes): &(&str, &Arc<[u8]>)| self.interpret(&project, tree, path, bytes);
         let mut whole = Scan::default();
@@ -63,6 +56,33 @@ impl Scanner {
             whole.unread.extend(scan.unread);
         }
         Ok(whole)
+    }
+
+    /// What `scan` starts when no other scanner is on, for a benchmark to run by itself.
+    pub(crate) fn semgrep_alone(
+        &self,
+        tree: &Snapshot,
+        in_scope: &dyn Fn(&str) -> bool,
+    ) -> Result<Launch, SemgrepError> {
+        let (_, texts) = decoded(self.targets(tree, in_scope).iter().map(|(_, it)| *it).collect());
+        let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+        self.semgrep.prepare(&catalogue::patterns().collect::<Vec<_>>(), &texts)
+    }
+
+    fn targets<'a>(
+        &self,
+        tree: &'a Snapshot,
+        in_scope: &dyn Fn(&str) -> bool,
+    ) -> Vec<(&'a str, &'a Arc<[u8]>)> {
+        let project = self.project_of(tree);
+        let homes = project.homes().iter();
+        let tests: BTreeSet<&str> = homes.filter(|it| it.is_test()).map(|it| &*it.path).collect();
+        let wanted = |path: &str| {
+            self.config.paths.allow(path)
+                && in_scope(path)
+                && (self.config.scan.tests || !tests.contains(path))
+        };
+        tree.files().filter(|(path, _)| wanted(path)).collect()
     }
 
     /// How often it has started Semgrep.
@@ -95,12 +115,7 @@ impl Scanner {
         let files: Vec<_> = files.collect();
         let mut reports = self.reports.lock().unwrap_or_else(PoisonError::into_inner);
         let texts = files.iter().map(|(_, bytes)| *bytes);
-        let unseen: BTreeSet<&Arc<[u8]>> = texts.filter(|it| !reports.contains_key(*it)).collect();
-        // Semgrep gets the decoded text, so that its offsets are ours in any encoding.
-        let decode =
-            |bytes: &Arc<[u8]>| Some((bytes.clone(), Source::parse(bytes).ok()?.text().to_owned()));
-        let (keys, texts): (Vec<_>, Vec<_>) =
-            in_pool(|| unseen.into_par_iter().filter_map(decode).unzip());
+        let (keys, texts) = decoded(texts.filter(|it| !reports.contains_key(*it)).collect());
         if !texts.is_empty() {
             let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
             let ours = catalogue::patterns().count();
@@ -161,6 +176,14 @@ impl Scanner {
         scan.unread.extend(gaps.reduce(|all, one| format!("{all}; {one}")).map(unread));
         scan
     }
+}
+
+/// The files that parse, and their texts. Semgrep gets those, so that its offsets are ours in any
+/// encoding.
+fn decoded(files: BTreeSet<&Arc<[u8]>>) -> (Vec<Arc<[u8]>>, Vec<String>) {
+    let decode =
+        |bytes: &Arc<[u8]>| Some((bytes.clone(), Source::parse(bytes).ok()?.text().to_owned()));
+    in_pool(|| files.into_par_iter().filter_map(decode).unzip())
 }
 
 fn file_at<'a>(project: &'a Project, path: &str) -> Option<File<'a>> {

@@ -50,6 +50,13 @@ pub(crate) struct Semgrep {
     program: PathBuf,
 }
 
+/// Semgrep's command, with its rules and files in place.
+pub(crate) struct Launch {
+    pub command: Command,
+    pub files: usize,
+    scratch: tempfile::TempDir,
+}
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SemgrepError {
     #[error(
@@ -109,16 +116,9 @@ impl Semgrep {
         rules: &[&str],
         texts: &[&str],
     ) -> Result<Vec<FileReport>, SemgrepError> {
-        let scratch = tempfile::Builder::new().prefix("burnish-scan-").tempdir()?;
-        let root = scratch.path();
-        write_numbered(&root.join("rules"), "yml", rules)?;
-        write_numbered(&root.join("code"), "java", texts)?;
-        fs::write(root.join(".semgrepignore"), "")?;
-
-        let output =
-            process::run(self.command(root).arg("scan").args(SCAN_FLAGS).arg("code"), SCAN_LIMIT)?;
-        let json = fs::read(root.join("report.json")).unwrap_or_default();
-        match report::read(&json, texts.len()) {
+        let mut launch = self.prepare(rules, texts)?;
+        let output = process::run(&mut launch.command, SCAN_LIMIT)?;
+        match launch.reports() {
             Ok(files) if output.status.success() => Ok(files),
             Err(report::Fault::Fatal(said)) => Err(self.failed(said)),
             Err(report::Fault::Rule { file, id, said }) => {
@@ -130,6 +130,18 @@ impl Semgrep {
             }
             Ok(_) | Err(report::Fault::Unreadable) => Err(self.failed(last_words(&output))),
         }
+    }
+
+    /// Lays out what `scan` would start Semgrep on.
+    pub(crate) fn prepare(&self, rules: &[&str], texts: &[&str]) -> Result<Launch, SemgrepError> {
+        let scratch = tempfile::Builder::new().prefix("burnish-scan-").tempdir()?;
+        let root = scratch.path();
+        write_numbered(&root.join("rules"), "yml", rules)?;
+        write_numbered(&root.join("code"), "java", texts)?;
+        fs::write(root.join(".semgrepignore"), "")?;
+        let mut command = self.command(root);
+        command.arg("scan").args(SCAN_FLAGS).arg("code");
+        Ok(Launch { command, files: texts.len(), scratch })
     }
 
     fn command(&self, scratch: &Path) -> Command {
@@ -147,6 +159,18 @@ impl Semgrep {
 
     fn failed(&self, said: String) -> SemgrepError {
         SemgrepError::Failed { program: self.program.clone(), said }
+    }
+}
+
+impl Launch {
+    /// How many matches the last run reported. `None` if it left no sound report.
+    pub(crate) fn matches(&self) -> Option<usize> {
+        Some(self.reports().ok()?.iter().map(|file| file.matches.len()).sum())
+    }
+
+    fn reports(&self) -> Result<Vec<FileReport>, report::Fault> {
+        let json = fs::read(self.scratch.path().join("report.json")).unwrap_or_default();
+        report::read(&json, self.files)
     }
 }
 

@@ -4,6 +4,7 @@ mod compared;
 mod context;
 mod corpus;
 mod coverage;
+mod scan;
 mod speed;
 mod table;
 mod verifier;
@@ -42,6 +43,8 @@ enum Benchmark {
     Corpus(corpus::CorpusArgs),
     /// Measure the lines, branches and mutants that the tests cover, and count the flaky ones
     Coverage(coverage::CoverageArgs),
+    /// Time `scan` against Semgrep alone, with the same rules and files
+    Scan(scan::ScanArgs),
     /// Time `check` and `fix` against parsing alone, and against other tools
     Speed(speed::SpeedArgs),
     /// Time the warm worker against the build tool, and check that the two agree on seeded faults
@@ -81,6 +84,7 @@ pub(super) fn run(EvalArgs { benchmark, json }: &EvalArgs) -> Result<Exit, Failu
         Benchmark::Context(args) => context::run(args, *json),
         Benchmark::Corpus(args) => listen().and_then(|()| corpus::run(args, *json)),
         Benchmark::Coverage(args) => listen().and_then(|()| coverage::run(args, *json)),
+        Benchmark::Scan(args) => listen().and_then(|()| scan::run(args, *json)),
         Benchmark::Speed(args) => listen().and_then(|()| speed::run(args, *json)),
         Benchmark::Verifier(args) => listen().and_then(|()| verifier::run(args, *json)),
         Benchmark::Parse { list } => {

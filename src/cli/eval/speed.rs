@@ -8,7 +8,8 @@ use clap::Args;
 use super::table::table;
 use super::{CheckoutArgs, print_json};
 use crate::cli::{Exit, Failure, output};
-use crate::eval::speed::{self, Growth, Peer, Plan, Results, Timing};
+use crate::eval::measure::Timing;
+use crate::eval::speed::{self, Growth, Peer, Plan, Results};
 use crate::store::folder::Folder;
 use crate::telemetry::text::count;
 
@@ -95,7 +96,7 @@ fn text(results: &Results, markdown: bool) -> String {
     blocks.join("\n\n")
 }
 
-fn figures(timing: &Timing) -> [String; 3] {
+pub(super) fn figures(timing: &Timing) -> [String; 3] {
     let [least, most] =
         [f64::min, f64::max].map(|pick| timing.seconds.iter().copied().reduce(pick));
     [

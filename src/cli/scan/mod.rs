@@ -53,14 +53,17 @@ pub(super) struct ScanArgs {
     shared: Shared,
 }
 
+pub(super) fn semgrep() -> Result<Semgrep, Failure> {
+    Semgrep::find(&toolchain::data_dir()).ok_or(Failure::could_not_run(NO_SEMGREP))
+}
+
 pub(super) fn run(args: &ScanArgs) -> Result<Exit, Failure> {
     let ca_file = variable("BURNISH_CA_FILE").map(PathBuf::from);
     let model = if args.fix { args.model.choice(&args.shared, ca_file)? } else { None };
     let folder = Folder::open(&args.path)?;
     let config = args.shared.config_of(&folder)?;
     let config = &Config { java: config.java.or_else(|| level_of_build(&folder)), ..config };
-    let semgrep =
-        Semgrep::find(&toolchain::data_dir()).ok_or(Failure::could_not_run(NO_SEMGREP))?;
+    let semgrep = semgrep()?;
     interrupt::listen().map_err(Failure::could_not_run)?;
 
     let (tree, mut unread) = folder.sources();

@@ -1,6 +1,5 @@
 //! Times `check` and `fix` against parsing alone and against other tools, in one run.
 
-mod measure;
 mod openrewrite;
 pub(crate) mod parse;
 mod pmd;
@@ -13,7 +12,8 @@ use std::{env, fs};
 
 use serde::Serialize;
 
-use super::{level_of, no_room, statistics};
+use super::measure::{Run, Stopwatch, Timing};
+use super::{level_of, no_room, remark_on_build, statistics};
 use crate::config::{Config, JavaLevel, Tool};
 use crate::store::folder::Folder;
 use crate::telemetry::Step;
@@ -22,8 +22,6 @@ use crate::toolchain::build::{Launch, Launcher, log};
 use crate::toolchain::jdk::Needs;
 use crate::toolchain::project_code::Door;
 use crate::verify::CheckError;
-use measure::Run;
-pub(crate) use measure::Timing;
 use sizes::Part;
 
 const MAVEN_LIMIT: Duration = Duration::from_hours(2);
@@ -94,6 +92,7 @@ struct Bench<'a> {
     threads: usize,
     /// Canonical.
     scratch: PathBuf,
+    watch: Stopwatch,
 }
 
 pub(crate) fn run(
@@ -105,7 +104,7 @@ pub(crate) fn run(
     let removed_on_drop = tempfile::Builder::new().prefix("burnish-").tempdir().map_err(no_room)?;
     let scratch = removed_on_drop.path().canonicalize().map_err(no_room)?;
     let (level, threads) = (level_of(folder, config), rayon::current_num_threads());
-    let bench = Bench { folder, config, door, level, threads, scratch };
+    let bench = Bench { folder, config, door, level, threads, scratch, watch: Stopwatch::new()? };
     let parts = sizes::parts(folder, plan)?;
     if plan.peers.contains(&Peer::Openrewrite) {
         openrewrite::refuse_other_builds(folder)?;
@@ -131,8 +130,7 @@ fn remarks(plan: &Plan) -> Vec<String> {
     let variables = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "MAVEN_OPTS"];
     let set = variables.iter().filter(|it| env::var_os(it).is_some() && !plan.peers.is_empty());
     let set = set.map(|name| format!("{name} is set, which may change a peer's speed."));
-    let debug = cfg!(debug_assertions).then(|| "This is a debug build of Burnish.".to_owned());
-    debug.into_iter().chain(set).collect()
+    remark_on_build().into_iter().chain(set).collect()
 }
 
 impl Growth {
@@ -162,12 +160,12 @@ impl Bench<'_> {
             fs::create_dir(copy.join(".git")).map_err(no_room)?;
             let mut parse = Command::new(&program);
             parse.args(["eval", "parse"]).arg(self.list(part, &copy)?);
-            runs[0].push(self.measure("Parsing", &mut parse, &[0])?);
+            runs[0].push(self.watch.measure("Parsing", &mut parse, &[0])?);
             for (name, codes, index) in [("check", &[0, 1][..], 1), ("fix", &[0], 2)] {
                 let mut command = Command::new(&program);
                 command.args([name, "--profile", "full"]).current_dir(&copy);
                 command.args(self.level.map(|it| format!("--java={}", it.0)));
-                runs[index].push(self.measure(
+                runs[index].push(self.watch.measure(
                     &format!("`burnish {name}`"),
                     &mut command,
                     codes,

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use super::measure::Run;
 use super::sizes::Part;
 use super::{Bench, Compared, Size, Timing};
+use crate::eval::measure::Run;
 use crate::store::folder::Folder;
 use crate::telemetry::Step;
 use crate::telemetry::text::count;
@@ -46,7 +46,11 @@ pub(super) fn compare(
         bench.maven("compile the project", &copy, &["process-test-classes"])?;
         let started = Instant::now();
         bench.maven("run OpenRewrite", &copy, &[&["--offline"][..], &ARGUMENTS].concat())?;
-        runs.push(Run { seconds: started.elapsed().as_secs_f64(), peak_bytes: None });
+        runs.push(Run {
+            seconds: started.elapsed().as_secs_f64(),
+            cpu_seconds: None,
+            peak_bytes: None,
+        });
         changed = bench.changed_files(whole, &copy);
         if changed == 0 {
             return Err(CheckError::Broken(

@@ -38,8 +38,8 @@ pub(super) fn compare(
         let mut command = pmd.command();
         command.arg(bench.level.map(|it| it.0.to_string()).unwrap_or_default());
         command.arg(bench.threads.to_string()).arg(&list).arg(bench.scratch.join("report"));
-        runs.push(bench.measure("PMD", command.args(&rules), &[0])?);
-        let printed = fs::read_to_string(bench.printed()).map_err(no_room)?;
+        runs.push(bench.watch.measure("PMD", command.args(&rules), &[0])?);
+        let printed = bench.watch.printed()?;
         work = work_in(&printed, whole.files.len()).map_err(|problem| {
             CheckError::Broken(format!(
                 "PMD {problem}, so its time says nothing.\nName another project."
@@ -92,7 +92,11 @@ impl Pmd {
         let class_path = format!("{0}:{0}/jars/*", folder.display());
         let mut javac = Command::new(jdk.program("javac"));
         javac.args(["-Xlint:all", "-Werror", "-proc:none", "-classpath", &class_path]);
-        bench.measure("Compiling PMD's starter", javac.arg(folder.join("RunPmd.java")), &[0])?;
+        bench.watch.measure(
+            "Compiling PMD's starter",
+            javac.arg(folder.join("RunPmd.java")),
+            &[0],
+        )?;
         step.finish("Fetched PMD");
         Ok(Self { java: jdk.program("java"), class_path })
     }
@@ -109,8 +113,8 @@ impl Pmd {
         bench: &Bench<'_>,
         remarks: &mut Vec<String>,
     ) -> Result<Vec<String>, CheckError> {
-        bench.measure("Listing PMD's rules", &mut self.command(), &[0])?;
-        let known = fs::read_to_string(bench.printed()).map_err(no_room)?;
+        bench.watch.measure("Listing PMD's rules", &mut self.command(), &[0])?;
+        let known = bench.watch.printed()?;
         let names: BTreeSet<&str> =
             aliases().iter().filter_map(|it| it.strip_prefix("pmd:")).collect();
         let mut rules = Vec::new();
