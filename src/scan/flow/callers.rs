@@ -3,7 +3,8 @@
 use super::calls::named_by;
 use super::inquiry::Inquiry;
 use super::trail::Place;
-use super::value::{Value, Why};
+use super::value::Value;
+use super::why::Why;
 use super::{has, search};
 use crate::java::File;
 use crate::java::symbols::Method;

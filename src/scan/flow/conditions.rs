@@ -3,7 +3,8 @@
 use super::characters;
 use super::machine::Machine;
 use super::state::State;
-use super::value::{Value, Why};
+use super::value::Value;
+use super::why::Why;
 use crate::java::symbols::Constant;
 use crate::java::syntax::{Kind, Node, Role};
 

@@ -3,7 +3,9 @@
 use super::calls::Call;
 use super::heap::{Form, Key, Object};
 use super::machine::Machine;
-use super::value::{Shape, Value, Why};
+use super::shape::Shape;
+use super::value::Value;
+use super::why::Why;
 use super::{has, types};
 use crate::java::syntax::{Node, Role};
 

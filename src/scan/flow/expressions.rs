@@ -3,7 +3,8 @@
 use super::heap::{Form, Object};
 use super::machine::Machine;
 use super::types;
-use super::value::{Value, Why};
+use super::value::Value;
+use super::why::Why;
 use crate::java::symbols::{Constant, Primitive, Type};
 use crate::java::syntax::{Kind, Node, Role};
 

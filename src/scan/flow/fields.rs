@@ -3,8 +3,10 @@
 use std::iter::successors;
 
 use super::inquiry::Inquiry;
+use super::shape::Shape;
 use super::trail::Place;
-use super::value::{Shape, Value, Why};
+use super::value::Value;
+use super::why::Why;
 use super::{has, library, search, types};
 use crate::java::symbols::{Field, Flags};
 use crate::java::syntax::{Kind, Node, Role};

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::value::{MOST_CONSTANTS, Shape, Value};
+use super::shape::Shape;
+use super::value::{MOST_CONSTANTS, Value};
 use crate::java::symbols::{Constant, Name};
 
 /// By the place of their making. States share an object until one of them changes it.

@@ -2,7 +2,8 @@
 
 use super::calls::Call;
 use super::machine::{Frame, Machine};
-use super::value::{Value, Why};
+use super::value::Value;
+use super::why::Why;
 use super::{library, sanitisers, types};
 use crate::java::syntax::{Kind, Node, Role};
 

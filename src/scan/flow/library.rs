@@ -6,7 +6,9 @@ use super::calls::Call;
 use super::characters;
 use super::heap::{Form, Key};
 use super::machine::Machine;
-use super::value::{Shape, Value, Why};
+use super::shape::Shape;
+use super::value::Value;
+use super::why::Why;
 use super::{Danger, has, has_verb, sanitisers, sources, text, types};
 use crate::java::syntax::{Node, Role};
 

@@ -7,9 +7,10 @@ use rustc_hash::FxBuildHasher;
 use super::Danger;
 use super::heap::Object;
 use super::inquiry::Inquiry;
+use super::shape::Shape;
 use super::state::State;
 use super::trail::Place;
-use super::value::{Shape, Value};
+use super::value::Value;
 use crate::java::File;
 use crate::java::syntax::{Kind, Node, Role};
 

@@ -2,8 +2,10 @@
 
 use super::calls::Call;
 use super::inquiry::Inquiry;
+use super::shape::Shape;
 use super::trail::{Place, Trail};
-use super::value::{Shape, Value, Why};
+use super::value::Value;
+use super::why::Why;
 use super::{Danger, characters, has, has_verb, types};
 use crate::java::File;
 use crate::java::symbols::{Field, Flags};

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::Danger;
 use super::characters::{self, Characters};
-use super::text::fixes_host;
+use super::shape::Shape;
 use super::trail::{Place, Trail};
+use super::why::Why;
 use crate::java::symbols::Constant;
 
 pub(super) const MOST_CONSTANTS: usize = 16;
@@ -29,82 +30,6 @@ pub(super) struct Value<'a> {
     pub may_be_null: bool,
     /// The objects in the heap that it may be. A value without any is called flat.
     pub objects: Vec<u64>,
-}
-
-#[derive(Clone, Default, PartialEq)]
-pub(super) enum Shape {
-    #[default]
-    Nothing,
-    OneOf(Rc<[Constant]>),
-    /// An array or a collection of these.
-    Among(Rc<[Constant]>),
-    /// An address whose host is settled, whatever follows.
-    Fixed,
-    /// Text after which only these characters could do harm, as after an opening quote.
-    Before(Characters),
-    /// An object of the project, whose fields are known by their writes.
-    Instance,
-    Any,
-}
-
-/// Why the harmless parts are so. The later tells more.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Why {
-    #[default]
-    NeverRuns,
-    Constant,
-    /// An outside value is near, in a branch or a slot that is not the one taken.
-    Passed,
-    Setting,
-    Typed,
-    Chosen,
-    Checked,
-    Prefixed,
-    Escaped,
-}
-
-impl Why {
-    pub(super) fn sentence(self, danger: Danger) -> String {
-        let sentence = match self {
-            Self::NeverRuns => "This code never runs: a condition on the way is constant.",
-            Self::Constant => "Only constants of the program can arrive here.",
-            Self::Passed => "The element that is read holds a constant, not the outside text.",
-            Self::Setting => "It is made of constants and the operator's settings.",
-            Self::Typed => "What varies in it is a number, a date, an enum or the like, not text.",
-            Self::Chosen => "Outside text only chooses among the program's own values.",
-            Self::Checked => "A check on the way lets only harmless values through.",
-            Self::Prefixed => "The start of the address fixes the host, whatever follows.",
-            Self::Escaped => return format!("On its way, {}.", danger.remedy()),
-        };
-        sentence.to_owned()
-    }
-}
-
-impl Shape {
-    pub(super) fn is_fixed(&self) -> bool {
-        match self {
-            Self::OneOf(all) => all.iter().all(|it| it.text().is_some_and(|it| fixes_host(&it))),
-            other => *other == Self::Fixed,
-        }
-    }
-
-    fn joined(&self, other: &Self, most: usize) -> Self {
-        let union = |ours: &[Constant], theirs: &[Constant]| {
-            let added = theirs.iter().filter(|it| !ours.contains(it));
-            let all: Rc<[Constant]> = ours.iter().chain(added).cloned().collect();
-            (all.len() <= most.max(ours.len())).then_some(all)
-        };
-        let exact = match (self, other) {
-            (Self::Nothing, only) | (only, Self::Nothing) => Some(only.clone()),
-            _ if self == other => Some(self.clone()),
-            (Self::OneOf(ours), Self::OneOf(theirs)) => union(ours, theirs).map(Self::OneOf),
-            (Self::Among(ours), Self::Among(theirs)) => union(ours, theirs).map(Self::Among),
-            _ => None,
-        };
-        exact.unwrap_or_else(|| {
-            if self.is_fixed() && other.is_fixed() { Self::Fixed } else { Self::Any }
-        })
-    }
 }
 
 impl<'a> Value<'a> {

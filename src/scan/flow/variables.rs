@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::guards::local_path;
 use super::heap::{Key, Object};
 use super::machine::Machine;
+use super::narrowing::local_path;
+use super::shape::Shape;
 use super::trail::Place;
 use super::types;
-use super::value::{Shape, Value, Why};
+use super::value::Value;
+use super::why::Why;
 use crate::java::symbols::{Constant, Field, Flags};
 use crate::java::syntax::{Kind, Node, Role};
 use crate::java::{Meaning, Variable};
