@@ -12,10 +12,13 @@ use crate::rules::aliases;
 use crate::telemetry::Step;
 use crate::telemetry::text::count;
 use crate::toolchain::jdk::{Jdks, Needs};
+use crate::toolchain::linters::PMD_STARTER;
 use crate::verify::CheckError;
 
 const VERSION: &str = "7.29.0";
 const COPY_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
+/// An empty list.
+const NO_CLASS_PATH: &str = "/dev/null";
 
 struct Pmd {
     java: PathBuf,
@@ -36,8 +39,9 @@ pub(super) fn compare(
     let (mut runs, mut work) = (Vec::new(), String::new());
     for _ in 0..repeats {
         let mut command = pmd.command();
+        command.arg("text").arg(bench.scratch.join("report"));
         command.arg(bench.level.map(|it| it.0.to_string()).unwrap_or_default());
-        command.arg(bench.threads.to_string()).arg(&list).arg(bench.scratch.join("report"));
+        command.arg(bench.threads.to_string()).arg(&list).arg(NO_CLASS_PATH);
         runs.push(bench.watch.measure("PMD", command.args(&rules), &[0])?);
         let printed = bench.watch.printed()?;
         work = work_in(&printed, whole.files.len()).map_err(|problem| {
@@ -85,7 +89,7 @@ impl Pmd {
         );
         fs::create_dir_all(&folder)
             .and_then(|()| fs::write(folder.join("pom.xml"), pom))
-            .and_then(|()| fs::write(folder.join("RunPmd.java"), include_str!("RunPmd.java")))
+            .and_then(|()| fs::write(folder.join("RunPmd.java"), PMD_STARTER))
             .map_err(no_room)?;
         bench.maven("fetch PMD", &folder, &[COPY_GOAL, "-DoutputDirectory=jars"])?;
 

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::Linter;
+use super::PMD_STARTER;
 use super::classes::{Classes, Unit};
 use super::launch::{Launch, joined, text};
 use crate::config::Config;
@@ -83,12 +84,14 @@ impl Bench {
         let types: BTreeSet<&PathBuf> =
             units.flat_map(|it| it.output.iter().chain(&it.class_path)).collect();
         let arguments = [
-            launch.write("RunPmd.java", include_str!("RunPmd.java"))?,
-            rules,
+            launch.write("RunPmd.java", PMD_STARTER)?,
+            "sarif".to_owned(),
             text(launch.folder.join(REPORT)),
             self.config.java.map_or("newest".to_owned(), |level| level.0.to_string()),
+            rayon::current_num_threads().to_string(),
             launch.write("sources", joined(&sources, "\0"))?,
             launch.write("types", joined(types, "\0"))?,
+            rules,
         ];
         self.start(&launch, Linter::Pmd, OLDEST_JDK, arguments.into())
     }

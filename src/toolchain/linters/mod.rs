@@ -14,6 +14,9 @@ use crate::config::{Scan, Switch, Tool};
 pub(crate) use bench::Bench;
 pub(crate) use classes::Classes;
 
+/// The source of `RunPmd`, which says what it takes.
+pub(crate) const PMD_STARTER: &str = include_str!("RunPmd.java");
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Linter {
     Pmd,
