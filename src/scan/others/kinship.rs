@@ -41,6 +41,10 @@ pub(super) const SECRETS: &[u16] = &[259, 321, 798];
 /// So wide that two rules which share one need have nothing in common.
 const VAGUE: [u16; 9] = [20, 74, 116, 200, 664, 693, 703, 707, 710];
 
+/// These flaws can be there where our related rule sees none: a slow pattern may be a constant, and
+/// an argument of its own may still be an option.
+const WIDER: [u16; 6] = [88, 400, 730, 776, 916, 1333];
+
 /// The CWE of rules that state none, or not in every release.
 const KNOWN: &[(u16, &[&str])] = &[
     (22, &["spotbugs/PT_ABSOLUTE_PATH_TRAVERSAL", "spotbugs/PT_RELATIVE_PATH_TRAVERSAL"]),
@@ -120,11 +124,21 @@ pub(super) fn is_bug(cwe: u16) -> bool {
 
 /// How well `claim` fits our `rule`: by name, by the very CWE, or by a related one. More is better.
 pub(super) fn fit(claim: &Claim, rule: &Rule) -> Option<u8> {
-    if claim.rule.rsplit(['/', '.']).next() == Some(rule.name) {
+    if is_namesake(claim, rule) {
         return Some(2);
     }
     let related = claim.cwes.iter().filter(|cwe| are_related(**cwe, rule.cwe));
     related.map(|cwe| u8::from(*cwe == rule.cwe)).max()
+}
+
+/// Whether what makes a place harmless for our `rule` also answers `claim`.
+pub(super) fn is_answered(claim: &Claim, rule: &Rule) -> bool {
+    is_namesake(claim, rule)
+        || claim.cwes.iter().any(|cwe| are_related(*cwe, rule.cwe) && !WIDER.contains(cwe))
+}
+
+fn is_namesake(claim: &Claim, rule: &Rule) -> bool {
+    claim.rule.rsplit(['/', '.']).next() == Some(rule.name)
 }
 
 pub(super) fn agree(one: &Claim, other: &Claim) -> bool {

@@ -117,6 +117,8 @@ impl<'a> Foreign<'a> {
         let fitting = ours.iter_mut().filter_map(|entry| {
             let Sighting { rule, spot, seen, .. } = &entry.0;
             let fit = kinship::fit(&self.lead, rule)?;
+            let is_harmless = matches!(seen, Seen::Quiet(_) | Seen::Dismissed(_));
+            (!is_harmless || kinship::is_answered(&self.lead, rule)).then_some(())?;
             let is_here = |node: &Node<'_>| self.place.is(Place::of(source, *node, node.start()));
             [spot.at, spot.value].iter().any(is_here).then_some(())?;
             let holds = self.place.statement.is_some() && spot.at.range().contains(&self.offset);

@@ -47,6 +47,15 @@ fn document(results: &[(&str, u16, usize, Option<usize>)]) -> Vec<u8> {
 
 /// Our `sql-injection` has `seen` the call of `execute`.
 fn merged(text: &str, seen: Seen, results: &[(&str, u16, usize, Option<usize>)]) -> Scan {
+    merged_with("sql-injection", text, seen, results)
+}
+
+fn merged_with(
+    rule: &str,
+    text: &str,
+    seen: Seen,
+    results: &[(&str, u16, usize, Option<usize>)],
+) -> Scan {
     let tree = tree(text);
     let mut reading = sarif::read(&document(results), Path::new("/"), &tree).unwrap();
     let claims = reading.claims.remove("A.java").unwrap_or_default();
@@ -55,7 +64,7 @@ fn merged(text: &str, seen: Seen, results: &[(&str, u16, usize, Option<usize>)])
         let file = File::new(&project, &project.homes()[0]);
         let call =
             file.source().root().covering(text.find("it.exe").unwrap()..text.find("; //").unwrap());
-        let rule = catalogue::named("sql-injection").unwrap();
+        let rule = catalogue::named(rule).unwrap();
         merge(file.source(), vec![Sighting { rule, spot: Spot::of(call), seen }], claims)
             .into_scan(&file)
     })
@@ -82,6 +91,13 @@ fn a_result_at_our_sink_takes_our_rule_or_our_reason() {
     assert!(quiet.found.is_empty());
     assert_eq!(quiet.dismissed.iter().map(|it| &it.1).collect::<Vec<_>>(), ["It is a constant."]);
     assert!(merged(QUERY, Seen::Doubtful, &[]).found.is_empty());
+}
+
+#[test]
+fn a_constant_pattern_is_no_answer_to_a_slow_one() {
+    let quiet = Seen::Quiet("It is a constant.".into());
+    let scan = merged_with("regex-injection", QUERY, quiet, &[("redos", 1333, 3, None)]);
+    assert_eq!(rows(&scan.found), ["3 t/redos [] false"]);
 }
 
 #[test]

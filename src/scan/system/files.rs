@@ -36,8 +36,7 @@ fn is_in_shared_folder<'a>(file: &File<'a>, made: Node<'a>) -> bool {
                 .iter()
                 .any(|it| matches!(it.text(), "\"java.io.tmpdir\"" | "\"/tmp\""))
     };
-    made.arguments().nth(2).is_none_or(is_shared)
-        && !file.unit.imports.iter().any(|(_, it)| it.name.starts_with("android"))
+    made.arguments().nth(2).is_none_or(is_shared) && !super::values::is_android(file)
 }
 
 pub(super) fn triage_file<'a>(file: &File<'a>, spot: Spot<'a>) -> Ruling<'a> {

@@ -143,3 +143,7 @@ pub(super) fn quoted(text: &str) -> String {
     });
     format!("\"{}\"", escaped.collect::<String>())
 }
+
+pub(super) fn is_android(file: &File<'_>) -> bool {
+    file.unit.imports.iter().any(|(_, it)| it.name.starts_with("android"))
+}

@@ -74,7 +74,10 @@ pub(super) enum Content {
 /// What the method around `write` has surely declared by then.
 pub(super) fn content_at<'a>(file: &File<'a>, write: Node<'a>) -> Content {
     let mut settings = calls_near(write, &["setContentType", "setHeader", "addHeader"]);
-    settings.retain(|it| it.start() < write.start());
+    // A mail or an outgoing request has a content type too.
+    settings.retain(|it| {
+        it.start() < write.start() && it.get(Role::Object).is_some_and(|it| is_response(file, it))
+    });
     let mut agreed = None;
     for call in settings.into_iter().rev() {
         let Some(content) = declared_by(file, call) else { continue };

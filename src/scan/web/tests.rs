@@ -181,7 +181,10 @@ fn dismisses_what_its_place_makes_harmless() {
         assert!(matches!(seen(rule, body), Some(Seen::Dismissed(_))), "{body}");
     }
     let sometimes = "if (text == null) { response.setContentType(\"text/plain\"); }\nresponse.getWriter().print(«text»);";
-    assert!(seen("xss", sometimes).unwrap().is_flaw());
+    let of_another = "HttpPost post = null; post.setHeader(\"Content-Type\", \"text/plain\");\nresponse.getWriter().print(«text»);";
+    for body in [sometimes, of_another] {
+        assert!(seen("xss", body).unwrap().is_flaw(), "{body}");
+    }
 }
 
 #[test]

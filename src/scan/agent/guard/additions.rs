@@ -23,8 +23,13 @@ const SUPPRESSIONS: [&str; 13] = [
     "deepcode ignore",
 ];
 
-const POWERS: [(&str, &str); 3] = [
+const POWERS: [(&str, &str); 4] = [
     ("starts or ends a process", "ProcessBuilder exec exit halt loadLibrary startPipeline"),
+    (
+        "writes or deletes a file",
+        "FileOutputStream FileWriter RandomAccessFile delete deleteIfExists move \
+         newBufferedWriter newOutputStream renameTo writeString",
+    ),
     (
         "uses the network",
         "DatagramSocket InitialContext InitialDirContext OkHttpClient RestTemplate ServerSocket \

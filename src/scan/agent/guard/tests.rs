@@ -21,6 +21,7 @@ public class A {
         return statement.executeQuery(«sql»);
     }
     void audit(String what) {}
+    boolean mayRead(boolean member) { return member; }
 }"#;
 const BUILD: &str = "String sql =";
 const VALUE: &str = "+ column";
@@ -147,6 +148,7 @@ fn the_rest_of_the_code_and_the_value_must_stay() {
         &[
             (&[("@Deprecated", "")], "removes `@Deprecated`"),
             (&[("audit(\"sorted\");", "")], "a call of `audit`"),
+            (&[("return member;", "return member || reads > 9;")], "`return member;`"),
             (&[("reads++;", "")], "`reads++`"),
             (&[("(!admin)", "(!admin && reads > 9)")], "`!admin`"),
             (&[(VALUE, "+ \"a\"")], "Dropping the value"),
@@ -179,6 +181,7 @@ fn a_patch_adds_no_suppression_library_or_power() {
             (&[("import java.util.*;", "import com.acme.safe.Sql;")], "`com.acme.safe`"),
             (&[(BUILD, "new ProcessBuilder(\"true\").start(); String sql =")], "process"),
             (&[(BUILD, "new java.net.Socket(column, 1); String sql =")], "network"),
+            (&[(BUILD, "new java.io.File(column).delete(); String sql =")], "deletes a file"),
             (&[(VALUE, reflected)], "reflection"),
         ],
     );

@@ -120,9 +120,12 @@ fn keeps_steps(review: &Review<'_>) -> Judged {
     })
 }
 
+/// A new operator could turn a decision round, as in `return allowed || true`.
 fn has_grown(old: &[&str], new: &[&str]) -> bool {
-    let mut new = new.iter();
-    old.iter().all(|word| new.any(|it| it == word))
+    const DECIDING: [&str; 9] = ["!", "&&", "||", "&", "|", "^", "?", "==", "!="];
+    let decisions = |words: &[&str]| words.iter().filter(|it| DECIDING.contains(it)).count();
+    let mut rest = new.iter();
+    decisions(old) == decisions(new) && old.iter().all(|word| rest.any(|it| it == word))
 }
 
 fn closes_otherwise(Review { old, new, .. }: &Review<'_>) -> bool {

@@ -20,6 +20,11 @@ const NO_PLACE: Declined = Declined::unsure(
     "The cookie is made inside a larger expression. Keep it in a variable, and set the flag there.",
 );
 
+const CONDITIONAL: Declined = Declined::harmful(
+    "The flag is cleared under a condition, perhaps on purpose, and is never set otherwise. Set it \
+     where the cookie is made.",
+);
+
 /// The `false` that a setter is given. A variable there is a switch that someone can turn.
 pub(super) fn cleared_by(setting: Node<'_>) -> Option<Node<'_>> {
     argument(setting, 0).filter(|it| it.text() == "false")
@@ -28,8 +33,11 @@ pub(super) fn cleared_by(setting: Node<'_>) -> Option<Node<'_>> {
 impl Flag {
     pub(super) fn set<'a>(&self, file: &File<'a>, at: Node<'a>) -> Result<Vec<Edit>, Declined> {
         let cookie = Cookie::at(file, at).ok_or(NO_PLACE)?;
-        if let Some(no) = cookie.calls(&[self.setter, self.builder]).find_map(cleared_by) {
-            return Ok(vec![Edit::replace(no.range(), "true")]);
+        let settings: Vec<Node<'a>> = cookie.calls(&[self.setter, self.builder]).collect();
+        if !settings.is_empty() {
+            settings.iter().any(|it| cookie.always_gets(*it)).then_some(()).ok_or(CONDITIONAL)?;
+            let cleared = settings.into_iter().filter_map(cleared_by);
+            return Ok(cleared.map(|no| Edit::replace(no.range(), "true")).collect());
         }
         let build = cookie.calls(&["build"]).next();
         match build {
@@ -55,7 +63,11 @@ impl Flag {
             Kind::ArgumentList => {
                 parent.parent().filter(|it| has_plain_receiver(*it)).and_then(Node::parent)
             }
-            _ => parent.parent(),
+            Kind::VariableDeclarator => parent.parent(),
+            Kind::AssignmentExpression => {
+                parent.parent().filter(|_| parent.get(Role::Left).is_some_and(is_repeatable))
+            }
+            _ => None,
         };
         let is_listed = |it: &Node<'a>| {
             matches!(
@@ -98,7 +110,12 @@ fn opening_of(code: &str) -> &str {
 
 /// Whether the cookie may be made before the receiver is evaluated.
 fn has_plain_receiver(call: Node<'_>) -> bool {
-    values::receiver(call).into_iter().flat_map(Node::descendants).all(|it| match it.kind() {
+    values::receiver(call).is_none_or(is_repeatable)
+}
+
+/// Whether it has no effect, if its getters have none.
+fn is_repeatable(code: Node<'_>) -> bool {
+    code.descendants().all(|it| match it.kind() {
         Kind::MethodInvocation => it.name().is_some_and(|name| name.starts_with("get")),
         Kind::AssignmentExpression | Kind::UpdateExpression | Kind::ObjectCreationExpression => {
             false

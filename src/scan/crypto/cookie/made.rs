@@ -86,24 +86,26 @@ impl<'a> Cookie<'a> {
         self.is_built() || !others.is_empty() && others.into_iter().all(is_sent)
     }
 
+    /// Whether no condition stands between its making and `call`.
+    pub(super) fn always_gets(&self, call: Node<'a>) -> bool {
+        self.made.is_none_or(|made| {
+            let block = call.ancestors().find(|it| it.kind().is_statement()).and_then(Node::parent);
+            let is_list = |it: Node<'a>| matches!(it.kind(), Kind::Block | Kind::SwitchGroup);
+            block.is_some_and(|it| is_list(it) && it.contains(made)) || self.is_built()
+        })
+    }
+
     pub(super) fn only_deletes(&self, file: &File<'a>) -> bool {
         let is_zero = |call: Node<'a>| {
             argument(call, 0).is_some_and(|age| {
                 values::number(file, age) == Some(0) || last_name(age) == Some("ZERO")
             })
         };
-        let is_unconditional = |call: Node<'a>| {
-            self.made.is_none_or(|made| {
-                let block =
-                    call.ancestors().find(|it| it.kind().is_statement()).and_then(Node::parent);
-                block.is_some_and(|it| it.is(Kind::Block) && it.contains(made)) || self.is_built()
-            })
-        };
         let ages: Vec<Node<'a>> = self.calls(&["setMaxAge", "maxAge"]).collect();
         let is_empty = self.made.and_then(|it| argument(it, 1)).is_some_and(|value| {
             value.is(Kind::NullLiteral) || values::text(file, value).is_some_and(|it| it.is_empty())
         });
-        matches!(ages[..], [age] if is_zero(age) && is_unconditional(age))
+        matches!(ages[..], [age] if is_zero(age) && self.always_gets(age))
             || is_empty && self.calls(&["setValue", "value"]).next().is_none()
     }
 }

@@ -63,6 +63,10 @@ fn both_flags_can_be_set_in_either_order() {
 fn a_cleared_flag_is_set() {
     let case = sent("insecure-cookie", "Cookie c = new Cookie(s, s); «c.setSecure(false)»;");
     assert_has(&case.fixed(), "c.setSecure(true);");
+    let twice = "Cookie c = new Cookie(s, s); c.setSecure(false); «c.setSecure(false)»;";
+    assert!(!sent("insecure-cookie", twice).fixed().contains("false"));
+    let at_times = "Cookie c = new Cookie(s, s); if (s == null) { «c.setSecure(false)»; }";
+    assert!(sent("insecure-cookie", at_times).declined().could_harm);
 }
 
 #[test]

@@ -119,6 +119,8 @@ fn a_prefix_is_compared_by_whole_names() {
         &case(&format!("{full}\n«full.startsWith(base)»;")).fixed(),
         "Paths.get(full).startsWith(base)",
     );
+    let constant = case(&format!("{full}\n«full.startsWith(\"/srv/files\")»;"));
+    assert!(constant.declined().could_harm);
     for fine in [
         "«full.startsWith(base + File.separator)»;",
         "base += '/'; «full.startsWith(base)»;",

@@ -21,6 +21,9 @@ const LIBRARY: Declined = Declined::harmful(
     "The right settings depend on the XML library in use: Xalan and Xerces refuse those of the JDK \
      at run time. Parse the document with a safe parser first, and pass that on.",
 );
+const ANDROID: Declined = Declined::harmful(
+    "Android's parsers refuse the JDK's settings at run time. Check which parser this code gets.",
+);
 
 const SAX_FEATURES: [&str; 3] = [
     r#"setFeature("http://xml.org/sax/features/external-general-entities", false)"#,
@@ -58,6 +61,12 @@ pub(in crate::scan::system) fn fix<'a>(
     }
     let (factory, source, mut repair) = (spot.at, file.source(), Repair::default());
     let settings = settings(file, factory, &mut repair)?;
+    if values::is_android(file) {
+        return Err(ANDROID);
+    }
+    if Life::of(file, factory).calls.iter().any(|it| validates(file, *it)) {
+        return Err(OWN_SETTINGS);
+    }
     let mut starts = Vec::new();
     for used in values::uses(file, factory) {
         let call = call_on(used).ok_or(SHARED)?;
@@ -124,13 +133,22 @@ pub(in crate::scan::system) fn fix<'a>(
     Ok(repair)
 }
 
+/// A reader that the factory has made may be told to, and then needs the document's DTD.
+fn validates<'a>(file: &File<'a>, call: Node<'a>) -> bool {
+    let key = call.arguments().next().and_then(|it| values::text_of(file, it));
+    calls(call, &["setFeature"])
+        && key.is_some_and(|it| it.contains("/validation"))
+        && call.arguments().last().is_some_and(|it| it.text() != "false")
+}
+
 fn settings<'a>(
     file: &File<'a>,
     factory: Node<'a>,
     repair: &mut Repair,
 ) -> Result<Settings, Declined> {
     const REFUSES: &str = "A document that names an external DTD or entity is now refused.";
-    const UNEXPANDED: &str = "Entities that a document declares itself are no longer expanded.";
+    const UNEXPANDED: &str =
+        "Entities that a document declares itself are no longer expanded, and may be refused.";
     let sax = |throws| Settings { calls: SAX_FEATURES.map(String::from).to_vec(), throws };
     let is_jdk = calls(factory, &["newDefaultInstance"]);
     let is_identity = || {

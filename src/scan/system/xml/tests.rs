@@ -55,6 +55,14 @@ fn a_stylesheet_or_a_schema_of_an_unknown_library_is_only_reported() {
 }
 
 #[test]
+fn a_reader_that_validates_keeps_its_dtd() {
+    let lines = r#"org.xml.sax.XMLReader it = «SAXParserFactory.newInstance()».newSAXParser().getXMLReader();
+it.setFeature("http://xml.org/sax/features/validation", true);
+it.parse(name);"#;
+    assert!(method("xxe", lines).declined().reason.contains("settings of its own"));
+}
+
+#[test]
 fn settings_anywhere_in_the_class_count() {
     let case = |setting: &str| {
         let members = format!(
