@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::command::{Ran, burnish, write};
+use crate::support::command::{Ran, burnish, ensure_tools, write};
 use crate::support::project::{Project, assertion, test_class, untidy};
 
 const PRICES: &str = r#"package shop;
@@ -151,6 +151,25 @@ fn speed_is_measured_on_growing_copies() {
     assert!(refusal.contains("has no pom.xml"), "{refusal}");
     let table = eval("speed", folder.path(), &["--repeats=1", "--markdown"]).exits(0).stdout;
     assert!(table.contains("| fix | 48 |"), "{table}");
+}
+
+#[test]
+#[ignore = "slow: run by scripts/test --full"]
+fn a_scan_is_timed_beside_semgrep_on_the_same_files() {
+    ensure_tools();
+    let folder = tempfile::tempdir().unwrap();
+    assert!(eval("scan", folder.path(), &[]).exits(3).stderr.contains("nothing to time"));
+    let weak = "class A { Object o = java.security.MessageDigest.getInstance(\"MD5\"); }";
+    write(folder.path(), "src/main/java/A.java", weak);
+    write(folder.path(), "src/test/java/B.java", weak.replace("class A", "class B"));
+
+    let document = eval("scan", folder.path(), &["--repeats=2", "--json"]).exits(0).json();
+
+    assert_eq!([&document["files"], &document["findings"]], [1, 1]);
+    for work in ["semgrep", "scan"] {
+        assert_eq!(document[work]["seconds"].as_array().unwrap().len(), 2);
+    }
+    assert!(document["ratio"].is_f64() && document["cpu_ratio"].is_f64());
 }
 
 const ONCE: [&str; 4] = ["--repeats=1", "--peer-repeats=1", "--no-growth", "--json"];
