@@ -14,6 +14,10 @@ pub(super) fn patterns() -> impl Iterator<Item = &'static str> {
     FAMILIES.iter().flat_map(|family| family.patterns).copied()
 }
 
+pub(super) fn pattern_ids() -> impl Iterator<Item = &'static str> {
+    patterns().flat_map(str::lines).filter_map(|line| line.strip_prefix("  - id: "))
+}
+
 pub(super) fn named(name: &str) -> Option<&'static Rule> {
     rules().find(|rule| rule.name == name)
 }
@@ -22,12 +26,11 @@ pub(super) fn named(name: &str) -> Option<&'static Rule> {
 mod tests {
     use std::collections::BTreeSet;
 
-    use super::{patterns, rules};
+    use super::{pattern_ids, rules};
 
     #[test]
     fn patterns_and_rules_name_each_other() {
-        let ids = patterns().flat_map(str::lines);
-        let ids = ids.filter_map(|line| line.strip_prefix("  - id: ")?.split('.').next());
+        let ids = pattern_ids().filter_map(|id| id.split('.').next());
         assert_eq!(ids.collect::<BTreeSet<_>>(), rules().map(|rule| rule.name).collect());
     }
 

@@ -66,7 +66,11 @@ impl Scanner {
     ) -> Result<Launch, SemgrepError> {
         let (_, texts) = decoded(self.targets(tree, in_scope).iter().map(|(_, it)| *it).collect());
         let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-        self.semgrep.prepare(&catalogue::patterns().collect::<Vec<_>>(), &texts)
+        self.semgrep.prepare(
+            &catalogue::patterns().collect::<Vec<_>>(),
+            &self.switched_off(),
+            &texts,
+        )
     }
 
     fn targets<'a>(
@@ -137,7 +141,16 @@ impl Scanner {
         let mut patterns: Vec<&str> = catalogue::patterns().collect();
         patterns.extend(self.others.patterns());
         self.launches.fetch_add(1, Ordering::Relaxed);
-        self.semgrep.scan(&patterns, texts)
+        self.semgrep.scan(&patterns, &self.switched_off(), texts)
+    }
+
+    /// The patterns of disabled rules, which would only cost time. Semgrep needs one to run.
+    fn switched_off(&self) -> Vec<&'static str> {
+        let ids = catalogue::pattern_ids();
+        let (on, off): (Vec<&str>, Vec<&str>) = ids.partition(|id| {
+            id.split('.').next().is_some_and(|rule| self.config.enables(Stage::Scan, rule))
+        });
+        off.into_iter().skip(usize::from(on.is_empty())).collect()
     }
 
     /// `None` if Semgrep has not seen this text.

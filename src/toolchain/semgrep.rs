@@ -110,13 +110,15 @@ impl Semgrep {
 
     /// Runs the YAML `rules` over the Java `texts` in one launch, and answers for each in order.
     ///
-    /// Semgrep sees numbered copies, so no package name or ignore file can hide one from it.
+    /// `left_out` has ids of rules. Semgrep sees numbered copies, so no package name or ignore file
+    /// can hide one from it.
     pub(crate) fn scan(
         &self,
         rules: &[&str],
+        left_out: &[&str],
         texts: &[&str],
     ) -> Result<Vec<FileReport>, SemgrepError> {
-        let mut launch = self.prepare(rules, texts)?;
+        let mut launch = self.prepare(rules, left_out, texts)?;
         let output = process::run(&mut launch.command, SCAN_LIMIT)?;
         match launch.reports() {
             Ok(files) if output.status.success() => Ok(files),
@@ -133,14 +135,20 @@ impl Semgrep {
     }
 
     /// Lays out what `scan` would start Semgrep on.
-    pub(crate) fn prepare(&self, rules: &[&str], texts: &[&str]) -> Result<Launch, SemgrepError> {
+    pub(crate) fn prepare(
+        &self,
+        rules: &[&str],
+        left_out: &[&str],
+        texts: &[&str],
+    ) -> Result<Launch, SemgrepError> {
         let scratch = tempfile::Builder::new().prefix("burnish-scan-").tempdir()?;
         let root = scratch.path();
         write_numbered(&root.join("rules"), "yml", rules)?;
         write_numbered(&root.join("code"), "java", texts)?;
         fs::write(root.join(".semgrepignore"), "")?;
         let mut command = self.command(root);
-        command.arg("scan").args(SCAN_FLAGS).arg("code");
+        command.arg("scan").args(SCAN_FLAGS);
+        command.args(left_out.iter().map(|id| format!("--exclude-rule={id}"))).arg("code");
         Ok(Launch { command, files: texts.len(), scratch })
     }
 
