@@ -2,6 +2,7 @@
 
 mod advice;
 mod example;
+mod shop;
 mod till;
 mod wrong;
 
