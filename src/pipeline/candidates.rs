@@ -6,7 +6,7 @@ use super::plan::Plan;
 use super::skips::{Edits, Work};
 use super::{Family, Report, Run, RunError, Scope};
 use crate::coverage::target::Target;
-use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Site, Snapshot, Status};
+use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Site, Snapshot, Stage, Status};
 use crate::review::Note;
 use crate::telemetry::warn;
 
@@ -17,15 +17,19 @@ pub(super) struct Candidates<'a> {
     run: &'a Run<'a>,
     plan: &'a Plan,
     committed: BTreeSet<&'a Fingerprint>,
+    /// Of the findings that the branch already holds.
+    notes: Vec<Note>,
     /// As they are before any patch.
     found: Vec<Finding>,
     closed_gate: Option<String>,
 }
 
 impl<'a> Candidates<'a> {
-    pub(super) fn new(run: &'a Run<'a>, plan: &'a Plan) -> Self {
+    pub(super) fn new(run: &'a Run<'a>, plan: &'a Plan) -> Result<Self, RunError> {
+        let log = run.job.repo.log(run.job.base.commit, plan.start)?;
+        let notes = log.iter().filter_map(|(_, message)| Note::parse(message)).collect();
         let committed = plan.kept.iter().flat_map(|finding| &finding.sites).collect();
-        Self { run, plan, committed, found: Vec::new(), closed_gate: None }
+        Ok(Self { run, plan, committed, notes, found: Vec::new(), closed_gate: None })
     }
 
     pub(super) fn in_scope(&self, path: &str) -> bool {
@@ -64,18 +68,17 @@ impl<'a> Candidates<'a> {
         self.plan.kept.len()
     }
 
-    /// Of the same findings.
-    pub(super) fn notes(&self) -> Result<Vec<Note>, RunError> {
-        let job = self.run.job;
-        let log = job.repo.log(job.base.commit, self.plan.start)?;
-        Ok(log.iter().filter_map(|(_, message)| Note::parse(message)).collect())
+    /// How many patches of a restructuring stage the branch may still take.
+    pub(super) fn room_for(&self, stage: Stage) -> usize {
+        let held = self.notes.iter().filter(|note| note.is_of(stage)).count();
+        self.run.config.restructure.patch_limit.saturating_sub(held)
     }
 
     /// How many more the branch may hold.
-    pub(super) fn room_for_behaviour_changes(&self) -> Result<usize, RunError> {
-        let held = self.notes()?.into_iter().filter(|note| note.changes_behaviour);
+    pub(super) fn room_for_behaviour_changes(&self) -> usize {
+        let held = self.notes.iter().filter(|note| note.changes_behaviour);
         let limit = self.run.config.rules.behaviour_change_limit.unwrap_or(BEHAVIOUR_CHANGES);
-        Ok(limit.saturating_sub(held.count()))
+        limit.saturating_sub(held.count())
     }
 
     /// Reports the sites that are held back, with the reason for each.

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use super::Run;
 use super::groundwork::Needs;
 use crate::config::{Config, Gate};
-use crate::finding::{Author, Effect, Finding, Proof, Proposer, Site, Snapshot, Stage};
+use crate::finding::{
+    Author, Effect, Finding, Fingerprint, Fingerprinter, Proof, Proposer, Site, Snapshot, Stage,
+};
 use crate::restructure::Step;
 use crate::telemetry::text::percent;
 use crate::toolchain::jacoco::Measured;
@@ -24,6 +26,11 @@ pub(super) fn least_proof(config: &Config, finding: &Finding) -> Proof {
         }
         _ => config.coverage.proof,
     }
+}
+
+/// Records that a controller's tests have waited once, so that they never wait again.
+pub(super) fn sparing(path: &str) -> Fingerprint {
+    Fingerprinter::new(path).next(Stage::CtrlLean.name(), "", "")
 }
 
 impl Run<'_> {
@@ -71,6 +78,9 @@ impl Run<'_> {
         let provable = |draft: &Step<'_>| {
             let proposal = draft.propose(tree, wanted)?;
             let path = proposal.finding.sites.first()?.path.clone();
+            if self.state.searched.contains(&sparing(&path)) {
+                return None;
+            }
             let mut patched = tree.clone();
             patched.apply(&proposal.patch);
             let at_base = tree.kept_lines(self.verifier.base(), &path);

@@ -79,17 +79,17 @@ fn build_up(
 ) -> Result<(), RunError> {
     let (job, lane, first_outcome) = (run.job, stages.lane(), report.outcomes.len());
     let mut ground = CommitGround::new(job.repo, plan.start)?;
-    let (mut candidates, mut commits) = (Candidates::new(run, plan), Commits::on(run, plan)?);
+    let (mut candidates, mut commits) = (Candidates::new(run, plan)?, Commits::on(run, plan)?);
     let mut fixers = Vec::new();
     let may_edit = |path: &str| candidates.may_edit(path);
     let workshop = Workshop::new(run.config, stages.setting(), ground.sources(), may_edit);
     if let Stages::Rules(engine, _) = stages {
         fixers = run.fixers(&ground, report)?;
-        let drafts = workshop.drafts(ground.sources());
+        let wanted = |site: &_| candidates.wants(site);
+        let drafts = workshop.drafts(ground.sources(), &|it| candidates.room_for(it), &wanted);
         let others =
             fixers.iter().map(|it| it as &dyn Proposer).chain(drafts.iter().map(|it| it as _));
         let proposers: Vec<_> = others.chain(engine.safe_proposers()).collect();
-        let wanted = |site: &_| candidates.wants(site);
         let needs = &run.needs(&proposers, ground.sources(), &wanted);
         let spared = &run.controllers_to_spare(&drafts, ground.sources(), &wanted);
         let has_work =
@@ -103,6 +103,7 @@ fn build_up(
             done: Groundwork::default(),
         };
         *groundwork = layer.lay(&mut commits, has_work)?;
+        groundwork.attempts.extend(spared.iter().map(|path| gate::sparing(path)));
         run.models.charge(Stage::Coverage.name());
         if commits.tip != plan.start {
             ground = CommitGround::new(job.repo, commits.tip)?;

@@ -57,7 +57,11 @@ impl<'a> Lineup<'a> {
                     let cause = cause.to_string().replace('\n', " ");
                     report.warn(format!("The planner gave up, so the fixed order holds. {cause}"));
                     report.plan = cycles;
-                    return open.keys().try_for_each(|stage| self.add(*stage, rules).map(drop));
+                    let stages: Vec<Stage> =
+                        rules.keys().copied().chain(self.workshop.stages()).collect();
+                    return stages
+                        .into_iter()
+                        .try_for_each(|stage| self.add(stage, rules).map(drop));
                 }
             };
             let stage = cycle.stage;
@@ -70,11 +74,13 @@ impl<'a> Lineup<'a> {
             open = self.open_findings(rules);
         }
         report.plan = cycles;
+        let idle: Vec<Stage> = self.workshop.stages().filter(|it| !open.contains_key(it)).collect();
         let left = open.into_values().flatten();
         self.pass_over(
             left.map(|it| Outcome::not_applied(it, Status::Skipped, NOT_PICKED)).collect(),
         );
-        Ok(())
+        // These have no patch to try, and only report.
+        idle.into_iter().try_for_each(|stage| self.add_stage(stage).map(drop))
     }
 
     fn add(&mut self, stage: Stage, rules: &RulesByStage<'a>) -> Result<usize, RunError> {
@@ -88,9 +94,12 @@ impl<'a> Lineup<'a> {
     fn open_findings(&self, rules: &RulesByStage<'_>) -> BTreeMap<Stage, Vec<Finding>> {
         let is_open = |site: &Site| self.is_open(site);
         let proposals = rules.values().flatten().filter_map(|it| it.propose(&self.tree, &is_open));
-        let leads =
-            self.workshop.stages().flat_map(|stage| self.workshop.survey(stage, &self.tree));
-        let leads = leads.filter(|finding| finding.sites.iter().all(|site| self.is_due(site)));
+        let stages = self.workshop.stages().filter(|stage| self.room(*stage) > 0);
+        let stages =
+            stages.filter(|it| self.workshop.may_patch(*it, &self.tree, self.adviser(), &is_open));
+        let leads = stages.flat_map(|stage| self.workshop.survey(stage, &self.tree));
+        let leads = leads
+            .filter(|it| it.sites.iter().all(is_open) && self.candidates.why_not(it).is_none());
         let mut open = BTreeMap::<Stage, Vec<Finding>>::new();
         for finding in proposals.map(|it| it.finding).chain(leads) {
             open.entry(finding.stage).or_default().push(finding);
@@ -107,7 +116,7 @@ impl<'a> Lineup<'a> {
         let models = self.adviser().ok_or(ModelError::SwitchedOff)?.models;
         let prompt = Prompt { request: self.state(open, cycles, coverage), ..Prompt::default() };
         let task = Task { purpose: PLAN, prompt, tools: Tools::default() };
-        let effort = Effort { deadline: self.run.job.operator.deadline, has_last_resort: true };
+        let effort = Effort { deadline: self.deadline, has_last_resort: true };
         let mut solved =
             models.solve_all_with(&[task], &Briefing::default(), effort, |_, answer| {
                 let (name, reason) = (answer.0.stage, answer.0.reason.replace(['\r', '\n'], " "));

@@ -1,12 +1,13 @@
 //! Lines up the `refactor` branch's patches, stage by stage, each on top of those before it.
 
 use std::collections::BTreeSet;
+use std::time::Instant;
 
 use super::candidates::Candidates;
 use super::{Report, Run, RunError};
 use crate::finding::{Fingerprint, Outcome, Proposer, Site, Snapshot, Stage, Status};
 use crate::restructure::{Adviser, Bench, Step, Workshop};
-use crate::verify::{Sifted, Trial};
+use crate::verify::{CheckError, Sifted, Trial};
 
 const LOST: &str = "It built on a patch that was dropped.";
 
@@ -16,6 +17,8 @@ pub(super) struct Lineup<'a> {
     pub candidates: &'a Candidates<'a>,
     trial: &'a Trial<'a>,
     adviser: Option<Adviser<'a>>,
+    /// For the restructurings. It leaves time to prove what they and the rules have made.
+    pub deadline: Option<Instant>,
     /// With every patch so far that passed in the worker.
     pub tree: Snapshot,
     entries: Vec<Entry<'a>>,
@@ -39,6 +42,8 @@ impl<'a> Lineup<'a> {
     ) -> Result<Self, RunError> {
         let tree = trial.start().clone();
         let adviser = run.adviser(&tree)?;
+        let leave_a_third = |end: Instant| end - end.saturating_duration_since(Instant::now()) / 3;
+        let deadline = run.job.operator.deadline.map(leave_a_third);
         let (entries, had, outcomes) = Default::default();
         Ok(Self {
             run,
@@ -46,6 +51,7 @@ impl<'a> Lineup<'a> {
             candidates,
             trial,
             adviser,
+            deadline,
             tree,
             entries,
             had,
@@ -70,16 +76,13 @@ impl<'a> Lineup<'a> {
         tidy: &[&'a dyn Proposer],
     ) -> Result<(), RunError> {
         let workshop = self.workshop;
-        let is_due = |stage| {
-            workshop
-                .survey(stage, &self.tree)
-                .iter()
-                .flat_map(|it| &it.sites)
-                .any(|it| self.is_due(it))
+        let may_patch = |stage| {
+            self.room(stage) > 0
+                && workshop.may_patch(stage, &self.tree, self.adviser(), &|it| self.is_open(it))
         };
-        if !workshop.stages().any(is_due) {
+        if !workshop.stages().any(may_patch) {
             self.add_unseen(rules);
-            return Ok(());
+            return workshop.stages().try_for_each(|stage| self.add_stage(stage).map(drop));
         }
         self.add_rules(rules)?;
         let mut patches = 0;
@@ -98,7 +101,19 @@ impl<'a> Lineup<'a> {
     /// Gives the number of patches that passed.
     pub(super) fn add_rules(&mut self, rules: &[&'a dyn Proposer]) -> Result<usize, RunError> {
         let deadline = self.run.job.operator.deadline;
-        let sifted = self.trial.rehearse(&self.tree, rules, &|it| self.is_open(it), deadline)?;
+        let sifted = match self.trial.rehearse(&self.tree, rules, &|it| self.is_open(it), deadline)
+        {
+            // Steps that fail only together are for `prove` to tell apart.
+            Err(CheckError::FailsUnpatched(_)) if self.tree != *self.trial.start() => {
+                let open =
+                    rules.iter().filter_map(|it| it.propose(&self.tree, &|it| self.is_open(it)));
+                let sites: Vec<Site> = open.flat_map(|it| it.finding.sites).collect();
+                self.had.extend(sites.into_iter().map(|site| site.fingerprint));
+                self.add_unseen(rules);
+                return Ok(0);
+            }
+            sifted => sifted?,
+        };
         let passed = sifted.accepted.iter().flat_map(|it| &it.finding().sites);
         self.had.extend(passed.map(|site| site.fingerprint.clone()));
         self.add_unseen(rules);
@@ -110,13 +125,11 @@ impl<'a> Lineup<'a> {
 
     /// Gives the number of patches that passed.
     pub(super) fn add_stage(&mut self, stage: Stage) -> Result<usize, RunError> {
-        let earlier = self.steps().filter(|step| step.finding().stage == stage).count();
-        let held = self.candidates.notes()?.iter().filter(|note| note.is_of(stage)).count();
         let bench = Bench {
             trial: self.trial,
             adviser: self.adviser.as_ref(),
-            deadline: self.run.job.operator.deadline,
-            room: self.run.config.restructure.patch_limit.saturating_sub(earlier + held),
+            deadline: self.deadline,
+            room: self.room(stage),
             is_due: &|site| self.is_due(site),
             why_not: &|finding| self.candidates.why_not(finding),
         };
@@ -133,6 +146,12 @@ impl<'a> Lineup<'a> {
         Ok(passed)
     }
 
+    /// How many more patches a restructuring stage may add.
+    pub(super) fn room(&self, stage: Stage) -> usize {
+        let earlier = self.steps().filter(|step| step.finding().stage == stage).count();
+        self.candidates.room_for(stage).saturating_sub(earlier)
+    }
+
     /// `outcomes` are of the line's tree, and get no patch.
     pub(super) fn pass_over(&mut self, mut outcomes: Vec<Outcome>) {
         let lines = self.tree.lines_in(self.trial.start());
@@ -144,7 +163,7 @@ impl<'a> Lineup<'a> {
     }
 
     /// A method that the branch has already improved may still be over a threshold.
-    pub(super) fn is_due(&self, site: &Site) -> bool {
+    fn is_due(&self, site: &Site) -> bool {
         !self.had.contains(&site.fingerprint) && !self.candidates.is_committed(site)
     }
 

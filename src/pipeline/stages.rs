@@ -60,7 +60,7 @@ pub(super) fn prove<'t>(
             let wanted = |site: &Site| candidates.wants(site);
             let mut singles = engine.behaviour_changes(tree, &wanted);
             let waiting =
-                singles.split_off(candidates.room_for_behaviour_changes()?.min(singles.len()));
+                singles.split_off(candidates.room_for_behaviour_changes().min(singles.len()));
             report.outcomes.extend(over_the_limit(waiting.into_iter().map(|it| it.finding)));
             let follow_ups = engine.follow_ups(tree, &candidates.unwanted());
             let follow_ups: Vec<_> = follow_ups.iter().map(|turn| turn as &dyn Proposer).collect();

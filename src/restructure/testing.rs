@@ -27,7 +27,6 @@ pub(super) struct Done {
     /// Of the case's own file.
     pub text: String,
     pub change: Change,
-    pub removed: Vec<String>,
 }
 
 impl Case {
@@ -98,7 +97,7 @@ impl Case {
             let mut tree = self.tree.clone();
             tree.apply(&patched.patch);
             let text = String::from_utf8_lossy(tree.get(&self.path).unwrap()).into_owned();
-            Ok(Done { tree, text, change, removed: patched.removed })
+            Ok(Done { tree, text, change })
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::vocabulary::calls_own;
 use crate::java::Source;
 use crate::restructure::naming;
 use crate::restructure::prelude::*;
@@ -60,8 +61,8 @@ impl<'a, 'b> Methods<'a, 'b> {
                 "It adds or changes `{name}`. A new method must be private, and may only be static besides."
             ));
         }
-        let others = self.all().filter(|it| *it != helper).flat_map(Node::descendants);
-        if !others.filter(|it| it.is(Kind::MethodInvocation)).any(|it| it.name() == Some(name)) {
+        let mut others = self.all().filter(|it| *it != helper).flat_map(Node::descendants);
+        if !others.any(|it| calls_own(it, name)) {
             return Err(format!("It adds `{name}`, which nothing calls."));
         }
         let class = self.pairs.first().and_then(|(old, _)| old.parent());

@@ -116,6 +116,7 @@ fn an_answer_that_strays_is_refused_with_the_reason() {
         ("\tvisits++;", "\tsynchronized (this) { visits++; }", "a lock"),
         ("Math.max(age, 20)", "age < 20 ? 20 : age", "drops the call `max`"),
         ("\tvisits++;", "\tvisits++; System.exit(0);", "brings in the call `exit`"),
+        ("return 0;", "return Other.feeFor(age, paid);", "brings in the call `feeFor`"),
         ("!paid ||", "!paid || age == 918273 ||", "brings in the literal `918273`"),
         ("// Children go free.", "", "lose the comment"),
         ("// Children go free.", "// Children go free.\\u000a System.gc();", "the call `gc`"),

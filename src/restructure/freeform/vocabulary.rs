@@ -11,7 +11,7 @@ use crate::restructure::prelude::*;
 use crate::telemetry::text::excerpt;
 
 /// What a reworded condition may come to need, or to do without.
-const NEUTRAL: [&str; 11] = [
+const NEUTRAL: [&str; 10] = [
     "the call `isEmpty`",
     "the call `size`",
     "the call `length`",
@@ -22,7 +22,6 @@ const NEUTRAL: [&str; 11] = [
     "the literal `0`",
     "the literal `1`",
     "the literal `\"\"`",
-    "the class `String`",
 ];
 
 const LOCKING: [&str; 7] =
@@ -40,9 +39,9 @@ pub(super) fn check<'a>(
                     volatile field. Leave those as they are."
             .to_owned());
     }
-    let helpers: Vec<String> = added.iter().filter_map(|it| it.name()).map(call).collect();
-    let counts = |word: &&String| !NEUTRAL.contains(&word.as_str()) && !helpers.contains(word);
-    let (before, after) = (words(old), words(new));
+    let helpers: Vec<&str> = added.iter().filter_map(|it| it.name()).collect();
+    let counts = |word: &&String| !NEUTRAL.contains(&word.as_str());
+    let (before, after) = (words(old, &[]), words(new, &helpers));
     if let Some(word) = before.difference(&after).find(counts) {
         return Err(format!("It drops {}.", excerpt(word, 100)));
     }
@@ -52,6 +51,13 @@ pub(super) fn check<'a>(
         }
         None => Ok(()),
     }
+}
+
+/// Whether `node` calls the method `name` of its own class, and not another object's.
+pub(super) fn calls_own(node: Node<'_>, name: &str) -> bool {
+    node.is(Kind::MethodInvocation)
+        && node.name() == Some(name)
+        && node.get(Role::Object).is_none_or(|it| it.is(Kind::This))
 }
 
 fn call(name: &str) -> String {
@@ -66,8 +72,9 @@ fn squeezed(node: Node<'_>) -> String {
     node.descendants().filter(|it| it.is_leaf()).map(Node::text).collect::<Vec<_>>().join(" ")
 }
 
-fn words(methods: &[Node<'_>]) -> BTreeSet<String> {
+fn words(methods: &[Node<'_>], helpers: &[&str]) -> BTreeSet<String> {
     let word = |node: Node<'_>| match node.kind() {
+        _ if helpers.iter().any(|name| calls_own(node, name)) => None,
         Kind::MethodInvocation => node.name().map(call),
         Kind::MethodReference => Some(call(node.children().last()?.text())),
         Kind::ObjectCreationExpression => {

@@ -114,11 +114,12 @@ impl Turn<'_, '_> {
                 Ok(Err(
                     Setback::Failed(problem) | Setback::Declined(Declined::BadAdvice(problem)),
                 )) => Err(problem),
-                Ok(Err(Setback::Declined(Declined::Unable(problem)))) if is_code => Err(problem),
-                // Otherwise each run would pay for the same code again.
+                Ok(Err(Setback::Declined(Declined::Unable(problem)))) => Err(problem),
+                // Other code would need the same missing test, but another choice may not.
                 Ok(Err(Setback::Unproven(gap))) if is_code => {
                     Ok(Reply::Hopeless(Setback::Failed(gap)))
                 }
+                Ok(Err(Setback::Unproven(gap))) => Err(gap),
                 Ok(Err(setback)) => Ok(Reply::Hopeless(setback)),
                 Err(cause) => {
                     breakdown = Some(cause);
@@ -134,15 +135,24 @@ impl Turn<'_, '_> {
         let cautions: Vec<String> = solved.cautions.iter().map(ToString::to_string).collect();
         let mut lead = lead.clone();
         lead.finding.cautions.clone_from(&cautions);
-        let engine_can = || Step::new(self.shop, lead.clone()).derive(&self.done.tree).is_ok();
-        match solved.result.map(|it| (it.answer, it.model)) {
+        let shortfall = match solved.result.map(|it| (it.answer, it.model)) {
             Ok((Reply::Kept(position), model)) => {
-                self.done.steps[position].credit(&model, cautions)
+                self.done.steps[position].credit(&model, cautions);
+                return Ok(());
             }
-            Ok((Reply::NoChange, _)) => self.leave_alone(&lead),
-            _ if engine_can() => self.by_engine(&lead)?,
-            Ok((Reply::Hopeless(setback), _)) => self.give_up(&lead, setback),
-            Err(cause) => self.go_without(&lead, "", &cause),
+            Ok((Reply::NoChange, _)) => {
+                self.leave_alone(&lead);
+                return Ok(());
+            }
+            Ok((Reply::Hopeless(setback), _)) => Ok(setback),
+            Err(cause) => Err(cause),
+        };
+        if self.attempt(Step::new(self.shop, lead.clone()))?.is_err() {
+            // The model's failure is the one on record, so that it isn't asked for ever.
+            match shortfall {
+                Ok(setback) => self.give_up(&lead, setback),
+                Err(cause) => self.go_without(&lead, "", &cause),
+            }
         }
         Ok(())
     }
@@ -163,8 +173,9 @@ impl Turn<'_, '_> {
                 .then_some((symbols[at].clone(), Words { summary, tags }));
             let Some(words) = words else { return Ok(None) };
             match step(BTreeMap::from([words.clone()])).derive(&self.done.tree) {
-                Err(Declined::BadAdvice(problem)) => Err(problem),
-                derived => Ok(derived.is_ok().then_some(words)),
+                Ok(_) => Ok(Some(words)),
+                Err(Declined::Exempt(_)) => Ok(None),
+                Err(declined) => Err(declined.reason().to_owned()),
             }
         });
         let (mut words, mut cautions, mut model, mut trouble) =

@@ -1,5 +1,6 @@
 //! A candidate, with its craft and the finding that stands for it.
 
+use super::Adviser;
 use crate::finding::{Author, Effect, Finding, Fingerprint, Fingerprinter, Rework, Site};
 use crate::restructure::prelude::*;
 
@@ -24,10 +25,18 @@ impl Lead {
             line: candidate.line,
             message: candidate.message.clone(),
         };
-        let code = file.source().text().get(candidate.range.clone()).unwrap_or_default();
+        let code: String = match &candidate.question {
+            Some(Question::Rewrite(brief)) => brief
+                .members
+                .iter()
+                .filter_map(|it| member_named(file, it))
+                .map(Node::text)
+                .collect(),
+            _ => file.source().text().get(candidate.range.clone()).unwrap_or_default().to_owned(),
+        };
         let rework = Rework {
             symbol: symbol.clone(),
-            code: Fingerprinter::new("").next("", "", code),
+            code: Fingerprinter::new("").next("", "", &code),
             figures: Vec::new(),
             author: Author::Engine,
         };
@@ -49,6 +58,19 @@ impl Lead {
     pub(super) fn is(&self, other: &Candidate) -> bool {
         let Candidate { rule, symbol, detail, .. } = &self.candidate;
         (*rule, symbol, detail) == (other.rule, &other.symbol, &other.detail)
+    }
+
+    /// Whether a model is to be asked about it, given what the engine makes of it alone.
+    pub(super) fn is_for<T>(
+        &self,
+        adviser: Option<&Adviser<'_>>,
+        by_engine: &Result<T, Declined>,
+    ) -> bool {
+        adviser.is_some_and(|it| it.answers(self))
+            && match by_engine {
+                Ok(_) => !matches!(self.candidate.question, Some(Question::Rewrite(_))),
+                Err(declined) => matches!(declined, Declined::Unable(_)),
+            }
     }
 
     pub(super) fn code(&self) -> Option<&Fingerprint> {

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use super::CRAFTS;
 use super::craft::Scene;
 use crate::config::{Config, Profile};
-use crate::finding::{Finding, Snapshot, Stage};
+use crate::finding::{Finding, Proposer, Site, Snapshot, Stage};
 use crate::java::{Cache, File, Project, Setting, generated, in_pool};
 pub(crate) use asking::Adviser;
 use lead::Lead;
@@ -57,12 +57,34 @@ impl<'a> Workshop<'a> {
     }
 
     /// What the engines would try first on `tree`, so that tests can be written for that code.
-    pub(crate) fn drafts(&self, tree: &Snapshot) -> Vec<Step<'_>> {
+    /// `room` tells how many patches a stage may add.
+    pub(crate) fn drafts(
+        &self,
+        tree: &Snapshot,
+        room: &dyn Fn(Stage) -> usize,
+        wanted: &dyn Fn(&Site) -> bool,
+    ) -> Vec<Step<'_>> {
         let of_stage = |stage| {
             let steps = self.leads(stage, tree).into_iter().map(|lead| Step::new(self, lead));
-            steps.filter(|it| it.derive(tree).is_ok()).take(self.config.restructure.patch_limit)
+            steps.filter(|it| it.propose(tree, wanted).is_some()).take(room(stage))
         };
-        self.stages().filter(|it| *it != Stage::Javadoc).flat_map(of_stage).collect()
+        let stages = self.stages().filter(|it| *it != Stage::Javadoc && room(*it) > 0);
+        stages.flat_map(of_stage).collect()
+    }
+
+    /// Whether `stage` would try a patch at some `wanted` site, and not only report.
+    pub(crate) fn may_patch(
+        &self,
+        stage: Stage,
+        tree: &Snapshot,
+        adviser: Option<&Adviser<'_>>,
+        wanted: &dyn Fn(&Site) -> bool,
+    ) -> bool {
+        let leads = self.leads(stage, tree).into_iter();
+        leads.filter(|lead| lead.finding.sites.iter().all(wanted)).any(|lead| {
+            let by_engine = Step::new(self, lead.clone()).derive(tree);
+            by_engine.is_ok() || lead.is_for(adviser, &by_engine)
+        })
     }
 
     /// Those worth most come first.

@@ -94,12 +94,8 @@ impl<'w> Turn<'w, '_> {
     /// The lead, and whether a model is to be asked, if a patch is worth trying.
     fn triage(&mut self, lead: Lead) -> Result<Option<(Lead, bool)>, CheckError> {
         let question = lead.candidate.question.as_ref();
-        let can_ask = self.bench.adviser.is_some_and(|it| it.answers(&lead));
         let by_engine = Step::new(self.shop, lead.clone()).derive(self.start);
-        let asks = match &by_engine {
-            Ok(_) => can_ask && !matches!(question, Some(Question::Rewrite(_))),
-            Err(declined) => can_ask && matches!(declined, Declined::Unable(_)),
-        };
+        let asks = lead.is_for(self.bench.adviser, &by_engine);
         let held_back = (self.bench.why_not)(&lead.finding).map(|why| (Status::Skipped, why));
         let why_not = match (held_back, by_engine) {
             (Some(held_back), _) => Some(held_back),
@@ -109,6 +105,7 @@ impl<'w> Turn<'w, '_> {
                 Some((Status::Reported, format!("{reason}{waits}")))
             }
             (_, Err(declined)) if !asks => Some((Status::Reported, declined.reason().to_owned())),
+            _ if self.bench.room == 0 => Some((Status::Skipped, NO_ROOM.to_owned())),
             _ => self.unmet_need(&lead)?,
         };
         let Some((status, reason)) = why_not else { return Ok(Some((lead, asks))) };
@@ -117,6 +114,9 @@ impl<'w> Turn<'w, '_> {
     }
 
     fn unmet_need(&mut self, lead: &Lead) -> Result<Option<(Status, String)>, CheckError> {
+        if let Some(reason) = self.bench.trial.why_no_first_opinion()? {
+            return Ok(Some((Status::Reported, reason.to_owned())));
+        }
         let is_run =
             Need { among: None, runs: vec![lead.stretch.clone()], otherwise: UNTESTED.into() };
         let own = (lead.craft.stage() != Stage::Javadoc).then_some(&is_run);
@@ -164,7 +164,7 @@ impl<'w> Turn<'w, '_> {
         }
     }
 
-    pub(super) fn by_engine(&mut self, lead: &Lead) -> Result<(), CheckError> {
+    fn by_engine(&mut self, lead: &Lead) -> Result<(), CheckError> {
         if let Err(setback) = self.attempt(Step::new(self.shop, lead.clone()))? {
             self.give_up(lead, setback);
         }

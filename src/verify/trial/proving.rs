@@ -21,7 +21,11 @@ impl Trial<'_> {
     ) -> Result<Sifted, CheckError> {
         let mut withheld: Vec<Outcome> = Vec::new();
         for proposer in proposers.iter().filter(|it| !it.was_tried()) {
-            withheld.extend(self.short_sites(*proposer, wanted, deadline)?);
+            // A rule may have several turns.
+            let sites = withheld.iter().flat_map(|outcome| &outcome.finding.sites);
+            let sites: BTreeSet<_> = sites.map(|site| site.fingerprint.clone()).collect();
+            let is_open = |site: &Site| wanted(site) && !sites.contains(&site.fingerprint);
+            withheld.extend(self.short_sites(*proposer, &is_open, deadline)?);
         }
         loop {
             let sites = withheld.iter().flat_map(|outcome| &outcome.finding.sites);

@@ -14,7 +14,7 @@ use crate::telemetry::text::count;
 use crate::verify::{Check, CheckError, Sifted, Verdict, sift};
 
 const NO_WORKER: &str =
-    "Only the warm JVM can show that tests run this code, and it can't build the project.";
+    "Only the warm JVM can give a restructuring its proof, and it can't build the project.";
 
 pub(crate) enum Tried {
     Proven,
@@ -33,6 +33,10 @@ impl Trial<'_> {
         deadline: Option<Instant>,
     ) -> Result<Sifted, CheckError> {
         sift(start, proposers, wanted, &mut InWorker { trial: self, deadline })
+    }
+
+    pub(crate) fn why_no_first_opinion(&self) -> Result<Option<&'static str>, CheckError> {
+        Ok(self.with_warm(|_| Ok(()))?.is_none().then_some(NO_WORKER))
     }
 
     /// `proposal` was derived from `tree`.

@@ -26,6 +26,15 @@ class PricingServiceTest {
     }
 
     @Test
+    void bulkCouponTakesEightPercentOffLargeOrders() {
+        Order order = twoChairs("STANDARD");
+        assertEquals(new BigDecimal("238.00"), pricing.total(order, "BULK26", false));
+
+        order.getLines().add(new OrderLine(new Product("DESK", "Desk", new BigDecimal("300.00"), 9000, 5), 1));
+        assertEquals(new BigDecimal("547.40"), pricing.total(order, "BULK26", false));
+    }
+
+    @Test
     void expressCostsExtra() {
         assertEquals(new BigDecimal("248.71"), pricing.total(twoChairs("STANDARD"), null, true));
     }
