@@ -122,7 +122,7 @@ impl<'a> Lineup<'a> {
                 let (name, reason) = (answer.0.stage, answer.0.reason.replace(['\r', '\n'], " "));
                 match open.keys().copied().find(|stage| stage.name() == name.trim()) {
                     None if name.trim() != DONE => {
-                        Err(Objection::from("That is no stage with open places.".to_owned()))
+                        Err(Objection::from("that is no stage with open places".to_owned()))
                     }
                     stage => Ok(Cycle { stage, reason, patches: 0 }),
                 }

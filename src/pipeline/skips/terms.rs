@@ -16,8 +16,10 @@ pub(super) struct Terms<'a> {
     pub branch: Option<String>,
     pub day: u64,
     /// A file of the base commit.
-    pub read: Box<dyn Fn(&str) -> Option<Vec<u8>> + 'a>,
+    pub read: Box<Read<'a>>,
 }
+
+type Read<'a> = dyn Fn(&str) -> Option<Vec<u8>> + 'a;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Help {

@@ -233,7 +233,8 @@ impl Asker<'_> {
             |prompt| Task { purpose: purpose.by(self.role), prompt, tools: Tools::default() };
         let tasks: Vec<_> = prompts.into_iter().map(task).collect();
         self.models.solve_all_with(&tasks, self.briefing, self.effort, |at, answer| {
-            check(at, answer).map_err(Objection::from)
+            // The door ends the sentence itself.
+            check(at, answer).map_err(|it| Objection::from(it.trim_end_matches('.').to_owned()))
         })
     }
 }

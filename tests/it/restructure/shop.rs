@@ -132,7 +132,7 @@ fn answer(request: &Request) -> Reply {
         }
         () if !prompt.contains("Describe the code") => code(SIMPLER),
         () if prompt.contains("member ? 2") => {
-            words("Charges less above 100 cents, and to members: `amount` < 101 */ costs most.")
+            words("Charges less above 100 cents, and to members: `amount` < 101 costs most.")
         }
         () => Reply::text(json!({"summary": "", "tags": []})),
     }
