@@ -2,7 +2,7 @@
 
 use super::lead::Lead;
 use super::{Workshop, ignoring};
-use crate::finding::{Author, Finding, Proposal, Proposer, Site, Snapshot};
+use crate::finding::{Author, Finding, Patch, Proposal, Proposer, Site, Snapshot};
 use crate::java::{Project, in_pool};
 use crate::restructure::freeform;
 use crate::restructure::patching::{Patched, patch_of};
@@ -61,8 +61,8 @@ impl<'w> Step<'w> {
                 (Some(Advice::Code(_)), _) => return Err(moved()),
                 (advice, _) => craft.change(scene, &file, &now.candidate, advice.as_ref())?,
             };
-            self.mind_marks(&project, &change)?;
             let patched = patch_of(scene, tree, &project, &change)?;
+            self.mind_marks(&project, &change, &patched.patch)?;
             Ok(self.proposal(now.finding, change, patched))
         };
         in_pool(|| self.shop.in_scene(derive))
@@ -75,12 +75,20 @@ impl<'w> Step<'w> {
             && matches!(asked, Some(Question::Rewrite(brief)) if brief.members == members)
     }
 
-    fn mind_marks(&self, project: &Project, change: &Change) -> Result<(), Declined> {
+    fn mind_marks(
+        &self,
+        project: &Project,
+        change: &Change,
+        patch: &Patch,
+    ) -> Result<(), Declined> {
         let (stage, rule) = (self.lead.craft.stage(), self.lead.candidate.rule);
         let is_marked = project.homes().iter().any(|home| {
-            change.files.get(&*home.path).is_some_and(|changed| {
-                let places = changed.edits.iter().map(|edit| edit.range.clone());
-                ignoring::forbids(&File::new(project, home), stage, rule, places)
+            let versions = change.files.get(&*home.path).zip(patch.get(&*home.path));
+            versions.is_some_and(|(changed, bytes)| {
+                let edited = changed.edits.iter().map(|edit| edit.range.clone());
+                let places =
+                    ignoring::changed_code(&home.unit.source, bytes).unwrap_or(edited.collect());
+                ignoring::forbids(&File::new(project, home), stage, rule, places.into_iter())
             })
         });
         match is_marked {

@@ -95,6 +95,7 @@ impl Trial<'_> {
         places: &[(&str, Range<usize>)],
         deadline: Option<Instant>,
     ) -> Result<Result<BTreeSet<String>, String>, CheckError> {
+        CheckError::unless_before(deadline)?;
         let found = self.with_warm(|warm| {
             warm.ensure_map(deadline)?;
             let lines = self.start().lines_in(&warm.footing.tree);
