@@ -32,7 +32,7 @@ impl Operation {
     /// GitHub's example of a successful answer.
     pub(super) fn example(&self) -> &'static Value {
         let answers = &self.described["responses"];
-        let answer = answers.get("200").unwrap_or(&answers["201"]);
+        let answer = answers.get("200").or(answers.get("201")).unwrap_or(&answers["202"]);
         let examples = answer["content"]["application/json"]["examples"].as_object();
         let example = examples.and_then(|all| all.values().next()).expect("there is an example");
         &self.follow(example)["value"]
