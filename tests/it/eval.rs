@@ -53,6 +53,7 @@ fn assert_agrees_on(mutants: usize) {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn the_worker_and_the_full_build_agree_on_a_few_seeded_faults() {
     assert_agrees_on(6);
 }

@@ -32,6 +32,7 @@ fn closing_declines_its_findings_even_once_the_branch_is_gone() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn after_a_squash_merge_the_branch_starts_again() {
     let github = with_pull_request();
     github.merge(1, Merge::Squash);
@@ -49,6 +50,7 @@ fn a_finding_that_was_undone_before_the_merge_stays_undone() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn comments_that_could_not_be_posted_come_with_the_next_run() {
     let github = shop(&[], Options::default());
     let refusal = Fault::Answer { status: 403, headers: Vec::new(), body: "{}".to_owned() };

@@ -53,6 +53,7 @@ fn a_private_repository_sees_the_way_of_the_value_and_gets_an_upload_when_asked(
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_public_repository_gets_a_neutral_title_and_no_word_of_what_is_still_open() {
     let github = staff("");
     github.make_public();

@@ -78,6 +78,7 @@ fn a_push_covers_what_changed_since_the_last_run_and_updates_the_pull_request() 
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_schedule_works_through_the_backlog_and_then_repeats_nothing() {
     let config =
         "stages = ['clean-imports']\naction.backlog_files = 1\npaths.include = ['src/main']";
@@ -105,6 +106,7 @@ fn a_configured_branch_gets_a_pull_request_of_its_own() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn what_the_time_limit_cut_off_waits_for_the_next_run() {
     let github = shop(&[], Options::default());
     let push = github.push("main", &[(STOCK, &untidy("Stock", "Map"))]);

@@ -20,6 +20,7 @@ fn a_refactoring_that_needs_tests_gets_them_first_or_is_withheld() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn the_projects_gate_lets_no_refactoring_start_below_the_target() {
     let project = Project::with(&[("burnish.toml", "coverage.gate = 'project'")]);
     let document = project.run(&[]).exits(0).json();

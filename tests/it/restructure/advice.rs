@@ -48,15 +48,18 @@ fn a_wrong_answer_is_repaired_and_a_second_opinion_can_only_veto() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn the_planner_orders_the_stages_and_can_pick_nothing_else() {
-    let project = till::project(&["Till"], "restructure.method_lines = 5");
+    let project = till::project(&["Till"], "");
+    let spare = "package shop;\n\nclass Spare {\n    private void unused() {}\n}\n";
+    project.commit(&[("src/main/java/shop/Spare.java", spare)]);
     let server = ModelServer::ollama();
     let next = |stage: &str| Reply::text(json!({"reason": "It is due.", "stage": stage}));
     server.will(next("publish")).will(next("guard-clauses"));
     server.will(code(RIGHT)).will(opinion("approve", "The same."));
     server.will(next("clean-imports")).will(next("done"));
 
-    let stages = "--stages=clean-imports,guard-clauses,method-extract";
+    let stages = "--stages=clean-imports,dead-code,guard-clauses";
     let document = run(&project, Some(&server), &[stages, "--plan"]);
 
     let plan = document["plan"].as_array().unwrap().iter().map(|it| it["stage"].clone());
@@ -69,7 +72,7 @@ fn the_planner_orders_the_stages_and_can_pick_nothing_else() {
     ]);
     let rules: Vec<_> = rules.split_whitespace().filter_map(|it| it.split('/').next()).collect();
     assert_eq!(rules, ["guard-clauses", "clean-imports"]);
-    assert_has(&of_stage(&document, "method-extract")[0]["reason"], "did not pick");
+    assert_has(&of_stage(&document, "dead-code")[0]["reason"], "did not pick");
     let first = server.requests().into_iter().find(|it| it.is_chat()).unwrap().prompt();
     assert!(first.contains("- guard-clauses: 1") && !first.contains("Till"), "{first}");
     assert!(project.git(&["log", "-1", "burnish/refactor"]).contains("passes"));

@@ -155,7 +155,7 @@ fn a_flow_is_rewritten_clones_get_a_home_and_a_second_run_asks_nothing() {
     assert_eq!(summary("dry-check"), json!([["tested", "advised"]]), "{document:#}");
     assert_eq!(summary("javadoc"), json!([["identical", "model"]]), "{document:#}");
     let added = project.git(&["diff", "--diff-filter=A", "main", "burnish/refactor"]);
-    assert!(added.contains("static String paddedLine("), "{added}");
+    assert!(added.contains("static StringBuilder paddedLine("), "{added}");
     let service = project.git(&["show", "burnish/refactor:src/main/java/shop/FeeService.java"]);
     assert!(service.contains("@param amount the price") && service.contains("{@code amount}"));
     let rewrite = server.requests().into_iter().find(|it| it.prompt().contains("int fee;"));

@@ -45,6 +45,7 @@ fn the_poms_own_jacoco_stands_back() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_jacoco_that_will_not_stand_back_does_the_measuring() {
     let stubborn = "<configuration><skip>false</skip></configuration><executions>";
     assert_measured(&coverage(&OWN_JACOCO.replace("<executions>", stubborn), &[]));
@@ -57,6 +58,7 @@ fn tests_inside_mavens_own_jvm_are_measured() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn tests_that_shed_the_agent_give_unknown_and_not_zero() {
     let sheds =
         "<environmentVariables><JAVA_TOOL_OPTIONS>-Da=b</JAVA_TOOL_OPTIONS></environmentVariables>";

@@ -65,6 +65,7 @@ fn a_branch_that_another_working_tree_is_on_is_not_moved() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_branch_that_merges_cleanly_into_broken_code_is_made_again() {
     let project = Project::with(&[(STOCK, &untidy("Stock", "Map"))]);
     project.run(&[]).exits(0);

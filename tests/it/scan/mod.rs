@@ -157,6 +157,7 @@ fn only_our_own_configuration_hides_a_file() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_broken_patch_and_a_generated_file_do_not_hold_up_the_rest() {
     let project = tempdir().unwrap();
     // This `EntityManager` only looks like JPA's, and its queries take no parameters.

@@ -69,6 +69,7 @@ fn a_linter_that_fails_is_an_error_and_the_others_still_report() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_sarif_files_finding_gets_our_fix_or_stays_reported() {
     let result = |id: &str, cwe: u16, uri: &str, line: usize| {
         let place = json!({ "artifactLocation": { "uri": uri }, "region": { "startLine": line } });
