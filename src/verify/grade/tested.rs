@@ -101,8 +101,17 @@ fn witnesses(
         let place = format!("`{file}:{}`", tokens.line(at));
         // Where another patch moved this code, the diff may lead to the header of a new member.
         let is_code = |node: Node<'_>| node.enclosing(Kind::Block).is_some();
+        // A token that another patch put in or took out goes by the rest of its line.
+        let is_beside = |other: &usize| tokens.line(*other) == tokens.line(at);
+        let stand_ins: Vec<usize> = match diff.follow(at).is_empty() {
+            true => {
+                (0..at).rev().take_while(is_beside).chain((at..).take_while(is_beside)).collect()
+            }
+            false => vec![at],
+        };
+        let counterparts = stand_ins.into_iter().flat_map(|it| diff.follow(it));
         let counterparts =
-            diff.follow(at).filter(|it| !is_code(tokens.nodes[at]) || is_code(there.nodes[*it]));
+            counterparts.filter(|it| !is_code(tokens.nodes[at]) || is_code(there.nodes[*it]));
         match counterparts.map(|at| witness.ran(at, &is_changed)).max().unwrap_or(Ran::No) {
             Ran::Moot => {}
             Ran::Yes => lines.extend(diff.follow(at).map(|at| there.line(at))),

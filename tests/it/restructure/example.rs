@@ -19,13 +19,13 @@ fn each_stage_is_at_work_with_no_model() {
         let accepted = findings.iter().find(|it| it["status"] == "accepted");
         let accepted = accepted.unwrap_or_else(|| panic!("{stage}: {findings:#?}"));
         assert_eq!(accepted["proof"], if stage == "javadoc" { "identical" } else { "tested" });
+        let of_tests =
+            ["log", &format!("--grep=Rule: {stage}/"), "burnish/refactor", "--", "src/test"];
+        assert_eq!(project.git(&of_tests), "");
         let figure = &accepted["figures"][0];
         assert!(figure["after"].as_u64() < figure["before"].as_u64(), "{accepted:#}");
     }
     assert!(of_stage(&document, "flow-refactor").iter().any(|it| it["rule"] == "layer-violation"));
-    let edited =
-        project.git(&["diff", "--name-only", "--diff-filter=M", "main", "burnish/refactor"]);
-    assert!(!edited.contains("src/test"), "{edited}");
 }
 
 /// The model is too small to be right, so this asks only that nothing of its making breaks the branch.
@@ -37,6 +37,9 @@ fn a_run_with_a_real_small_model_ends_with_a_green_branch() {
     let mut command = burnish();
     command.arg("run").arg(project.path()).args(["--json", "--no-model-cache", "--require-model"]);
     command.env("BURNISH_MODEL_BACKEND", "openai").env("BURNISH_MODEL_URL", server.url());
+
+    // Left to itself, it repeats a line until each answer's limit, for half an hour.
+    command.env("BURNISH_MODEL_EXTRA_BODY", r#"{"max_tokens": 96}"#);
 
     let document = Ran::of(command.env("BURNISH_MODEL", CHAT_MODEL)).exits(0).json();
 
