@@ -178,7 +178,7 @@ impl Models {
                 *reply.usage.get_or_insert(guess(output))
             }
             Err(Fault::AnswerCut) => guess(request.answer_tokens),
-            Err(Fault::Broken(_) | Fault::Refused(_) | Fault::TimedOut) => {
+            Err(Fault::Broken(_) | Fault::Refused(_) | Fault::Looping | Fault::TimedOut) => {
                 guess(tokens::estimate(&heard))
             }
             Err(_) if is_late => guess(tokens::estimate(&heard)),
@@ -220,6 +220,7 @@ impl Models {
             Fault::PromptTooLong => ModelError::PromptTooLong { model, window: seat.window },
             Fault::Denied(cause) => ModelError::Denied { server, cause },
             Fault::Refused(cause) => ModelError::Refused { model, cause },
+            Fault::Looping => ModelError::Refused { model, cause: cause_of(&fault) },
             Fault::Rejected(cause) => ModelError::Rejected { server, cause },
             fault => ModelError::Failed { server, cause: cause_of(&fault) },
         }

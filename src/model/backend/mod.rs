@@ -7,6 +7,7 @@ mod body;
 mod complaint;
 mod dialect;
 mod http;
+mod looping;
 mod ollama;
 mod openai;
 mod route;

@@ -111,6 +111,8 @@ pub(crate) enum Fault {
     PromptTooLong,
     /// The answer reached its limit, or the end of the window.
     AnswerCut,
+    /// The model kept repeating itself, and was broken off.
+    Looping,
     /// The model declined, or stopped for a reason that we don't know.
     Refused(String),
     ToolsUnsupported,

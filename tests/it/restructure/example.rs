@@ -38,9 +38,6 @@ fn a_run_with_a_real_small_model_ends_with_a_green_branch() {
     command.arg("run").arg(project.path()).args(["--json", "--no-model-cache", "--require-model"]);
     command.env("BURNISH_MODEL_BACKEND", "openai").env("BURNISH_MODEL_URL", server.url());
 
-    // Left to itself, it repeats a line until each answer's limit, for half an hour.
-    command.env("BURNISH_MODEL_EXTRA_BODY", r#"{"max_tokens": 96}"#);
-
     let document = Ran::of(command.env("BURNISH_MODEL", CHAT_MODEL)).exits(0).json();
 
     eprintln!("{:#}", document["model"]);

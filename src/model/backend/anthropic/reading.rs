@@ -30,6 +30,7 @@ pub(super) fn read(
     loop {
         let event = answer.next_event()?.ok_or_else(unfinished)?;
         http.check(&event)?;
+        text.check_progress(request)?;
         let index = event["index"].as_u64().unwrap_or(0);
         match string(&event["type"]) {
             "message_start" => gathered.count(&event["message"]["usage"]),

@@ -91,6 +91,7 @@ pub(super) fn read(
         http.check(&event)?;
         let message = &event["message"];
         text.push(string(&message["content"]));
+        text.check_progress(request)?;
         thinking.push_str(string(&message["thinking"]));
         for made in items(&message["tool_calls"]) {
             let (tool, arguments) = (&made["function"]["name"], &made["function"]["arguments"]);

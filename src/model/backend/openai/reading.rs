@@ -46,6 +46,7 @@ pub(super) fn read(
         for block in items(&part["content"]).filter(|block| block["type"] == "text") {
             text.push(string(&block["text"]));
         }
+        text.check_progress(request)?;
         refusal.push_str(string(&part["refusal"]));
         for field in REASONING_FIELDS {
             if let Some(piece) = part[field].as_str() {
