@@ -1,12 +1,14 @@
 //! Reads an event's payload, and drops those that need no question to the host.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::git::CommitId;
 use crate::pipeline::is_own_branch;
 use crate::review::{self, command};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// The server's queue stores it, so `docs/formats.md` describes it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
 pub(crate) enum Event {
     Push {
         branch: String,
@@ -17,18 +19,18 @@ pub(crate) enum Event {
     Backlog {
         branch: Option<String>,
     },
-    Refactor(Request),
-    /// With the reason.
-    Ignored(&'static str),
-}
-
-/// A `/refactor` comment.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Request {
-    pub pull_request: u64,
-    pub comment: u64,
-    pub author: String,
-    pub commit: Option<CommitId>,
+    /// Something was said or done on an issue or a pull request. What, is read from the host, so
+    /// that a later event makes up for one that is lost.
+    Talk {
+        number: u64,
+    },
+    /// A commit that Burnish's check has no say on: someone else's, or a merge queue's.
+    Pass {
+        commit: CommitId,
+    },
+    Ignored {
+        reason: String,
+    },
 }
 
 #[derive(Deserialize)]
@@ -53,21 +55,67 @@ struct IssueComment {
 }
 
 #[derive(Deserialize)]
+struct ReviewComment {
+    action: String,
+    pull_request: Pull,
+    comment: Comment,
+}
+
+#[derive(Deserialize)]
+struct Review {
+    action: String,
+    pull_request: Pull,
+    review: Verdict,
+}
+
+#[derive(Deserialize)]
+struct PullChange {
+    action: String,
+    pull_request: Pull,
+}
+
+#[derive(Deserialize)]
+struct MergeQueue {
+    action: String,
+    merge_group: MergeGroup,
+}
+
+#[derive(Deserialize)]
+struct MergeGroup {
+    head_sha: String,
+}
+
+#[derive(Deserialize)]
 struct Issue {
     number: u64,
-    pull_request: Option<serde::de::IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Pull {
+    number: u64,
+    head: Head,
+}
+
+#[derive(Deserialize)]
+struct Head {
+    #[serde(rename = "ref")]
+    branch: String,
+}
+
+#[derive(Deserialize)]
+struct Verdict {
+    state: String,
 }
 
 #[derive(Deserialize)]
 struct Comment {
-    id: u64,
     body: Option<String>,
     user: Option<User>,
+    in_reply_to_id: Option<u64>,
 }
 
 #[derive(Deserialize)]
 struct User {
-    login: String,
     #[serde(rename = "type")]
     kind: Option<String>,
 }
@@ -78,18 +126,33 @@ impl Event {
             "push" => push(serde_json::from_slice(payload)?),
             "schedule" => Self::Backlog { branch: None },
             "workflow_dispatch" => dispatch(serde_json::from_slice(payload)?),
-            "issue_comment" => comment(serde_json::from_slice(payload)?),
-            _ => Self::Ignored(
-                "Burnish handles only push, schedule, workflow_dispatch and issue_comment events.",
-            ),
+            "issue_comment" => {
+                let IssueComment { action, issue, comment } = serde_json::from_slice(payload)?;
+                said(&action, issue.number, comment, false)
+            }
+            "pull_request_review_comment" => {
+                let ReviewComment { action, pull_request: pull, comment } =
+                    serde_json::from_slice(payload)?;
+                let may_be_to_us =
+                    is_own_branch(&pull.head.branch) && comment.in_reply_to_id.is_some();
+                said(&action, pull.number, comment, may_be_to_us)
+            }
+            "pull_request_review" => reviewed(serde_json::from_slice(payload)?),
+            "pull_request" | "pull_request_target" => changed(serde_json::from_slice(payload)?),
+            "merge_group" => queued(serde_json::from_slice(payload)?),
+            _ => ignored("Burnish has no use for this kind of event."),
         })
     }
 }
 
+fn ignored(reason: &str) -> Event {
+    Event::Ignored { reason: reason.to_owned() }
+}
+
 fn branch_of(reference: &str) -> Result<String, Event> {
     match reference.strip_prefix("refs/heads/").unwrap_or(reference) {
-        other if other.starts_with("refs/") => Err(Event::Ignored("The event is not on a branch.")),
-        own if is_own_branch(own) => Err(Event::Ignored("The event is on Burnish's own branch.")),
+        other if other.starts_with("refs/") => Err(ignored("The event is not on a branch.")),
+        own if is_own_branch(own) => Err(ignored("The event is on Burnish's own branch.")),
         branch => Ok(branch.to_owned()),
     }
 }
@@ -97,7 +160,7 @@ fn branch_of(reference: &str) -> Result<String, Event> {
 fn push(push: Push) -> Event {
     match (branch_of(&push.reference), CommitId::parse(&push.after)) {
         (Err(ignored), _) => ignored,
-        (_, None) => Event::Ignored("The push deleted a branch."),
+        (_, None) => ignored("The push deleted a branch."),
         (Ok(branch), Some(after)) => {
             Event::Push { branch, before: CommitId::parse(&push.before), after }
         }
@@ -109,21 +172,41 @@ fn dispatch(dispatch: Dispatch) -> Event {
     branch.map_or_else(|ignored| ignored, |branch| Event::Backlog { branch })
 }
 
-fn comment(IssueComment { action, issue, comment }: IssueComment) -> Event {
+fn said(action: &str, number: u64, comment: Comment, may_be_to_us: bool) -> Event {
     let body = comment.body.unwrap_or_default();
-    let person = comment.user.filter(|user| user.kind.as_deref() != Some("Bot"));
-    match (person.filter(|_| !review::is_ours(&body)), command::parse(&body)) {
-        _ if action != "created" => Event::Ignored("Only a new comment can give a command."),
-        _ if issue.pull_request.is_none() => {
-            Event::Ignored("The comment is not on a pull request.")
-        }
-        (None, _) => Event::Ignored("The comment is Burnish's own, or another bot's."),
-        (_, None) => Event::Ignored("The comment gives no command."),
-        (Some(user), Some(command::Command::Refactor(commit))) => Event::Refactor(Request {
-            pull_request: issue.number,
-            comment: comment.id,
-            author: user.login,
-            commit,
-        }),
+    let is_a_person = comment.user.is_some_and(|user| user.kind.as_deref() != Some("Bot"));
+    if action != "created" {
+        ignored("Only a new comment can give a command.")
+    } else if !is_a_person || review::is_ours(&body) {
+        ignored("The comment is Burnish's own, or another bot's.")
+    } else if may_be_to_us
+        || !command::parse(&body).is_empty()
+        || command::addressed(&body).is_some()
+    {
+        Event::Talk { number }
+    } else {
+        ignored("The comment gives no command.")
+    }
+}
+
+fn reviewed(Review { action, pull_request: pull, review }: Review) -> Event {
+    let approves = action == "submitted" && review.state.eq_ignore_ascii_case("approved");
+    match approves && is_own_branch(&pull.head.branch) {
+        true => Event::Talk { number: pull.number },
+        false => ignored("The review is no approval of a pull request of Burnish's."),
+    }
+}
+
+fn changed(PullChange { action, pull_request: pull }: PullChange) -> Event {
+    match action.as_str() {
+        "opened" | "reopened" | "synchronize" | "closed" => Event::Talk { number: pull.number },
+        _ => ignored("The pull request has the same commits and state as before."),
+    }
+}
+
+fn queued(MergeQueue { action, merge_group }: MergeQueue) -> Event {
+    match CommitId::parse(&merge_group.head_sha).filter(|_| action == "checks_requested") {
+        Some(commit) => Event::Pass { commit },
+        None => ignored("The merge queue asks for no check."),
     }
 }

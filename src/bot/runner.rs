@@ -42,11 +42,12 @@ pub(crate) fn log(line: &str) {
 }
 
 /// `name=value` lines. No value can hold a line end.
-pub(crate) fn outputs(handled: &Handled) -> String {
+pub(crate) fn outputs(handled: &Handled, has_work: bool) -> String {
     let report = handled.report();
     let changed: Vec<_> =
         report.iter().flat_map(|it| &it.branches).filter(|it| it.changed).collect();
     let result = match report {
+        None if matches!(handled, Handled::Answered(..)) => "answered",
         None => "skipped",
         Some(_) if changed.is_empty() => "nothing-to-do",
         Some(_) => "published",
@@ -57,6 +58,7 @@ pub(crate) fn outputs(handled: &Handled) -> String {
     let coverage = report.and_then(|report| report.ratio_before());
     let values = [
         ("result", result.to_owned()),
+        ("work", has_work.to_string()),
         ("pull-requests", pulls.collect::<serde_json::Value>().to_string()),
         ("branches", branches.collect::<serde_json::Value>().to_string()),
         ("accepted", count(Status::Accepted)),

@@ -3,6 +3,7 @@
 use super::Handled;
 use crate::pipeline::Report;
 use crate::redact::for_document;
+use crate::review::Suggestions;
 use crate::review::markdown::{self, code, inline};
 use crate::telemetry::text::{count, excerpt, percent};
 
@@ -16,12 +17,27 @@ pub(crate) fn summary(handled: &Handled) -> String {
     match handled {
         Handled::Skipped(reason) => format!("Burnish did not run. {}", inline(reason)),
         Handled::Ran(report) => of_report(report),
-        Handled::Shown(report, diffs) => {
-            let nothing_pushed = "This pull request comes from a fork, so nothing was pushed.";
-            let parts = [of_report(report), nothing_pushed.to_owned()].into_iter();
-            parts.chain(diffs.iter().map(|diff| of_diff(diff))).collect::<Vec<_>>().join("\n\n")
-        }
+        Handled::Answered(told, _) => told.clone(),
     }
+}
+
+pub(super) fn of_suggestions(report: &Report, suggestions: &Suggestions) -> String {
+    let posted = format!(
+        "Nothing was pushed. Posted as suggestions: {}.",
+        count(suggestions.findings, "finding")
+    );
+    let mut parts = vec![of_report(report), posted];
+    if !suggestions.others.is_empty() {
+        let titles: Vec<&str> =
+            suggestions.others.iter().map(|(title, _)| title.as_str()).collect();
+        let diffs: String = suggestions.others.iter().map(|(_, diff)| diff.as_str()).collect();
+        parts.push(format!(
+            "These reach beyond the lines that a suggestion can replace: {}.",
+            inline(&excerpt(&titles.join("; "), 2000))
+        ));
+        parts.push(markdown::folded("Their diff", &of_diff(&diffs)));
+    }
+    parts.join("\n\n")
 }
 
 pub(crate) fn failure_summary(message: &str) -> String {
@@ -44,7 +60,7 @@ fn of_diff(diff: &str) -> String {
     }
 }
 
-fn of_report(report: &Report) -> String {
+pub(super) fn of_report(report: &Report) -> String {
     let pulls = report.branches.iter().filter_map(|branch| {
         let pull = branch.pull_request.as_ref()?;
         let findings = count(branch.draft.comments.len(), "finding");
@@ -70,7 +86,7 @@ fn of_report(report: &Report) -> String {
     let paragraphs = [
         Some(format!("Burnish's findings: {}.", report.tally())),
         Some(facts.join("\n")),
-        findings(report),
+        findings(report).map(|table| markdown::folded("Each finding", &table)),
         (!report.unread.is_empty()).then(|| {
             format!("Not read:\n{}", markdown::list(unread, report.unread.len(), LISTED_FILES))
         }),

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::model::OptionalModelArgs;
 use super::operator::{self, OperatorArgs, choice, parsed, variable};
@@ -12,17 +12,21 @@ use super::options::{self, Shared};
 use super::sandbox::Setting;
 use super::{Exit, Failure, run};
 use crate::bot::runner::{self, CommandsPaused};
-use crate::bot::{self, Bot, Event, Handled};
+use crate::bot::{self, Bot, Event, Handled, Replied};
 use crate::config::Overrides;
 use crate::host::{GitHub, Settings};
 use crate::pipeline::Operator;
 use crate::telemetry::text::printable;
 use crate::telemetry::{interrupt, note, warn};
 
-const DEFAULT_TIME_LIMIT: Duration = Duration::from_mins(50);
+pub(super) const DEFAULT_TIME_LIMIT: Duration = Duration::from_mins(50);
 
 #[derive(Debug, Args)]
 pub(super) struct ActionArgs {
+    /// Do only the quick replies, or only the work that needs a build [env: BURNISH_PART]
+    #[arg(long, value_enum)]
+    part: Option<Part>,
+
     #[command(flatten)]
     shared: Shared,
 
@@ -33,14 +37,22 @@ pub(super) struct ActionArgs {
     model: OptionalModelArgs,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Part {
+    Reply,
+    Work,
+    All,
+}
+
 pub(super) fn run(args: &ActionArgs) -> Exit {
     let paused = CommandsPaused::begin();
-    let result = handle(args).and_then(|handled| {
+    let result = handle(args).and_then(|(handled, has_work)| {
         tell_runner("GITHUB_STEP_SUMMARY", &bot::summary(&handled));
-        tell_runner("GITHUB_OUTPUT", &runner::outputs(&handled));
+        tell_runner("GITHUB_OUTPUT", &runner::outputs(&handled, has_work));
         match &handled {
             Handled::Skipped(reason) => note("skipped", reason),
-            Handled::Ran(report) | Handled::Shown(report, _) => {
+            Handled::Answered(_, None) => note("reply", "Answered"),
+            Handled::Ran(report) | Handled::Answered(_, Some(report)) => {
                 runner::log(&printable(&run::results(report, run::View::JobLog)))
             }
         }
@@ -67,7 +79,8 @@ pub(super) fn run(args: &ActionArgs) -> Exit {
     }
 }
 
-fn handle(args: &ActionArgs) -> Result<Handled, Failure> {
+/// Also tells whether work is left for another step.
+fn handle(args: &ActionArgs) -> Result<(Handled, bool), Failure> {
     interrupt::listen().map_err(Failure::could_not_run)?;
     let ca_file = args.operator.ca_file();
     let model = args.model.choice(&args.shared, ca_file.clone())?;
@@ -94,11 +107,35 @@ fn handle(args: &ActionArgs) -> Result<Handled, Failure> {
         credentials,
         ca_file: ca_file.clone(),
     })?;
-    Ok(Bot { host: &host, operator: &operator, ca_file: ca_file.as_deref() }.handle(&event)?)
+    let bot = Bot { host: &host, operator: &operator, ca_file: ca_file.as_deref() };
+    let part = args.part.or(parsed("BURNISH_PART", choice)?).unwrap_or(Part::All);
+    let work = || -> Result<_, Failure> {
+        let handled = bot.work(&event)?;
+        if let Some(Err(cause)) = matches!(handled, Handled::Ran(_)).then(|| bot.catch_up()) {
+            warn(&format!("Some comments may still have no answer. {cause}"));
+        }
+        Ok((handled, false))
+    };
+    if part == Part::Work {
+        return work();
+    }
+    let Replied { summary, work: due } = bot.reply(&event)?;
+    let has_work = due.is_some() || matches!(event, Event::Push { .. } | Event::Backlog { .. });
+    Ok(match &event {
+        _ if has_work && part == Part::All => work()?,
+        Event::Ignored { .. } | Event::Pass { .. } => work()?,
+        _ if has_work && summary.is_empty() => {
+            (Handled::Answered("The work is queued.".to_owned(), None), true)
+        }
+        _ if summary.is_empty() => {
+            (Handled::Skipped("Nothing needed an answer.".to_owned()), false)
+        }
+        _ => (Handled::Answered(summary, None), has_work),
+    })
 }
 
 /// Flags, or else the Action's inputs.
-fn overrides(shared: &Shared) -> Result<Overrides, Failure> {
+pub(super) fn overrides(shared: &Shared) -> Result<Overrides, Failure> {
     let flags = shared.overrides();
     let stages = |names: String| operator::list(&names).map(str::to_owned).collect();
     Ok(Overrides {

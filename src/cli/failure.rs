@@ -100,7 +100,7 @@ impl From<HostError> for Failure {
     fn from(error: HostError) -> Self {
         match error {
             HostError::Settings(_) => Self::usage(error),
-            HostError::Failed(_) => Self::could_not_run(error),
+            HostError::Failed(_) | HostError::Unavailable(_) => Self::could_not_run(error),
         }
     }
 }

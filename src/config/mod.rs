@@ -1,5 +1,6 @@
 //! `burnish.toml`: what a repository may choose. Endpoints and credentials are the operator's.
 
+mod analyze;
 mod api;
 mod build;
 mod coverage;
@@ -8,6 +9,7 @@ mod format;
 mod model;
 mod paths;
 mod restructure;
+mod review;
 mod rules;
 mod scan;
 mod stages;
@@ -18,6 +20,7 @@ use std::num::NonZeroUsize;
 use serde::{Deserialize, Serialize};
 
 use crate::finding::Stage;
+pub(crate) use analyze::{Analyze, Language, Target};
 pub(crate) use api::Api;
 pub(crate) use build::{Build, Tests, Tool};
 pub(crate) use coverage::{Coverage, Gate};
@@ -26,6 +29,7 @@ pub(crate) use format::{Format, FormatStyle, FormatTool};
 pub(crate) use model::Model;
 pub(crate) use paths::{Globs, Paths};
 pub(crate) use restructure::{Restructure, SecondOpinion};
+pub(crate) use review::{CommitStyle, Review};
 pub(crate) use rules::{KnownRule, RuleOption, Rules, Value};
 pub(crate) use scan::{Scan, Switch, Vulnerabilities};
 pub(crate) use suggest::did_you_mean;
@@ -53,8 +57,10 @@ pub(crate) struct Config {
     pub coverage: Coverage,
     pub restructure: Restructure,
     pub scan: Scan,
+    pub analyze: Analyze,
     pub api: Api,
     pub action: Action,
+    pub review: Review,
     pub format: Format,
     pub model: Model,
     /// After `load`, only those that are to run.
@@ -94,7 +100,7 @@ pub(crate) struct Overrides {
     pub java: Option<JavaLevel>,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum ConfigError {
     #[error("{FILE_NAME}{}: {problem}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
     InFile { line: Option<usize>, problem: String },
@@ -183,8 +189,10 @@ impl Default for Config {
             coverage: Coverage::default(),
             restructure: Restructure::default(),
             scan: Scan::default(),
+            analyze: Analyze::default(),
             api: Api::default(),
             action: Action::default(),
+            review: Review::default(),
             format: Format::default(),
             model: Model::default(),
             fixers: Vec::new(),

@@ -1,5 +1,6 @@
 //! What every stage proposes: findings, their sites, and the patches that resolve them.
 
+mod delta;
 mod fingerprint;
 mod flaw;
 mod outcome;
@@ -9,6 +10,7 @@ mod stage;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use delta::{Delta, Hunk};
 pub(crate) use fingerprint::{Fingerprint, Fingerprinter};
 pub(crate) use flaw::{Flaw, Severity, Waypoint};
 pub(crate) use outcome::{Outcome, Status};
@@ -143,7 +145,7 @@ pub(crate) trait Proposer {
 }
 
 /// A file that a stage could not look at, and so says nothing about.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, serde::Deserialize)]
 pub(crate) struct Unread {
     pub path: String,
     pub reason: String,

@@ -48,6 +48,10 @@ impl Stage {
         <Self as clap::ValueEnum>::value_variants()
     }
 
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::all().iter().copied().find(|stage| stage.name() == name)
+    }
+
     pub(crate) fn restructures(self) -> bool {
         (Self::GuardClauses..=Self::Sanitize).contains(&self)
     }

@@ -1,19 +1,30 @@
-//! The difference between two commits, as text.
-
-use git2::DiffFormat;
+//! The difference between two commits.
 
 use super::{CommitId, GitError, Repo};
+use crate::finding::Delta;
 
 impl Repo {
-    pub(crate) fn unified_diff(&self, old: CommitId, new: CommitId) -> Result<String, GitError> {
-        let tree = |commit: CommitId| self.inner.find_commit(commit.0)?.tree();
-        let diff = self.inner.diff_tree_to_tree(Some(&tree(old)?), Some(&tree(new)?), None)?;
-        let mut text = String::new();
-        diff.print(DiffFormat::Patch, |_, _, line| {
-            text.extend(Some(line.origin()).filter(|sign| " +-".contains(*sign)));
-            text.push_str(&String::from_utf8_lossy(line.content()));
-            true
-        })?;
-        Ok(text)
+    /// What `commit` changed in its first parent.
+    pub(crate) fn delta(&self, commit: CommitId) -> Result<Delta, GitError> {
+        self.delta_between(CommitId(self.inner.find_commit(commit.0)?.parent_id(0)?), commit)
+    }
+
+    /// Of the files that `new` has added or changed.
+    pub(crate) fn delta_between(&self, old: CommitId, new: CommitId) -> Result<Delta, GitError> {
+        self.delta_of(old, new, self.changed_paths(old, new)?)
+    }
+
+    pub(crate) fn delta_of(
+        &self,
+        old: CommitId,
+        new: CommitId,
+        paths: impl IntoIterator<Item = String>,
+    ) -> Result<Delta, GitError> {
+        let mut delta = Delta::default();
+        for path in paths {
+            delta.before.extend(self.read(old, &path)?.map(|it| (path.clone(), it.into())));
+            delta.after.extend(self.read(new, &path)?.map(|it| (path, it.into())));
+        }
+        Ok(delta)
     }
 }

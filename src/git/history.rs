@@ -44,6 +44,21 @@ impl Repo {
         self.commit_tree(index.write_tree_to(&self.inner)?, &[tip, base], message).map(Some)
     }
 
+    /// A commit on `tip` that changes it as `old` was changed to `new`, or `None` on a conflict.
+    pub(crate) fn carry(
+        &self,
+        [old, new]: [CommitId; 2],
+        tip: CommitId,
+        message: &str,
+    ) -> Result<Option<CommitId>, GitError> {
+        let mut index =
+            self.inner.merge_trees(&self.tree(old)?, &self.tree(tip)?, &self.tree(new)?, None)?;
+        if index.has_conflicts() {
+            return Ok(None);
+        }
+        self.commit_tree(index.write_tree_to(&self.inner)?, &[tip], message).map(Some)
+    }
+
     pub(crate) fn same_files(&self, one: CommitId, other: CommitId) -> Result<bool, GitError> {
         Ok(self.tree(one)?.id() == self.tree(other)?.id())
     }

@@ -2,6 +2,7 @@
 //! the user's credentials, proxies and certificates.
 
 mod checkout;
+mod churn;
 mod commit_id;
 mod diff;
 mod history;
@@ -9,11 +10,13 @@ mod lines;
 mod remote;
 mod repo;
 mod trees;
+mod working;
 
 pub(crate) use commit_id::CommitId;
 pub(crate) use lines::{DiffLine, Version};
 pub(crate) use remote::{RefUpdate, Remote, without_credentials};
 pub(crate) use repo::Repo;
+pub(crate) use trees::author_line;
 
 use crate::toolchain::process::ProcessError;
 
@@ -34,6 +37,9 @@ pub(crate) enum GitError {
     /// With its cause and remedy.
     #[error("{0}")]
     Failed(String),
+    /// The same, but a later try may work.
+    #[error("{0}")]
+    Unavailable(String),
     #[error(transparent)]
     Process(#[from] ProcessError),
 }

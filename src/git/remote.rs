@@ -16,6 +16,7 @@ use super::{CommitId, GitError, Repo};
 use crate::toolchain::process::{self, Output};
 
 const TIME_LIMIT: Duration = Duration::from_mins(30);
+const PAUSES_BETWEEN_ATTEMPTS: [u64; 4] = [200, 500, 1000, 3000];
 /// Set inside hooks and aliases, where they would point git at another repository.
 const REPOSITORY_VARIABLES: [&str; 6] = [
     "GIT_DIR",
@@ -127,7 +128,8 @@ impl<'a> Remote<'a> {
         }));
         arguments.extend(["--".to_owned(), self.name.clone()]);
         arguments.extend(updates.iter().map(|update| format!("{}:{}", update.new, update.name)));
-        let output = self.git(&arguments.iter().map(String::as_str).collect::<Vec<_>>())?;
+        let output =
+            self.persist(|| self.git(&arguments.iter().map(String::as_str).collect::<Vec<_>>()))?;
         if output.status.success() {
             return Ok(true);
         }
@@ -144,9 +146,29 @@ impl<'a> Remote<'a> {
         }
     }
 
+    /// For a scratch ref of our own, which nobody reads. `None` deletes it.
+    pub(crate) fn overwrite(&self, name: &str, commit: Option<CommitId>) -> Result<(), GitError> {
+        let refspec = format!("+{}:{name}", commit.map(String::from).unwrap_or_default());
+        let flags = ["push", "--no-follow-tags", "--recurse-submodules=no", "--"];
+        self.must("written", &[&flags[..], &[&self.name, &refspec]].concat()).map(drop)
+    }
+
     fn must(&self, verb: &str, arguments: &[&str]) -> Result<Output, GitError> {
-        let output = self.git(arguments)?;
+        let output = self.persist(|| self.git(arguments))?;
         if output.status.success() { Ok(output) } else { Err(self.failure(verb, &output)) }
+    }
+
+    /// Every command here is safe to repeat: a push names the commit that it expects.
+    fn persist(&self, command: impl Fn() -> Result<Output, GitError>) -> Result<Output, GitError> {
+        let mut output = command()?;
+        for pause in PAUSES_BETWEEN_ATTEMPTS {
+            if output.status.success() || !may_pass(&output) {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(pause));
+            output = command()?;
+        }
+        Ok(output)
     }
 
     fn git(&self, arguments: &[&str]) -> Result<Output, GitError> {
@@ -160,7 +182,10 @@ impl<'a> Remote<'a> {
             command.args(["-c", setting]);
         }
         // Nobody can answer a prompt, so one must fail at once.
-        command.env("GIT_TERMINAL_PROMPT", "0").env("SSH_ASKPASS_REQUIRE", "force");
+        command
+            .env("LANGUAGE", "en")
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .env("SSH_ASKPASS_REQUIRE", "force");
         if env::var_os("SSH_ASKPASS").is_none() {
             command.env("SSH_ASKPASS", "false");
         }
@@ -173,7 +198,8 @@ impl<'a> Remote<'a> {
 
     fn authorise(&self, command: &mut Command) -> Result<(), GitError> {
         let Some(token) = &self.token else { return Ok(()) };
-        let pair = format!("x-access-token:{}", token().map_err(GitError::Failed)?.expose_secret());
+        let pair =
+            format!("x-access-token:{}", token().map_err(GitError::Unavailable)?.expose_secret());
         let encoded = base64::engine::general_purpose::STANDARD.encode(pair);
         let key = format!("http.{}.extraHeader", without_credentials(&self.url));
         let first = env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse::<u16>().ok());
@@ -205,8 +231,32 @@ impl<'a> Remote<'a> {
             "Check the address, the network, and that your credentials (GITHUB_TOKEN, or git's \
              own) may read it."
         };
-        GitError::Failed(format!("{url} could not be {verb}:\n  {said}\n{remedy}"))
+        let message = format!("{url} could not be {verb}:\n  {said}\n{remedy}");
+        let is_out_of_reach =
+            ["Failed to connect", "resolve host"].iter().any(|it| said.contains(it));
+        if may_pass(output) || is_out_of_reach {
+            GitError::Unavailable(message)
+        } else {
+            GitError::Failed(message)
+        }
     }
+}
+
+fn may_pass(output: &Output) -> bool {
+    let signs = [
+        "error: 50",
+        "error: 429",
+        "HTTP 50",
+        "HTTP 429",
+        "hung up",
+        "early EOF",
+        "Empty reply",
+        "Connection reset",
+        "timed out",
+        "unexpected disconnect",
+        "expected flush",
+    ];
+    signs.iter().any(|sign| output.stderr.contains(sign))
 }
 
 /// `url` as it may be shown or stored.

@@ -94,6 +94,22 @@ impl Repo {
         self.commit_tree(update.create_updated(&self.inner, &old)?, parent.as_slice(), message)
     }
 
+    /// A commit on `parent` whose files are those of `source`.
+    pub(crate) fn commit_files_of(
+        &self,
+        source: CommitId,
+        parent: CommitId,
+        message: &str,
+    ) -> Result<CommitId, GitError> {
+        self.commit_tree(self.tree(source)?.id(), &[parent], message)
+    }
+
+    /// The id of its tree, and its parents.
+    pub(crate) fn parts_of(&self, commit: CommitId) -> Result<(String, Vec<CommitId>), GitError> {
+        let commit = self.inner.find_commit(commit.0)?;
+        Ok((commit.tree_id().to_string(), commit.parent_ids().map(CommitId).collect()))
+    }
+
     pub(super) fn commit_tree(
         &self,
         tree: Oid,
@@ -109,9 +125,19 @@ impl Repo {
 }
 
 /// Not the user's own identity: they didn't write these commits.
-fn author() -> Result<Signature<'static>, git2::Error> {
+fn identity() -> (String, String) {
     let chosen = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
     let name = chosen("GIT_AUTHOR_NAME").unwrap_or_else(|| "Burnish".to_owned());
-    let email = chosen("GIT_AUTHOR_EMAIL").unwrap_or_else(|| "bot@burnish.invalid".to_owned());
+    (name, chosen("GIT_AUTHOR_EMAIL").unwrap_or_else(|| "bot@burnish.invalid".to_owned()))
+}
+
+fn author() -> Result<Signature<'static>, git2::Error> {
+    let (name, email) = identity();
     Signature::now(&name, &email)
+}
+
+/// As a trailer names a person.
+pub(crate) fn author_line() -> String {
+    let (name, email) = identity();
+    format!("{} <{}>", name.trim(), email.trim()).replace(char::is_control, " ")
 }

@@ -30,6 +30,7 @@ pub(crate) mod syntax;
 #[cfg(test)]
 mod testing;
 mod tokens;
+pub(crate) mod touched;
 mod unit;
 pub(crate) mod unused_imports;
 mod writing;

@@ -2,12 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::limits::Room;
 use super::plan::Plan;
+use super::scope::Lines;
 use super::skips::{Edits, Work};
-use super::{Family, Report, Run, RunError, Scope};
+use super::{Report, Run, RunError, Scope};
 use crate::coverage::target::Target;
 use crate::finding::{Finding, Fingerprint, Outcome, Proposer, Site, Snapshot, Stage, Status};
+use crate::restructure::Workshop;
 use crate::review::Note;
+use crate::store::state::{Place, State};
 use crate::telemetry::warn;
 
 /// Each costs a reviewer a decision of its own.
@@ -22,21 +26,49 @@ pub(super) struct Candidates<'a> {
     /// As they are before any patch.
     found: Vec<Finding>,
     closed_gate: Option<String>,
+    /// With what the end of the branch's last pull request says.
+    state: State,
+    /// Of the files that are in scope only in part.
+    lines: Lines,
+    /// The sites outside those lines, once they are known: patches move lines, but not these.
+    beyond: Option<BTreeSet<Fingerprint>>,
+    pub room: Option<Room>,
 }
 
 impl<'a> Candidates<'a> {
-    pub(super) fn new(run: &'a Run<'a>, plan: &'a Plan) -> Result<Self, RunError> {
-        let log = run.job.repo.log(run.job.base.commit, plan.start)?;
-        let notes = log.iter().filter_map(|(_, message)| Note::parse(message)).collect();
-        let committed = plan.kept.iter().flat_map(|finding| &finding.sites).collect();
-        Ok(Self { run, plan, committed, notes, found: Vec::new(), closed_gate: None })
+    pub(super) fn new(
+        run: &'a Run<'a>,
+        plan: &'a Plan,
+        start: &Snapshot,
+    ) -> Result<Self, RunError> {
+        let mut state = run.state.clone();
+        plan.ending.apply(&mut state);
+        Ok(Self {
+            run,
+            plan,
+            committed: plan.kept.iter().flat_map(|finding| finding.held_sites()).collect(),
+            notes: plan.notes(run.job)?,
+            found: Vec::new(),
+            closed_gate: None,
+            state,
+            lines: run.job.scope.lines_in(start, run.verifier.base()),
+            beyond: None,
+            room: None,
+        })
+    }
+
+    /// Whether `site` is in a file of the scope, but not in one of the members that were touched.
+    pub(super) fn is_beyond(&self, site: &Site) -> bool {
+        match &self.beyond {
+            Some(sites) => sites.contains(&site.fingerprint),
+            None => self.lines.get(&site.path).is_some_and(|lines| !lines.contains(&site.line)),
+        }
     }
 
     pub(super) fn in_scope(&self, path: &str) -> bool {
         let Run { job, config, skips, .. } = self.run;
         // A push or the backlog picks files that have nothing to do with what is to be retried.
-        let may_widen =
-            matches!(job.scope, Scope::Files(_)) && !matches!(job.family, Family::PullRequest(_));
+        let may_widen = matches!(job.scope, Scope::Files(_)) && !job.family.is_of_a_pull_request();
         config.paths.allow(path)
             && (job.scope.contains(path)
                 || self.plan.redo.contains(path)
@@ -53,7 +85,7 @@ impl<'a> Candidates<'a> {
     }
 
     pub(super) fn wants(&self, site: &Site) -> bool {
-        self.in_scope(&site.path) && self.held_back(site).is_none()
+        self.in_scope(&site.path) && !self.is_beyond(site) && self.held_back(site).is_none()
     }
 
     /// What the survey found and held back.
@@ -65,7 +97,7 @@ impl<'a> Candidates<'a> {
 
     /// The findings that earlier runs have committed.
     pub(super) fn on_the_branch(&self) -> usize {
-        self.plan.kept.len()
+        self.plan.kept.iter().filter(|it| !it.is_left_out()).count()
     }
 
     /// How many patches of a restructuring stage the branch may still take.
@@ -85,15 +117,21 @@ impl<'a> Candidates<'a> {
     pub(super) fn survey(
         &mut self,
         proposers: &[&dyn Proposer],
+        workshop: &Workshop<'_>,
         tree: &Snapshot,
         report: &mut Report,
     ) {
         let in_scope = |site: &Site| self.in_scope(&site.path);
         let proposals = proposers.iter().filter_map(|proposer| proposer.propose(tree, &in_scope));
         self.found = proposals.map(|proposal| proposal.finding).collect();
+        let stages = workshop.stages().filter(|_| !self.lines.is_empty());
+        let reworks: Vec<Finding> = stages.flat_map(|stage| workshop.survey(stage, tree)).collect();
+        let sites = self.found.iter().chain(&reworks).flat_map(|finding| &finding.sites);
+        self.beyond =
+            Some(sites.filter(|it| self.is_beyond(it)).map(|it| it.fingerprint.clone()).collect());
         for finding in &self.found {
             let mut held = BTreeMap::<&str, Vec<Site>>::new();
-            for site in &finding.sites {
+            for site in finding.sites.iter().filter(|site| !self.is_beyond(site)) {
                 if let Some(reason) = self.held_back(site) {
                     held.entry(reason).or_default().push(site.clone());
                 }
@@ -106,13 +144,23 @@ impl<'a> Candidates<'a> {
 
     /// Every name of `finding`'s sites. One that an earlier patch has reworded has another
     /// fingerprint without that patch, and a decision on it must hold for both.
-    pub(super) fn fingerprints(&self, finding: &Finding) -> BTreeSet<Fingerprint> {
+    pub(super) fn places(&self, finding: &Finding) -> BTreeMap<Fingerprint, Place> {
         let places: BTreeSet<_> =
             finding.sites.iter().map(|site| (&site.path, site.line)).collect();
         let unpatched = self.found.iter().filter(|found| found.rule == finding.rule);
         let unpatched = unpatched.flat_map(|found| &found.sites);
         let same = unpatched.filter(|site| places.contains(&(&site.path, site.line)));
-        finding.sites.iter().chain(same).map(|site| site.fingerprint.clone()).collect()
+        let place = |site: &Site| Place { path: site.path.clone(), line: site.line };
+        finding
+            .sites
+            .iter()
+            .chain(same)
+            .map(|site| (site.fingerprint.clone(), place(site)))
+            .collect()
+    }
+
+    fn fingerprints(&self, finding: &Finding) -> BTreeSet<Fingerprint> {
+        self.places(finding).into_keys().collect()
     }
 
     pub(super) fn is_committed(&self, site: &Site) -> bool {
@@ -166,9 +214,11 @@ impl<'a> Candidates<'a> {
 
     /// By a maintainer, or by earlier runs.
     pub(super) fn decided(&self, site: &Site) -> Option<&'a str> {
-        let (state, print) = (&self.run.state, &site.fingerprint);
-        if state.declined.contains(print) || self.plan.declined.contains(print) {
+        let (state, print) = (&self.state, &site.fingerprint);
+        if state.declined.contains(print) {
             Some("A maintainer declined it.")
+        } else if state.snoozed.contains_key(print) {
+            Some("It is snoozed, since its pull request was closed.")
         } else if self.is_committed(site) {
             Some("It was undone on the branch.")
         } else {

@@ -1,18 +1,21 @@
 //! One commit for each verified patch, made from blobs and never from a build's files.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+use super::limits::Room;
 use super::plan::Plan;
 use super::{Job, Run, RunError};
+use crate::config::Config;
 use crate::coverage::dependencies;
 use crate::finding::{Fingerprint, Stage};
 use crate::git::CommitId;
-use crate::review::Note;
-use crate::store::state::{BranchRecord, FindingRecord};
+use crate::review::{Note, message};
+use crate::store::state::{BranchRecord, FindingRecord, Place};
 use crate::verify::{Validation, Verified};
 
 pub(super) struct Commits<'a> {
     job: &'a Job<'a>,
+    config: &'a Config,
     plan: &'a Plan,
     is_public: bool,
     pub tip: CommitId,
@@ -24,17 +27,24 @@ pub(super) struct Commits<'a> {
 impl<'a> Commits<'a> {
     pub(super) fn on(run: &'a Run<'a>, plan: &'a Plan) -> Result<Self, RunError> {
         let (job, is_public) = (run.job, run.is_public);
-        let log = job.repo.log(job.base.commit, plan.start)?;
-        let notes = log.iter().filter_map(|(_, message)| Note::parse(message));
+        let notes = plan.notes(job)?.into_iter();
         let groundwork = notes.filter(|note| note.is_of(Stage::Coverage)).collect();
-        Ok(Self { job, plan, is_public, tip: plan.start, findings: plan.kept.clone(), groundwork })
+        Ok(Self {
+            job,
+            config: run.config,
+            plan,
+            is_public,
+            tip: plan.start,
+            findings: plan.kept.clone(),
+            groundwork,
+        })
     }
 
     pub(super) fn add(
         &mut self,
         verified: &Verified,
         validation: &Validation,
-        sites: BTreeSet<Fingerprint>,
+        sites: BTreeMap<Fingerprint, Place>,
     ) -> Result<(), RunError> {
         let is_groundwork = verified.finding().stage == Stage::Coverage;
         let needs = |other: &&Note| match is_groundwork {
@@ -47,16 +57,21 @@ impl<'a> Commits<'a> {
         let needed: Vec<&Note> = self.groundwork.iter().filter(needs).collect();
         let note = Note::of(verified, validation, &needed, self.is_public);
         let builds_on = needed.into_iter().map(|it| it.id.clone()).collect();
-        self.tip =
-            self.job.repo.commit(Some(self.tip), verified.patch(), &note.commit_message())?;
-        self.findings.push(FindingRecord {
-            id: note.id.clone(),
-            commit: self.tip,
-            sites,
-            builds_on,
+        let text = message::of_finding(&self.config.review, &note);
+        self.tip = self.job.repo.commit(Some(self.tip), verified.patch(), &text)?;
+        // It takes the place of one that was withdrawn.
+        self.findings.retain(|it| {
+            it.id != note.id && !(it.withdrawn && it.sites.keys().any(|it| sites.contains_key(it)))
         });
+        let record = FindingRecord::new(&note.id, self.tip, verified.proof(), sites);
+        self.findings.push(FindingRecord { builds_on, ..record });
         self.groundwork.extend(is_groundwork.then_some(note));
         Ok(())
+    }
+
+    pub(super) fn room(&self) -> Result<Option<Room>, RunError> {
+        // A discarded finding has had its comment too.
+        Room::on(self.job, self.config, self.tip, self.findings.len())
     }
 
     pub(super) fn holds_build_edit(&self) -> bool {

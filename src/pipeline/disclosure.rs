@@ -1,6 +1,6 @@
 //! Who gets to know of a vulnerability: readers of a pull request, or code scanning alone.
 
-use super::{Family, Job, Report, Run, RunError};
+use super::{Job, Report, Run, RunError};
 use crate::config::{Config, Vulnerabilities};
 use crate::finding::Snapshot;
 use crate::host::Analysis;
@@ -12,7 +12,7 @@ use crate::telemetry::text::{count, excerpt};
 const MOST_RESULTS: usize = 25_000;
 
 /// With no host to ask it counts as public, since its branches may be pushed later.
-pub(super) fn is_public(job: &Job<'_>, config: &Config) -> Result<bool, RunError> {
+pub(crate) fn is_public(job: &Job<'_>, config: &Config) -> Result<bool, RunError> {
     Ok(match (config.scan.public, job.host) {
         (Some(said), _) => said,
         (None, Some(host)) => host.repository()?.is_public,
@@ -31,7 +31,7 @@ impl Run<'_> {
         let job = self.job;
         let is_asked = job.operator.uploads_sarif
             || self.config.scan.vulnerabilities == Vulnerabilities::CodeScanning;
-        if !is_asked || matches!(job.family, Family::PullRequest(_)) {
+        if !is_asked || job.family.is_of_a_pull_request() {
             return Ok(());
         }
         let target = job.host.zip(job.base.branch.as_deref());

@@ -1,10 +1,8 @@
 //! What a front asks of the pipeline.
 
-use std::collections::BTreeSet;
-use std::path::Path;
 use std::time::Instant;
 
-use super::ModelChoice;
+use super::{ModelChoice, RunError, Scope};
 use crate::config::Overrides;
 use crate::git::{CommitId, Repo};
 use crate::host::Host;
@@ -14,6 +12,7 @@ use crate::toolchain::project_code::Door;
 
 const BRANCH_PREFIX: &str = "burnish/";
 
+#[derive(Clone)]
 pub(crate) struct Job<'a> {
     pub repo: &'a Repo,
     pub ledger: &'a Ledger<'a>,
@@ -24,6 +23,14 @@ pub(crate) struct Job<'a> {
     pub host: Option<&'a dyn Host>,
     pub opens_pull_requests: bool,
     pub operator: &'a Operator,
+    /// Only a run that a comment asked for has one.
+    pub watch: Option<&'a dyn Watch>,
+}
+
+/// Follows a run for the person who asked for it.
+pub(crate) trait Watch {
+    /// `doing` is a sentence. An error stops the run.
+    fn reached(&self, doing: &str) -> Result<(), RunError>;
 }
 
 /// What only the person who runs Burnish may choose.
@@ -49,26 +56,31 @@ pub(crate) struct Base {
     pub branch: Option<String>,
 }
 
-/// Whose pair of branches a run works on.
+/// Whose branches a run works on.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Family {
     DefaultBranch,
     Branch(String),
+    /// A module's folder, within the family of a branch.
+    Module(Box<Family>, String),
     PullRequest(u64),
-}
-
-/// The files that a run looks at.
-#[derive(Debug, Clone)]
-pub(crate) enum Scope {
-    /// Empty for the whole repository.
-    Under(String),
-    Files(BTreeSet<String>),
+    /// Its branches are never pushed.
+    Suggestions(u64),
 }
 
 impl Job<'_> {
     /// The host and the branch that pull requests go to, if the run opens any.
     pub(super) fn pull_request_target(&self) -> Option<(&dyn Host, &str)> {
         self.host.zip(self.base.branch.as_deref()).filter(|_| self.opens_pull_requests)
+    }
+
+    pub(super) fn reach(&self, doing: &str) -> Result<(), RunError> {
+        self.watch.map_or(Ok(()), |watch| watch.reached(doing))
+    }
+
+    /// Whether a push or the schedule started it, and not a person.
+    pub(super) fn is_unasked(&self) -> bool {
+        self.watch.is_none() && matches!(self.scope, Scope::Files(_))
     }
 }
 
@@ -77,25 +89,37 @@ impl Family {
         if branch == default_branch { Self::DefaultBranch } else { Self::Branch(branch.to_owned()) }
     }
 
-    pub(super) fn branch(&self, lane: Lane) -> String {
-        let middle = match self {
-            Self::DefaultBranch => String::new(),
-            Self::Branch(base) => format!("on/{base}/"),
-            Self::PullRequest(number) => format!("pr-{number}/"),
-        };
-        format!("{BRANCH_PREFIX}{middle}{}", lane.name())
+    /// Such a base is not yet the maintainers' own code.
+    pub(super) fn is_of_a_pull_request(&self) -> bool {
+        matches!(self, Self::PullRequest(_) | Self::Suggestions(_))
     }
-}
 
-impl Scope {
-    pub(super) fn contains(&self, path: &str) -> bool {
+    /// What the names of its branches begin with.
+    pub(crate) fn prefix(&self) -> String {
         match self {
-            Self::Under(folder) => Path::new(path).starts_with(folder),
-            Self::Files(files) => files.contains(path),
+            Self::DefaultBranch => BRANCH_PREFIX.to_owned(),
+            Self::Branch(base) => format!("{BRANCH_PREFIX}on/{base}/"),
+            Self::Module(family, folder) => {
+                let is_plain = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+                let name: String =
+                    folder.chars().map(|c| if is_plain(c) { c } else { '-' }).collect();
+                format!("{}in/{name}/", family.prefix())
+            }
+            Self::PullRequest(number) => format!("{BRANCH_PREFIX}pr-{number}/"),
+            Self::Suggestions(number) => format!("{BRANCH_PREFIX}suggestions-{number}/"),
         }
+    }
+
+    pub(super) fn branch(&self, lane: Lane) -> String {
+        self.prefix() + lane.name()
     }
 }
 
 pub(crate) fn is_own_branch(branch: &str) -> bool {
     branch.starts_with(BRANCH_PREFIX)
+}
+
+pub(super) fn lane_of(branch: &str) -> Option<Lane> {
+    let last = branch.rsplit('/').next().filter(|_| is_own_branch(branch))?;
+    [Lane::Fixes, Lane::Refactor].into_iter().find(|lane| lane.name() == last)
 }

@@ -8,11 +8,12 @@ use super::outside::Others;
 use super::plan::{self, Plan};
 use super::publish::Publication;
 use super::stages::{Stages, prove};
-use super::{Report, Run, RunError, gate};
-use crate::finding::{Finding, Outcome, Proposer, Stage};
+use super::{Report, Run, RunError, Upkeep, gate, landing, limits, outside};
+use crate::finding::{Finding, Outcome, Proposer, Stage, Status};
 use crate::restructure::Workshop;
 use crate::review::{Facts, Lane};
-use crate::store::state::{BranchRecord, State};
+use crate::store::ledger::Delivery;
+use crate::store::state::State;
 use crate::telemetry::note;
 use crate::verify::{CheckError, Demands, Finish, Ground};
 
@@ -29,10 +30,23 @@ pub(super) fn work(
     report: &mut Report,
 ) -> Result<(), RunError> {
     let job = run.job;
-    let branch = job.ledger.branch(&job.family.branch(stages.lane()))?;
+    let (config, name) = (run.config, job.family.branch(stages.lane()));
+    let lags = |state: &State| {
+        state
+            .branches
+            .get(&name)
+            .is_some_and(|it| it.findings.iter().any(|it| it.lags_behind(&state.declined)))
+    };
+    if lags(&run.state) {
+        mend(run, &name, report)?;
+    }
+    let branch = job.ledger.branch(&name)?;
     let pull = job.host.map(|host| host.pull_request_from(&branch.name)).transpose()?.flatten();
-    let publication = Publication { job, branch: &branch, pull: pull.as_ref() };
-    let mut plan = plan::choose(job, &branch, pull.as_ref(), &run.state.declined)?;
+    let publication = Publication { job, config, branch: &branch, pull: pull.as_ref() };
+    let mut plan = plan::choose(job, config, &branch, pull.as_ref(), &run.state)?;
+    if publication.open_pull().is_none() && limits::has_too_many_open(job, config, stages.lane())? {
+        plan = Plan { blocked: plan.blocked.or(Some(limits::TOO_MANY_OPEN.to_owned())), ..plan };
+    }
     let earlier_outcomes = report.outcomes.len();
     while let Attempt::Red(reason) = attempt(run, stages, &publication, &plan, report)? {
         let Some(instead) = plan.if_red.take() else {
@@ -41,11 +55,35 @@ pub(super) fn work(
         note("branch", &format!("{} is red. {reason}", branch.name));
         report.outcomes.truncate(earlier_outcomes);
         report.scores.clear();
-        plan = Plan { declined: plan.declined, ..*instead };
+        plan = Plan { ending: plan.ending, ..*instead };
     }
-    if let Some(reason) = plan.blocked {
+    // What waits for an open place is on record, and so needs no second look at the push.
+    if let Some(reason) = plan.blocked.filter(|it| it != limits::TOO_MANY_OPEN) {
         report.incomplete = true;
         report.warn(reason);
+    }
+    if job.ledger.destination().is_some() && lags(&job.ledger.state()?) {
+        mend(run, &name, report)?;
+    }
+    Ok(())
+}
+
+/// For a decision whose own job was lost, or that came in during this run.
+fn mend(run: &Run<'_>, branch: &str, report: &mut Report) -> Result<(), RunError> {
+    let (job, config) = (run.job, run.config);
+    let upkeep = Upkeep {
+        repo: job.repo,
+        ledger: job.ledger,
+        host: job.host,
+        operator: job.operator,
+        config,
+    };
+    match (job.ledger.delivery() != Delivery::Nowhere).then(|| upkeep.mend(branch)) {
+        Some(Err(cause)) if cause.may_pass() => return Err(cause),
+        Some(Err(cause)) => {
+            report.warn(format!("`{branch}` still holds what was discarded. {cause}"))
+        }
+        _ => {}
     }
     Ok(())
 }
@@ -79,7 +117,8 @@ fn build_up(
 ) -> Result<(), RunError> {
     let (job, lane, first_outcome) = (run.job, stages.lane(), report.outcomes.len());
     let mut ground = CommitGround::new(job.repo, plan.start)?;
-    let (mut candidates, mut commits) = (Candidates::new(run, plan)?, Commits::on(run, plan)?);
+    let mut candidates = Candidates::new(run, plan, ground.sources())?;
+    let mut commits = Commits::on(run, plan)?;
     let mut fixers = Vec::new();
     let may_edit = |path: &str| candidates.may_edit(path);
     let workshop = Workshop::new(run.config, stages.setting(), ground.sources(), may_edit);
@@ -110,13 +149,17 @@ fn build_up(
         }
     }
 
+    candidates.room = commits.room()?;
+    if lane == Lane::Refactor {
+        job.reach("Refactoring, and proving each change.")?;
+    }
     let verifier = groundwork.verifier.as_ref().unwrap_or(run.verifier);
     let is_known = groundwork.verifier.is_some()
         || job.repo.differs_only_in_sources(job.base.commit, commits.tip)?;
     let trial =
         if is_known { verifier.trial(&ground) } else { verifier.trial_by_build_tool(&ground) };
     let formats_files = lane == Lane::Refactor && run.formats_whole_files();
-    let formatter = run.formatter(&ground, commits.tip, formats_files)?;
+    let formatter = outside::formatter(job, run.config, &ground, commits.tip, formats_files)?;
     let least_proof = |finding: &Finding| gate::least_proof(run.config, finding);
     let demands = Demands {
         least_proof: Some(&least_proof as _)
@@ -153,7 +196,7 @@ fn build_up(
     };
     if let Some(validation) = &validation {
         for verified in &sifted.accepted {
-            commits.add(verified, validation, candidates.fingerprints(verified.finding()))?;
+            commits.add(verified, validation, candidates.places(verified.finding()))?;
         }
     }
     let record = validation.is_some().then(|| commits.record());
@@ -175,7 +218,7 @@ fn build_up(
     let change = |state: &mut State| {
         state.searched.extend(groundwork.attempts.iter().cloned());
         lessons.apply(&mut state.skips);
-        remember(state, &publication.branch.name, plan, record.as_ref())
+        plan.ending.apply(state);
     };
 
     let unmoved = plan.continues.filter(|_| holds_changes);
@@ -191,18 +234,27 @@ fn build_up(
         base: job.base.commit,
         tip,
         validation: validation.as_ref(),
-        coverage: (report.ratio_before(), report.coverage_after.filter(|_| lane == Lane::Refactor)),
-        aims: &run.config.coverage,
+        coverage: Some((
+            report.ratio_before(),
+            report.coverage_after.filter(|_| lane == Lane::Refactor),
+        )),
+        config: run.config,
         caveats: &[verifier.caveats(), left_out].concat(),
         left_out: &report.outcomes[first_outcome..],
     };
-    report.branches.push(publication.publish(&facts, &change)?);
-    Ok(())
-}
-
-fn remember(state: &mut State, branch: &str, plan: &Plan, record: Option<&BranchRecord>) {
-    state.declined.extend(plan.declined.iter().cloned());
-    if let Some(record) = record {
-        state.branches.insert(branch.to_owned(), record.clone());
+    let Some(record) = record else {
+        report.branches.push(publication.publish(&facts, None, &change)?);
+        return Ok(());
+    };
+    job.reach("Publishing.")?;
+    let landed = landing::land(publication, &facts, record, &change)?;
+    report.branches.extend(landed.report);
+    for (id, reason) in landed.withdrawn {
+        let accepted = report.outcomes.iter_mut().filter(|it| it.status == Status::Accepted);
+        for outcome in accepted.filter(|it| it.finding.id() == id) {
+            let reason = format!("The code changed while Burnish worked. {reason}");
+            *outcome = Outcome::not_applied(outcome.finding.clone(), Status::Skipped, reason);
+        }
     }
+    Ok(())
 }

@@ -1,41 +1,57 @@
 //! Orders the stages, and commits and publishes what the verifier accepts.
 
+pub(crate) mod analysis;
 pub(crate) mod asking;
 mod candidates;
 mod commits;
 mod disclosure;
+pub(crate) mod dossier;
+mod ending;
 mod folder_project;
 mod gate;
 mod ground;
 mod groundwork;
 mod job;
+mod landing;
 mod lane;
+mod limits;
 mod model;
+mod order;
 mod outside;
 mod plan;
 mod planner;
 mod prepare;
 mod publish;
+mod replay;
 mod report;
 mod restructuring;
 pub(crate) mod scanners;
+mod scope;
 pub(crate) mod setting;
 mod settle;
+mod signing;
 mod skips;
 mod stages;
 pub(crate) mod tools;
+mod upkeep;
 
+pub(crate) use disclosure::is_public;
+pub(crate) use ending::{Ending, has_ended};
 pub(crate) use folder_project::FolderProject;
-pub(crate) use job::{Base, Family, Job, Operator, Scope, is_own_branch};
-pub(crate) use model::{ModelChoice, ModelReport};
+pub(crate) use job::{Base, Family, Job, Operator, Watch, is_own_branch};
+pub(crate) use model::{Counsel, ModelChoice, ModelReport};
+pub(crate) use order::Order;
 pub(crate) use planner::Cycle;
 pub(crate) use prepare::configure;
 pub(crate) use report::{BranchReport, Report};
+pub(crate) use scope::Scope;
+pub(crate) use upkeep::{Upkeep, stacked_on};
 
 use crate::config::{Config, ConfigError};
 use crate::finding::Stage;
 use crate::git::GitError;
 use crate::host::HostError;
+use crate::review::board::BoardError;
 use crate::rules::Engine;
 use crate::scan::Scanner;
 use crate::store::ledger::LedgerError;
@@ -71,6 +87,30 @@ pub(crate) enum RunError {
     /// With its cause and remedy.
     #[error("{0}")]
     Unable(String),
+    #[error("A maintainer stopped it with `/abort`.")]
+    Aborted,
+}
+
+impl RunError {
+    /// Whether the same work may well succeed later.
+    pub(crate) fn may_pass(&self) -> bool {
+        interrupt::check().is_err()
+            || matches!(
+                self,
+                Self::Host(HostError::Unavailable(_))
+                    | Self::Git(GitError::Unavailable(_))
+                    | Self::Ledger(LedgerError::Moved(_) | LedgerError::Git(GitError::Unavailable(_)))
+            )
+    }
+}
+
+impl From<BoardError> for RunError {
+    fn from(error: BoardError) -> Self {
+        match error {
+            BoardError::Ledger(error) => error.into(),
+            BoardError::Host(error) => error.into(),
+        }
+    }
 }
 
 /// What both branches of a run share.
@@ -86,16 +126,14 @@ struct Run<'a> {
 }
 
 pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
-    let mut config = prepare::with_java_level(job, config)?;
-    config.rules.behaviour_changes.get_or_insert(true);
-    let config = &config;
+    let config = &prepare::for_run(job, config)?;
     let base = CommitGround::new(job.repo, job.base.commit)?;
     prepare::remember_secrets(job, base.sources())?;
     let layout = prepare::build_roots(job, config, base.sources())?;
     prepare::check_access(job)?;
     let is_public = !config.stages.contains(&Stage::Scan) || disclosure::is_public(job, config)?;
     let models = &Connected::to(job.operator.model.as_ref())?.serving(job, base.sources())?;
-    let state = settle::settled_state(job)?;
+    let state = settle::settled_state(job, config)?;
     let skips = Skips::of(job, state.skips.clone(), models.digest())?;
     let semgrep = config.stages.contains(&Stage::Scan).then(tools::ensure_semgrep);
     interrupt::check()?;
@@ -104,6 +142,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         return Err(RunError::Unable(cause.clone()));
     }
 
+    job.reach("Building the project, and running its tests.")?;
     let builder = Builder::new(job.operator.door.clone(), layout, config)?;
     let verifier = &Verifier::establish(builder, &base, Trust::Project)?;
     let suite = verifier.suite();
@@ -133,6 +172,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
         Some(Ok(semgrep)) => {
             let others = scanners::of_commit(job, config, &base, suite);
             let scanner = Scanner::new(semgrep, config, setting.clone()).beside(others);
+            job.reach("Scanning, and proving the fixes.")?;
             run.upload_if_asked(&scanner, base.sources(), &mut report)?;
             lane::work(&run, &Stages::Scan(&scanner), &mut report)?;
             models.charge(Stage::Scan.name());
@@ -155,6 +195,7 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
             .warn("The time limit was reached. What was not tried waits for the next run.".into());
     }
     run.tidy_skips(&mut report)?;
+    settle::keep_waiting(job, &run.state, &report)?;
     run.progress().forget();
     report.unread.sort_by(|a, b| a.path.cmp(&b.path));
     report.unread.dedup_by(|a, b| a.path == b.path);

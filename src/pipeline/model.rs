@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Family, Job, Run, RunError, asking, setting};
+use super::{Job, Run, RunError, asking, setting};
+use crate::config::Config;
 use crate::coverage::Assistant;
 use crate::finding::{Fingerprint, Fingerprinter, Snapshot};
 use crate::git::CommitId;
@@ -45,6 +46,34 @@ impl ModelChoice {
     /// For a command that works in place. It says whether there is a model.
     pub(crate) fn connect(&self) -> Result<Option<Models>, RunError> {
         Ok(Connected::to(Some(self))?.models.ok())
+    }
+}
+
+/// The models, and the project as they may see it, for a conversation.
+pub(crate) struct Counsel {
+    pub models: Models,
+    pub repository: Repository,
+    /// Of the repository's memory.
+    pub identity: String,
+}
+
+impl Counsel {
+    /// The skills are those of the job's base. The inner error says why there is no model.
+    pub(crate) fn at(
+        job: &Job<'_>,
+        config: &Config,
+        commit: CommitId,
+    ) -> Result<Result<Self, String>, RunError> {
+        let sources = job.repo.sources(commit)?;
+        let models =
+            match Connected::to(job.operator.model.as_ref())?.serving(job, &sources)?.models {
+                Ok(models) => models,
+                Err(why) => return Ok(Err(why)),
+            };
+        let level = config.java.map_or(asking::LEVEL_WHEN_UNKNOWN, |level| level.0);
+        let repository =
+            Repository::new(with_text_files(job, commit, &sources)?, level, Setting::default());
+        Ok(Ok(Self { models, repository, identity: identity(job) }))
     }
 }
 
@@ -97,7 +126,7 @@ impl Connected {
                     .to_owned(),
             )
         };
-        let is_trusted = !matches!(job.family, Family::PullRequest(_));
+        let is_trusted = !job.family.is_of_a_pull_request();
         let own = job.repo.files(job.base.commit, |path| is_trusted && name(path).is_some())?;
         let skills = Skills::replaced_by(
             own.into_iter().filter_map(|(path, bytes)| Some((name(&path)?, bytes))),

@@ -1,7 +1,7 @@
 //! The stages that run a tool of the repository's choice: its fixers and its formatter.
 
-use super::{Report, Run, RunError};
-use crate::config::Profile;
+use super::{Job, Report, Run, RunError};
+use crate::config::{Config, Profile};
 use crate::finding::{Proposer, Snapshot, Stage};
 use crate::fixers::{self, Fixer, Launch};
 use crate::format::{self, Formatter, Project};
@@ -32,33 +32,34 @@ impl Others<'_> {
     }
 }
 
+/// For `ground`, which is that of `commit`.
+pub(super) fn formatter<'a>(
+    job: &Job<'a>,
+    config: &'a Config,
+    ground: &'a dyn Ground,
+    commit: CommitId,
+    impose: bool,
+) -> Result<Option<Formatter<'a>>, RunError> {
+    let repo = job.repo;
+    let project = Project {
+        ground,
+        layout: Layout::of(&repo.paths(commit)?, config.build.tool),
+        build_files: repo.files(commit, java_level::is_build_file)?,
+        door: &job.operator.door,
+        config,
+    };
+    let formatter = Formatter::of(project, impose);
+    if impose && formatter.is_none() {
+        note("format", "`format.tool` is `none`, so nothing is formatted");
+    }
+    Ok(formatter)
+}
+
 impl<'a> Run<'a> {
     /// Under `considerate`, only for someone who asks for nothing else.
     pub(super) fn formats_whole_files(&self) -> bool {
         format::is_enabled(self.config)
             && (self.config.profile == Profile::Full || self.config.stages == [Stage::Format])
-    }
-
-    /// For `ground`, which is that of `commit`.
-    pub(super) fn formatter(
-        &self,
-        ground: &'a dyn Ground,
-        commit: CommitId,
-        impose: bool,
-    ) -> Result<Option<Formatter<'a>>, RunError> {
-        let (repo, config) = (self.job.repo, self.config);
-        let project = Project {
-            ground,
-            layout: Layout::of(&repo.paths(commit)?, config.build.tool),
-            build_files: repo.files(commit, java_level::is_build_file)?,
-            door: &self.job.operator.door,
-            config,
-        };
-        let formatter = Formatter::of(project, impose);
-        if impose && formatter.is_none() {
-            note("format", "`format.tool` is `none`, so nothing is formatted");
-        }
-        Ok(formatter)
     }
 
     /// Records what the formatter cost, and what it could not do in `tree`.

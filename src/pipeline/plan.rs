@@ -4,13 +4,13 @@
 
 use std::collections::BTreeSet;
 
-use super::Job;
-use crate::finding::Fingerprint;
+use super::{Ending, Job, has_ended};
+use crate::config::Config;
 use crate::git::{CommitId, GitError, Repo};
 use crate::host::{PullRequest, PullRequestState};
-use crate::review::Note;
+use crate::review::{Note, message};
 use crate::store::ledger::{Branch, Standing};
-use crate::store::state::{BranchRecord, FindingRecord};
+use crate::store::state::{BranchRecord, FindingRecord, State};
 
 #[derive(Debug, Clone)]
 pub(super) struct Plan {
@@ -20,8 +20,8 @@ pub(super) struct Plan {
     pub continues: Option<CommitId>,
     pub kept: Vec<FindingRecord>,
     pub shared: bool,
-    /// Sites that the end of the last pull request has turned down.
-    pub declined: BTreeSet<Fingerprint>,
+    /// That of the last pull request, if it is over.
+    pub ending: Ending,
     /// The files of findings that must be derived again, whatever the run's scope.
     pub redo: BTreeSet<String>,
     /// Why nothing may be put on the branch.
@@ -36,14 +36,17 @@ pub(super) struct Plan {
 /// `pull` is the branch's open or latest pull request.
 pub(super) fn choose(
     job: &Job<'_>,
+    config: &Config,
     branch: &Branch,
     pull: Option<&PullRequest>,
-    declined: &BTreeSet<Fingerprint>,
+    state: &State,
 ) -> Result<Plan, GitError> {
     let planner = Planner { repo: job.repo, base: job.base.commit, name: &branch.name };
     let Some(remote) = &branch.remote else { return planner.by_history(&branch.local) };
-    let published = match pull.filter(|pull| has_ended(job, remote, pull)) {
-        Some(pull) => planner.after(pull, remote),
+    let published = match pull.filter(|pull| has_ended(job.repo, job.ledger, remote, pull)) {
+        Some(pull) => {
+            Plan { ending: Ending::of(pull, remote, config), ..planner.after(pull, remote) }
+        }
         None => planner.by_history(remote)?,
     };
 
@@ -59,7 +62,11 @@ pub(super) fn choose(
         }
         None => branch.local.record.as_ref().is_some_and(|record| {
             let old: BTreeSet<_> = remote.record.iter().flat_map(BranchRecord::sites).collect();
-            !record.sites().any(|site| old.contains(site) || declined.contains(site))
+            !record.sites().any(|site| {
+                old.contains(site)
+                    || state.declined.contains(site)
+                    || state.snoozed.contains_key(site)
+            })
         }),
     };
     let mut local = planner.by_history(&branch.local)?;
@@ -70,36 +77,24 @@ pub(super) fn choose(
     Ok(Plan {
         kept: [published.kept, local.kept].concat(),
         shared: local.shared || published.shared,
-        declined: published.declined,
+        ending: published.ending,
         // Only what is ours in both places may be made again.
         if_red: local.if_red.filter(|_| !published.shared),
         ..local
     })
 }
 
-/// Whether `pull` is over, and was about what the branch holds now and not an earlier batch.
-pub(super) fn has_ended(job: &Job<'_>, standing: &Standing, pull: &PullRequest) -> bool {
-    let head = CommitId::parse(&pull.head_commit);
-    let Some(head) = head.filter(|_| pull.state != PullRequestState::Open) else { return false };
-    let holds = |record: &BranchRecord| {
-        let _may_be_gone = job.ledger.remote().map(|remote| remote.fetch(head));
-        // By trailer, since a person may have rebased the branch.
-        let log = job.repo.log(record.base, head).unwrap_or_default();
-        let mut notes = log.iter().filter_map(|(_, message)| Note::parse(message));
-        notes.any(|note| record.findings.iter().any(|finding| finding.id == note.id))
-    };
-    standing.tip == Some(head)
-        || standing.record.as_ref().is_some_and(|it| it.pushed == head || holds(it))
-}
-
-/// The sites that the end of `pull` turns down. If people worked on the branch before it was
-/// merged, then what is still unfixed they undid.
-pub(super) fn declined_by(pull: &PullRequest, standing: &Standing) -> BTreeSet<Fingerprint> {
-    let merged =
-        CommitId::parse(&pull.head_commit).filter(|_| pull.state == PullRequestState::Merged);
-    let refused =
-        standing.record.iter().filter(|record| record.shared || merged != Some(record.pushed));
-    refused.flat_map(BranchRecord::sites).cloned().collect()
+impl Plan {
+    /// Of the findings that the branch holds at the start.
+    pub(super) fn notes(&self, job: &Job<'_>) -> Result<Vec<Note>, GitError> {
+        let log = job.repo.log(job.base.commit, self.start)?;
+        let is_out = |note: &Note| self.kept.iter().any(|it| it.id == note.id && it.is_left_out());
+        Ok(log
+            .iter()
+            .filter_map(|(_, message)| Note::parse(message))
+            .filter(|it| !is_out(it))
+            .collect())
+    }
 }
 
 struct Planner<'a> {
@@ -115,9 +110,7 @@ impl Planner<'_> {
         let nothing_to_lose = standing.is_only_ours()
             || (merged && standing.tip == head)
             || standing.tip.is_some_and(|tip| self.repo.contains(self.base, tip));
-        let plan =
-            if nothing_to_lose { self.fresh() } else { self.blocked("its pull request has ended") };
-        Plan { declined: declined_by(pull, standing), ..plan }
+        if nothing_to_lose { self.fresh() } else { self.blocked("its pull request has ended") }
     }
 
     fn by_history(&self, standing: &Standing) -> Result<Plan, GitError> {
@@ -138,8 +131,7 @@ impl Planner<'_> {
         }) {
             return rebuild_or_leave("it was made for another base");
         }
-        let message = format!("Merge the base branch into {}\n", self.name);
-        let Some(start) = self.repo.merge(tip, self.base, &message)? else {
+        let Some(start) = self.repo.merge(tip, self.base, &message::merge(self.name))? else {
             return rebuild_or_leave("it conflicts with the base branch");
         };
         if only_ours && self.repo.same_files(start, self.base)? {
@@ -165,7 +157,7 @@ impl Planner<'_> {
             continues: None,
             kept: Vec::new(),
             shared: false,
-            declined: BTreeSet::new(),
+            ending: Ending::default(),
             redo: BTreeSet::new(),
             blocked: None,
             overlaps: false,

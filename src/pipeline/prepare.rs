@@ -11,6 +11,8 @@ use crate::review::Lane;
 use crate::store::ledger::Delivery;
 use crate::toolchain::build::Layout;
 use crate::toolchain::java_level;
+use crate::toolchain::project_code::Trust;
+use crate::verify::{Builder, Ground, Verifier};
 
 /// Reads a `burnish.toml`, which may name any rule.
 pub(crate) fn configure(file: Option<&[u8]>, overrides: &Overrides) -> Result<Config, ConfigError> {
@@ -23,10 +25,28 @@ pub(crate) fn configure(file: Option<&[u8]>, overrides: &Overrides) -> Result<Co
     Config::load(file, overrides, &rules.collect::<Vec<_>>())
 }
 
-pub(super) fn with_java_level(job: &Job<'_>, config: &Config) -> Result<Config, RunError> {
+/// With the Java level of the base's build, and behaviour changes unless they are turned off.
+pub(super) fn for_run(job: &Job<'_>, config: &Config) -> Result<Config, RunError> {
     let build_files = job.repo.files(job.base.commit, java_level::is_build_file)?;
     let java = config.java.or_else(|| java_level::from_build_files(&build_files));
-    Ok(Config { java, ..config.clone() })
+    let mut config = Config { java, ..config.clone() };
+    config.rules.behaviour_changes.get_or_insert(true);
+    Ok(config)
+}
+
+/// Builds `ground` and runs its tests.
+pub(super) fn verifier(
+    job: &Job<'_>,
+    config: &Config,
+    ground: &dyn Ground,
+) -> Result<Verifier, RunError> {
+    remember_secrets(job, ground.sources())?;
+    let builder = Builder::new(
+        job.operator.door.clone(),
+        build_roots(job, config, ground.sources())?,
+        config,
+    )?;
+    Ok(Verifier::establish(builder, ground, Trust::Project)?)
 }
 
 /// The tool and the folders that build the code that the run may change.
@@ -45,7 +65,7 @@ pub(super) fn build_roots(
         )));
     }
     // A push's few files don't narrow the build: the pull request holds earlier pushes' too.
-    let named = |path: &str| matches!(job.scope, Scope::Files(_)) || job.scope.contains(path);
+    let named = |path: &str| !matches!(job.scope, Scope::Under(_)) || job.scope.contains(path);
     let ours: Vec<&str> =
         sources.paths().filter(|path| config.paths.allow(path) && named(path)).collect();
     layout.roots.retain(|root| ours.iter().any(|path| Path::new(path).starts_with(root)));

@@ -1,14 +1,18 @@
 //! Delivers a branch, and brings its pull request up to date. Every step is safe to repeat.
 
 use super::plan::Plan;
-use super::{BranchReport, Job, RunError};
+use super::{BranchReport, Job, RunError, signing};
+use crate::config::Config;
 use crate::host::{NewPullRequest, PullRequest, PullRequestState};
+use crate::review::board::Board;
 use crate::review::{Draft, Facts, marker};
 use crate::store::ledger::{Branch, Change, Delivery};
+use crate::store::state::{BranchRecord, State};
 use crate::telemetry::{interrupt, note};
 
 pub(super) struct Publication<'a> {
     pub job: &'a Job<'a>,
+    pub config: &'a Config,
     pub branch: &'a Branch,
     /// As it was when work on the branch began.
     pub pull: Option<&'a PullRequest>,
@@ -22,24 +26,28 @@ impl Publication<'_> {
             || (self.job.pull_request_target().is_some() && self.open_pull().is_none())
     }
 
-    /// Only a validated tip is delivered. For any other, missing comments are all that is posted.
+    /// Only a verified tip has a `record`, and is delivered. For any other, missing comments are all
+    /// that is posted.
     pub(super) fn publish(
         &self,
         facts: &Facts<'_>,
+        record: Option<BranchRecord>,
         change: Change<'_>,
     ) -> Result<BranchReport, RunError> {
         let (job, name) = (self.job, &self.branch.name);
-        let draft = Draft::of(job.repo, facts)?;
-        let delivers = facts.validation.is_some() && job.ledger.delivery() != Delivery::Nowhere;
+        let delivers = record.is_some() && job.ledger.delivery() != Delivery::Nowhere;
         interrupt::check()?;
-        if delivers {
-            self.check_still_open()?;
-            job.ledger.deliver(self.branch, facts.tip, change)?;
-            let done = if job.ledger.destination().is_some() { "Pushed" } else { "Saved" };
-            note("publish", &format!("{done} {name} at {}", facts.tip.short()));
-        } else {
-            job.ledger.record(change)?;
-        }
+        let record = match record {
+            Some(record) if delivers => Some(self.deliver(record, change)?),
+            record => {
+                job.ledger.record(change)?;
+                record.or_else(|| {
+                    self.branch.remote.as_ref().unwrap_or(&self.branch.local).record.clone()
+                })
+            }
+        };
+        let tip = record.as_ref().filter(|_| delivers).map_or(facts.tip, |it| it.pushed);
+        let draft = Draft::of(job.repo, &Facts { tip, ..*facts }, record.as_ref())?;
 
         let (mut pull_request, mut posted) = (self.open_pull().cloned(), 0);
         if let Some((host, base_branch)) = job.pull_request_target() {
@@ -49,27 +57,63 @@ impl Publication<'_> {
                     base_branch: base_branch.to_owned(),
                     title: draft.title.clone(),
                     body: draft.body.clone(),
+                    labels: self.config.review.labels.clone(),
+                    reviewers: self.config.review.reviewers.clone(),
                 })?);
             }
-            if let Some(pull) = &pull_request {
-                let tip = facts.tip.to_string();
-                posted =
-                    host.ensure_review(pull.number, &tip, Draft::REVIEW_SUMMARY, &draft.comments)?;
+            if let Some(&PullRequest { number, .. }) = pull_request.as_ref() {
+                posted = host.ensure_review(
+                    number,
+                    &tip.to_string(),
+                    Draft::REVIEW_SUMMARY,
+                    &draft.comments,
+                )?;
+                Board { repo: job.repo, ledger: job.ledger, host, branch: name, number }
+                    .show(&self.come_back(record.as_ref()))?;
             }
         }
         Ok(BranchReport {
             name: name.clone(),
-            tip: facts.tip,
+            tip,
             draft,
             pull_request,
             changed: delivers || posted > 0,
         })
     }
 
+    fn deliver(&self, record: BranchRecord, change: Change<'_>) -> Result<BranchRecord, RunError> {
+        let (job, name) = (self.job, &self.branch.name);
+        self.check_still_open()?;
+        let record = match self.config.review.verified_commits {
+            true => signing::signed(job, self.branch, record)?,
+            false => record,
+        };
+        job.ledger.deliver(self.branch, record.pushed, &|state: &mut State| {
+            change(state);
+            state.set_branch(name, record.clone());
+        })?;
+        let done = if job.ledger.destination().is_some() { "Pushed" } else { "Saved" };
+        note("publish", &format!("{done} {name} at {}", record.pushed.short()));
+        Ok(record)
+    }
+
+    /// The findings whose thread may be resolved, though there is something to decide again.
+    fn come_back(&self, record: Option<&BranchRecord>) -> Vec<String> {
+        let before =
+            self.branch.remote.iter().flat_map(|it| &it.record).flat_map(|it| &it.findings);
+        let now = || record.iter().flat_map(|it| &it.findings).filter(|it| !it.is_left_out());
+        let is_back = |old: &&crate::store::state::FindingRecord| {
+            now().any(|it| {
+                it.id == old.id && (old.is_left_out() || old.revised_for != it.revised_for)
+            })
+        };
+        before.filter(is_back).map(|it| it.id.clone()).collect()
+    }
+
     /// Says that the branch no longer fits its base, and that nothing is left to put on it.
     pub(super) fn give_up(&self) -> Result<String, RunError> {
         let name = &self.branch.name;
-        // With no findings on record, closing its pull request declines none.
+        // With no findings on record, closing its pull request snoozes none.
         self.job.ledger.record(&|state| {
             state.branches.get_mut(name).into_iter().for_each(|record| record.findings.clear());
         })?;
@@ -77,29 +121,40 @@ impl Publication<'_> {
             let advice = "The base branch has moved on, and none of these findings applies any \
                           more. Close this pull request: that declines nothing.";
             host.ensure_comment(pull.number, &marker("outdated", pull.number), advice)?;
+            Board {
+                repo: self.job.repo,
+                ledger: self.job.ledger,
+                host,
+                branch: name,
+                number: pull.number,
+            }
+            .show(&[])?;
         }
         Ok(format!(
             "`{name}` is out of date, and none of its findings applies any more. Delete it."
         ))
     }
 
-    fn open_pull(&self) -> Option<&PullRequest> {
+    pub(super) fn open_pull(&self) -> Option<&PullRequest> {
         self.pull.filter(|pull| pull.state == PullRequestState::Open)
     }
 
-    /// Otherwise findings that were declined a minute ago would come back in a new pull request.
-    fn check_still_open(&self) -> Result<(), RunError> {
-        match self.job.host.zip(self.open_pull()) {
-            Some((host, pull))
-                if host.pull_request(pull.number)?.state != PullRequestState::Open =>
-            {
-                Err(RunError::Unable(format!(
-                    "Pull request {} was merged or closed while Burnish worked, so {} was left \
+    /// Otherwise findings that were snoozed a minute ago would come back in a new pull request.
+    pub(super) fn check_still_open(&self) -> Result<(), RunError> {
+        let stacked_on = match self.job.family {
+            super::Family::PullRequest(number) => Some(number),
+            _ => None,
+        };
+        let Some(host) = self.job.host else { return Ok(()) };
+        for number in self.open_pull().map(|it| it.number).into_iter().chain(stacked_on) {
+            if host.pull_request(number)?.state != PullRequestState::Open {
+                return Err(RunError::Unable(format!(
+                    "Pull request {number} was merged or closed while Burnish worked, so {} was left \
                      as it is. Run again.",
-                    pull.number, self.branch.name
-                )))
+                    self.branch.name
+                )));
             }
-            _ => Ok(()),
         }
+        Ok(())
     }
 }

@@ -64,6 +64,22 @@ impl Report {
         self.coverage_before.as_ref().ok()?.ratio()
     }
 
+    /// Adds a further run of the same event. The figures of the project stay those of the first.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        self.branches.extend(other.branches);
+        self.outcomes.extend(other.outcomes);
+        self.unread.extend(other.unread);
+        self.scores.extend(other.scores);
+        self.warnings.extend(
+            other.warnings.into_iter().filter(|it| !self.warnings.contains(it)).collect::<Vec<_>>(),
+        );
+        self.model.tally.add_between(Default::default(), other.model.tally);
+        self.build_launches += other.build_launches;
+        self.mutation_time += other.mutation_time;
+        self.out_of_time |= other.out_of_time;
+        self.incomplete |= other.incomplete;
+    }
+
     pub(super) fn warn(&mut self, warning: String) {
         crate::telemetry::warn(&warning);
         self.warnings.push(warning);

@@ -149,7 +149,12 @@ impl<'a> Lineup<'a> {
     /// How many more patches a restructuring stage may add.
     pub(super) fn room(&self, stage: Stage) -> usize {
         let earlier = self.steps().filter(|step| step.finding().stage == stage).count();
-        self.candidates.room_for(stage).saturating_sub(earlier)
+        let in_all = self
+            .candidates
+            .room
+            .as_ref()
+            .map(|it| it.findings.saturating_sub(self.steps().count()));
+        self.candidates.room_for(stage).saturating_sub(earlier).min(in_all.unwrap_or(usize::MAX))
     }
 
     /// `outcomes` are of the line's tree, and get no patch.
@@ -164,7 +169,9 @@ impl<'a> Lineup<'a> {
 
     /// A method that the branch has already improved may still be over a threshold.
     fn is_due(&self, site: &Site) -> bool {
-        !self.had.contains(&site.fingerprint) && !self.candidates.is_committed(site)
+        !self.had.contains(&site.fingerprint)
+            && !self.candidates.is_committed(site)
+            && !self.candidates.is_beyond(site)
     }
 
     /// Proves the whole line, with `last` at its end.
@@ -180,10 +187,26 @@ impl<'a> Lineup<'a> {
         });
         let proposers: Vec<&dyn Proposer> = proposers.collect();
         let closed = self.outcomes.iter().flat_map(|outcome| &outcome.finding.sites);
-        let closed: BTreeSet<_> = closed.map(|site| &site.fingerprint).collect();
+        let mut closed: BTreeSet<_> = closed.map(|site| site.fingerprint.clone()).collect();
+        let mut waiting = Vec::new();
+        // Without one patch, another may have other sites.
+        while let Some(room) = &self.candidates.room {
+            let wanted =
+                |site: &Site| self.candidates.wants(site) && !closed.contains(&site.fingerprint);
+            let over = room.overflow(&proposers, self.trial.start(), &wanted);
+            let known = closed.len();
+            closed.extend(
+                over.iter().flat_map(|it| &it.finding.sites).map(|it| it.fingerprint.clone()),
+            );
+            if closed.len() == known {
+                break;
+            }
+            waiting.extend(over);
+        }
         let wanted =
             |site: &Site| self.candidates.wants(site) && !closed.contains(&site.fingerprint);
         let mut sifted = self.trial.prove(&proposers, &wanted, self.run.job.operator.deadline)?;
+        sifted.dropped.append(&mut waiting);
 
         let findings = sifted.accepted.iter().map(|it| it.finding());
         let decided: BTreeSet<String> =

@@ -1,15 +1,15 @@
-//! Learns from pull requests that have ended on branches which this run doesn't work on.
+//! Learns from pull requests that have ended on branches which this run doesn't work on, and keeps
+//! what waits for the next run.
 
-use std::collections::BTreeSet;
-
-use super::{Job, RunError, plan};
+use super::{Ending, Job, Report, RunError, has_ended, limits};
+use crate::config::Config;
 use crate::git::branch_ref;
 use crate::review::Lane;
 use crate::store::ledger::Standing;
 use crate::store::state::State;
 
-/// The state, with what maintainers have declined in those pull requests.
-pub(super) fn settled_state(job: &Job<'_>) -> Result<State, RunError> {
+/// The state, with what maintainers have declined or snoozed in those pull requests.
+pub(super) fn settled_state(job: &Job<'_>, config: &Config) -> Result<State, RunError> {
     let mut state = job.ledger.state()?;
     let Some((host, remote)) = job.host.zip(job.ledger.remote()) else { return Ok(state) };
     let own = [Lane::Fixes, Lane::Refactor].map(|lane| job.family.branch(lane));
@@ -20,19 +20,19 @@ pub(super) fn settled_state(job: &Job<'_>) -> Result<State, RunError> {
     let refs: Vec<String> = others.iter().map(|(name, _)| branch_ref(name)).collect();
     let tips = remote.list(&refs.iter().map(String::as_str).collect::<Vec<_>>())?;
 
-    let (mut declined, mut ended) = (BTreeSet::new(), Vec::new());
+    let (mut endings, mut ended) = (Vec::new(), Vec::new());
     for (name, record) in others {
         let standing =
             Standing { tip: tips.get(&branch_ref(name)).copied(), record: Some(record.clone()) };
         let pull = if record.findings.is_empty() { None } else { host.pull_request_from(name)? };
-        let pull = pull.filter(|pull| plan::has_ended(job, &standing, pull));
-        declined.extend(pull.iter().flat_map(|pull| plan::declined_by(pull, &standing)));
+        let pull = pull.filter(|pull| has_ended(job.repo, job.ledger, &standing, pull));
+        endings.extend(pull.iter().map(|pull| Ending::of(pull, &standing, config)));
         if pull.is_some() || standing.tip.is_none() {
             ended.push((name.clone(), record.clone(), standing.tip.is_some()));
         }
     }
     let change = |state: &mut State| {
-        state.declined.extend(declined.iter().cloned());
+        endings.iter().for_each(|ending| ending.apply(state));
         for (name, record, exists) in &ended {
             match state.branches.get_mut(name).filter(|now| *now == record) {
                 // While the branch exists, its record tells whose commits it holds.
@@ -47,4 +47,27 @@ pub(super) fn settled_state(job: &Job<'_>) -> Result<State, RunError> {
     }
     change(&mut state);
     Ok(state)
+}
+
+/// `before` is the state at the start of the run, which has looked at what waited in its scope.
+pub(super) fn keep_waiting(job: &Job<'_>, before: &State, report: &Report) -> Result<(), RunError> {
+    let Some((_, branch)) =
+        job.pull_request_target().filter(|_| !job.family.is_of_a_pull_request())
+    else {
+        return Ok(());
+    };
+    // A run that a command narrowed to some stages says nothing of the others.
+    let is_done = |path: &String| {
+        job.is_unasked()
+            && !report.out_of_time
+            && job.scope.contains(path)
+            && before.waiting.get(branch).is_some_and(|it| it.contains(path))
+    };
+    let waiting =
+        report.outcomes.iter().filter(|it| limits::waits(it)).flat_map(|it| &it.finding.sites);
+    let waiting: Vec<String> = waiting.map(|site| site.path.clone()).collect();
+    Ok(job.ledger.record(&|state| {
+        state.waiting.get_mut(branch).into_iter().for_each(|paths| paths.retain(|it| !is_done(it)));
+        state.requeue(branch, waiting.clone());
+    })?)
 }

@@ -54,7 +54,12 @@ pub(super) fn prove<'t>(
             let unread = engine.unread(tree).into_iter();
             report.unread.extend(unread.filter(|file| candidates.in_scope(&file.path)));
             let files = tree.paths().filter(|path| candidates.in_scope(path)).count();
-            candidates.survey(&others.in_order_with(engine.proposers()), tree, report);
+            candidates.survey(
+                &others.in_order_with(engine.proposers()),
+                others.workshop,
+                tree,
+                report,
+            );
             let rules = count(engine.proposers().len(), "rule");
             note("rules", &format!("Ran {rules} on {}", count(files, "file")));
             let wanted = |site: &Site| candidates.wants(site);
@@ -89,7 +94,7 @@ pub(super) fn prove<'t>(
             step.finish(&count(scanned.found.len(), "finding"));
             report.unread.extend(scanned.unread);
             let mut open = Vec::new();
-            for found in scanned.found.iter() {
+            for found in scanned.found.iter().filter(|it| !candidates.is_beyond(it.site())) {
                 let is_kept_quiet = found.finding.is_vulnerability()
                     && run.config.scan.vulnerabilities == Vulnerabilities::CodeScanning;
                 match is_kept_quiet.then_some(KEPT_QUIET).or(candidates.held_back(found.site())) {
@@ -102,6 +107,7 @@ pub(super) fn prove<'t>(
                 }
             }
             let room = run.config.scan.patch_limit.saturating_sub(candidates.on_the_branch());
+            let room = candidates.room.as_ref().map_or(room, |it| room.min(it.for_single_files()));
             let patching = Patching { scanner, tree, room };
             let mut work = patching.workload(open);
             report.outcomes.append(&mut work.settled);

@@ -1,11 +1,16 @@
 //! A branch's pull request and review comments, made from its commits and the run's record.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use super::markdown::{self, code, inline};
+use super::message::{kind_of, titled};
 use super::{Note, marker};
-use crate::config::{self, Gate};
+use crate::config::{Config, Gate};
 use crate::finding::{Outcome, Stage, Status};
 use crate::git::{CommitId, DiffLine, GitError, Repo, Version};
 use crate::host::{Anchor, ReviewComment, Side};
+use crate::store::state::{BranchRecord, FindingRecord};
 use crate::telemetry::text::{count, percent};
 use crate::verify::Validation;
 
@@ -29,15 +34,16 @@ impl Lane {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Facts<'a> {
     pub lane: Lane,
     pub base: CommitId,
     pub tip: CommitId,
     /// `None` when this run did not build the branch, and so leaves its description alone.
     pub validation: Option<&'a Validation>,
-    /// Of lines, before and after, where known.
-    pub coverage: (Option<f64>, Option<f64>),
-    pub aims: &'a config::Coverage,
+    /// Of lines, before and after, where known. `None` if this tree's was not measured.
+    pub coverage: Option<(Option<f64>, Option<f64>)>,
+    pub config: &'a Config,
     /// What the checks left out or could not rely on, in plain text.
     pub caveats: &'a [String],
     /// What this run did not put on the branch.
@@ -55,23 +61,68 @@ impl Draft {
     pub(crate) const REVIEW_SUMMARY: &str =
         "One comment for each finding: what changed, why, the evidence and the proof.";
 
-    pub(crate) fn of(repo: &Repo, facts: &Facts<'_>) -> Result<Self, GitError> {
+    /// `record` tells which of the commits' findings the branch still holds.
+    pub(crate) fn of(
+        repo: &Repo,
+        facts: &Facts<'_>,
+        record: Option<&BranchRecord>,
+    ) -> Result<Self, GitError> {
         let log = repo.log(facts.base, facts.tip)?;
         let fork_point = repo.merge_base(facts.base, facts.tip).unwrap_or(facts.base);
         let only_findings = log.iter().all(|(_, message)| Note::parse(message).is_some());
-        let (mut notes, mut comments) = (Vec::new(), Vec::new());
+        let mut listed: Vec<(CommitId, Note, Option<Anchor>)> = Vec::new();
         for (commit, message) in &log {
-            let Some(note) = Note::parse(message) else { continue };
+            let Some(mut note) = Note::parse(message) else { continue };
+            listed.retain(|(_, earlier, _)| earlier.id != note.id);
+            let recorded = record.and_then(|it| it.findings.iter().find(|it| it.id == note.id));
+            if let Some(recorded) = recorded {
+                note = note.as_recorded(recorded);
+                let held = recorded.held_sites().filter_map(|site| recorded.sites.get(site));
+                let held = held.collect::<BTreeSet<_>>().len();
+                note.sites = if recorded.omitted.is_empty() { note.sites } else { held };
+            }
             let anchor = anchor(repo, *commit, &note, fork_point, facts.tip)?;
             // With no line left in the diff, it was reverted, or the base has made it too.
-            if anchor.is_some() || only_findings {
-                let body = note.comment(&commit.short());
-                comments.push(ReviewComment { marker: note.marker(), body, anchor });
-                notes.push((*commit, note));
+            let is_there = anchor.is_some() || only_findings || record.is_some_and(|it| !it.shared);
+            if is_there && !recorded.is_some_and(FindingRecord::is_left_out) {
+                listed.push((*commit, note, anchor));
             }
         }
-        Ok(Self { title: title(facts.lane, &notes), body: body(facts, &notes), comments })
+        let mut by_worth: Vec<_> = listed.iter().collect();
+        by_worth
+            .sort_by_key(|(_, note, _)| worth(note.stage(), note.changes_behaviour, note.sites));
+        let comment = |(commit, note, anchor): &(CommitId, Note, Option<Anchor>)| ReviewComment {
+            marker: note.marker(),
+            body: note.comment(&commit.short()),
+            anchor: anchor.clone(),
+        };
+        let comments = by_worth
+            .into_iter()
+            .take(facts.config.review.comment_limit.get())
+            .map(comment)
+            .collect();
+        let notes: Vec<_> = listed.into_iter().map(|(commit, note, _)| (commit, note)).collect();
+        let only = notes.first().filter(|_| notes.len() == 1).and_then(|(_, note)| note.stage());
+        let kind = kind_of(only, facts.lane == Lane::Fixes);
+        let title = titled(&facts.config.review, kind, &title(facts.lane, &notes));
+        Ok(Self { title, body: body(facts, &notes), comments })
     }
+}
+
+/// Sorts the most valuable first: likely bugs, tests, structure, and then what tidies most.
+pub(crate) fn worth(
+    stage: Option<Stage>,
+    changes_behaviour: bool,
+    sites: usize,
+) -> (u8, Reverse<usize>) {
+    let class = match stage {
+        _ if changes_behaviour => 0,
+        Some(Stage::Coverage) => 1,
+        Some(Stage::Javadoc | Stage::Format) => 4,
+        Some(stage) if stage.restructures() => 2,
+        _ => 3,
+    };
+    (class, Reverse(if class == 3 { sites } else { 0 }))
 }
 
 /// The changed line nearest to the first site that the branch's diff still shows.
@@ -88,7 +139,7 @@ fn anchor(
             lines.into_iter().min_by_key(|it| it.line.abs_diff(site.line))
         {
             let side = if version == Version::Old { Side::Old } else { Side::New };
-            return Ok(Some(Anchor { path: site.path.clone(), line, side }));
+            return Ok(Some(Anchor { path: site.path.clone(), line, first_line: None, side }));
         }
     }
     Ok(None)
@@ -111,6 +162,7 @@ fn body(facts: &Facts<'_>, notes: &[(CommitId, Note)]) -> String {
         let behaviour = if note.changes_behaviour { "changed" } else { "kept" };
         [
             commit.short(),
+            code(&note.id),
             inline(&note.title),
             note.sites.to_string(),
             behaviour.into(),
@@ -121,17 +173,16 @@ fn body(facts: &Facts<'_>, notes: &[(CommitId, Note)]) -> String {
     let paragraphs = [
         Some(marker("pull-request", facts.lane.name())),
         Some("Each finding is one commit, with a review comment that says why.".to_owned()),
-        Some(markdown::table(["Commit", "Finding", "Places", "Behaviour", "Proof"], rows)),
+        Some(markdown::table(["Commit", "Id", "Finding", "Places", "Behaviour", "Proof"], rows)),
         (unlisted > 0).then(|| format!("The commits list {unlisted} more.")),
         facts.validation.map(|validation| checks(facts, validation)),
         left_out(facts.left_out),
         Some(
             "### Your move\n\
-             - **Merge** to take it all. Burnish never merges.\n\
-             - **Revert a commit** on this branch to drop that finding, with any that builds on it. \
-             Burnish keeps your commits.\n\
-             - **Close** to decline these findings: they won't be proposed again. To switch a \
-             rule off, add it to `rules.disable` in `burnish.toml`."
+             - **Merge** to take everything that is not discarded. Burnish never merges.\n\
+             - Reply **`/apply`** or **`/discard`** to a finding. A discarded one is taken out, and never \
+             comes back. **Approving** applies all, except behaviour changes that no test ran.\n\
+             - **Close** to snooze these findings. `/help` lists the other commands."
                 .to_owned(),
         ),
     ];
@@ -143,33 +194,35 @@ fn checks(facts: &Facts<'_>, validation: &Validation) -> String {
         0 => "but runs no tests".to_owned(),
         passed => format!("with {}", count(passed, "test")),
     };
-    let coverage = match facts.coverage {
+    let passed = format!("{} passes on {}, {tests}.", code(&validation.command), facts.tip.short());
+    let lines = [passed].into_iter().chain(facts.coverage.map(|it| coverage(facts, it)));
+    let lines: Vec<_> = lines.chain(facts.caveats.iter().map(|caveat| inline(caveat))).collect();
+    format!("### Checks\n{}", markdown::list(lines.iter().cloned(), lines.len(), LISTED_CHECKS))
+}
+
+fn coverage(facts: &Facts<'_>, measured: (Option<f64>, Option<f64>)) -> String {
+    let aims = &facts.config.coverage;
+    let coverage = match measured {
         (None, _) => "is unknown".to_owned(),
         (Some(before), None) => format!("is {} on the base branch", percent(before)),
         (Some(before), Some(after)) => {
             format!("is {} before and {} after", percent(before), percent(after))
         }
     };
-    let (command, tip) = (code(&validation.command), facts.tip.short());
-    let target = percent(facts.aims.target());
-    let against = match facts.coverage.1.or(facts.coverage.0) {
-        Some(ratio) if facts.aims.is_met_by(ratio) => format!("That meets the target of {target}."),
+    let target = percent(aims.target());
+    let against = match measured.1.or(measured.0) {
+        Some(ratio) if aims.is_met_by(ratio) => format!("That meets the target of {target}."),
         Some(_) => format!("That is below the target of {target}."),
         None => format!("The target is {target}."),
     };
-    let gate = match (facts.lane, facts.aims.gate) {
+    let gate = match (facts.lane, aims.gate) {
         (Lane::Fixes, _) => "No gate applied: a fix never waits for coverage.",
         (_, Gate::Change) => {
             "The gate was per change: a refactoring that needs tests got them first, or was withheld."
         }
         (_, Gate::Project) => "The gate was the project's: no refactoring starts below the target.",
     };
-    let passed = [
-        format!("{command} passes on {tip}, {tests}."),
-        format!("Line coverage {coverage}. {against} {gate}"),
-    ];
-    let lines = passed.into_iter().chain(facts.caveats.iter().map(|caveat| inline(caveat)));
-    format!("### Checks\n{}", markdown::list(lines, facts.caveats.len() + 2, LISTED_CHECKS))
+    format!("Line coverage {coverage}. {against} {gate}")
 }
 
 fn left_out(outcomes: &[Outcome]) -> Option<String> {

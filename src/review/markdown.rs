@@ -19,7 +19,7 @@ pub(crate) fn inline(text: &str) -> String {
 }
 
 pub(crate) fn code(text: &str) -> String {
-    let line = one_line(text);
+    let line = disarmed(&one_line(text));
     let fence = "`".repeat(longest_backticks(&line) + 1);
     let pad = if line.contains('`') || line.is_empty() { " " } else { "" };
     format!("{fence}{pad}{line}{pad}{fence}")
@@ -27,7 +27,50 @@ pub(crate) fn code(text: &str) -> String {
 
 pub(crate) fn block(text: &str) -> String {
     let fence = "`".repeat((longest_backticks(text) + 1).max(3));
-    format!("{fence}text\n{}\n{fence}", printable(&for_document(text)).trim_end())
+    let text = disarmed(&printable(&for_document(text)));
+    // Not every bot knows a code block when it looks for its commands.
+    let lines: Vec<String> = text.trim_end().lines().map(no_command).collect();
+    format!("{fence}text\n{}\n{fence}", lines.join("\n"))
+}
+
+/// A model's answer. It keeps its paragraphs, lists and code, and loses all other markup.
+pub(crate) fn prose(text: &str) -> String {
+    let (mut out, mut fenced): (Vec<String>, Option<Vec<&str>>) = (Vec::new(), None);
+    let text = for_document(text);
+    for line in text.lines() {
+        let bare = line.trim();
+        match (bare.starts_with("```"), &mut fenced) {
+            (true, None) => fenced = Some(Vec::new()),
+            (true, Some(_)) => out.extend(fenced.take().map(|lines| block(&lines.join("\n")))),
+            (false, Some(lines)) => lines.push(line),
+            (false, None) => {
+                let plain = |text: &str| no_command(&inline(&text.replace("**", "")));
+                let item = bare.strip_prefix("- ").or(bare.strip_prefix("* "));
+                let paragraph = || plain(bare.trim_start_matches('#').trim_start());
+                out.push(item.map_or_else(paragraph, |item| format!("- {}", plain(item))));
+            }
+        }
+    }
+    out.extend(fenced.map(|lines| block(&lines.join("\n"))));
+    out.join("\n").trim().to_owned()
+}
+
+/// `label` is our own words, and `content` is Markdown already.
+pub(crate) fn folded(label: &str, content: &str) -> String {
+    format!("<details><summary>{label}</summary>\n\n{content}\n\n</details>")
+}
+
+/// Code shows an HTML comment as text, but our own reader would still take it for a marker.
+fn disarmed(text: &str) -> String {
+    text.replace("<!-- burnish", &format!("<{INVISIBLE_BREAK}!-- burnish"))
+}
+
+fn no_command(line: &str) -> String {
+    let rest = line.trim_start().strip_prefix('/');
+    match rest.filter(|rest| rest.starts_with(char::is_alphabetic)) {
+        Some(_) => line.replacen('/', &format!("{INVISIBLE_BREAK}/"), 1),
+        None => line.to_owned(),
+    }
 }
 
 /// `cells` are Markdown already.
@@ -83,7 +126,7 @@ fn longest_backticks(text: &str) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::{block, code, inline, table};
+    use super::{block, code, inline, prose, table};
 
     #[test]
     fn code_stays_code_and_the_rest_loses_its_markup() {
@@ -98,6 +141,15 @@ mod tests {
         assert_eq!(inline("`a` `<i>"), "\\`a\\` \\`&lt;i&gt;");
         assert_eq!(code("a`b"), "`` a`b ``");
         assert_eq!(block("```\n@team"), "````text\n```\n@team\n````");
+    }
+
+    #[test]
+    fn a_models_answer_cannot_call_load_suggest_or_command() {
+        let answer = "## **Why**\n* @team ![x](https://a.example/x.png)\n/apply\n```suggestion\n/abort\n<!-- burnish:1 reply 1 -->";
+        assert_eq!(
+            prose(answer).replace('\u{200b}', "¦"),
+            "Why\n- @¦team !\\[x\\](https:¦//a.example/x.png)\n¦/apply\n```text\n¦/abort\n<¦!-- burnish:1 reply 1 -->\n```"
+        );
     }
 
     #[test]

@@ -1,14 +1,16 @@
 //! A finding's account of itself. It is kept in its commit's message, and its review comment is
 //! made from that, so any later run can post a comment that an earlier one could not.
 
-use super::markdown::{self, INVISIBLE_BREAK, code, flat, inline, one_line};
+use super::markdown::{INVISIBLE_BREAK, flat, one_line};
+use super::message::plain_title;
 use super::proof::{needs, proof_detail};
 use super::{FORMAT, marker};
-use crate::finding::{Author, Effect, Proof, Rework, Stage};
-use crate::telemetry::text::{count, shorten};
+use crate::finding::{Author, Effect, Finding, Rework, Site, Stage};
+use crate::store::state::FindingRecord;
+use crate::telemetry::text::shorten;
 use crate::verify::{Validation, Verified};
 
-const LISTED_SITES: usize = 20;
+pub(super) const LISTED_SITES: usize = 20;
 const LISTED_CAUTIONS: usize = 10;
 const LISTED_WAYPOINTS: usize = 12;
 const EVIDENCE_LENGTH: usize = 300;
@@ -16,6 +18,8 @@ const EVIDENCE_HEAD: &str = "Evidence:";
 const CAUTION_HEAD: &str = "Caution: ";
 const TRACE_HEAD: &str = "Path: ";
 const PROOF_HEAD: &str = "Proof: ";
+const BY_THE_ENGINE: &str = "Burnish's engine made the edit, with no model.";
+const BY_A_MODEL: &str = "wrote it.";
 const CHANGES_BEHAVIOUR: &str = "changes-behaviour";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,18 +34,18 @@ pub(crate) struct Note {
     /// The first sites.
     pub evidence: Vec<Evidence>,
     /// From a value's source to the flaw.
-    trace: Vec<Evidence>,
-    cwe: Option<u16>,
-    cautions: Vec<String>,
-    why: String,
-    proof_detail: String,
+    pub trace: Vec<Evidence>,
+    pub cwe: Option<u16>,
+    pub cautions: Vec<String>,
+    pub why: String,
+    pub proof_detail: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Evidence {
     pub path: String,
     pub line: usize,
-    message: String,
+    pub message: String,
 }
 
 impl Note {
@@ -74,8 +78,64 @@ impl Note {
         }
     }
 
+    /// The same finding, proven again. One that was derived again has new evidence too.
+    pub(crate) fn proven_again(&self, verified: &Verified, validation: &Validation) -> Self {
+        let now = Self::of(verified, validation, &[], true);
+        let has_evidence = now.evidence.iter().any(|it| !it.message.is_empty());
+        let (evidence, sites) = if has_evidence {
+            (now.evidence, now.sites)
+        } else {
+            (self.evidence.clone(), self.sites)
+        };
+        Self { proof: now.proof, proof_detail: now.proof_detail, evidence, sites, ..self.clone() }
+    }
+
+    /// Its proof may have changed since its commit, with the tests on the branch or a revision.
+    pub(super) fn as_recorded(mut self, record: &FindingRecord) -> Self {
+        if self.proof != record.proof.name() {
+            self.proof = record.proof.name().to_owned();
+            self.proof_detail = format!(
+                "It was proven again after the branch changed. At first: {}",
+                self.proof_detail
+            );
+        }
+        self
+    }
+
+    /// For the verifier, which needs no evidence.
+    pub(crate) fn finding_at(&self, sites: Vec<Site>) -> Option<Finding> {
+        Some(Finding {
+            stage: self.stage()?,
+            rule: self.rule.split_once('/')?.1.to_owned(),
+            title: self.title.clone(),
+            why: self.why.clone(),
+            effect: if self.changes_behaviour {
+                Effect::ChangesBehaviour
+            } else {
+                Effect::KeepsBehaviour
+            },
+            sites,
+            cautions: self.cautions.clone(),
+            flaw: None,
+            rework: None,
+        })
+    }
+
+    pub(crate) fn stage(&self) -> Option<Stage> {
+        Stage::named(self.rule.split('/').next()?)
+    }
+
     pub(crate) fn is_of(&self, stage: Stage) -> bool {
-        self.rule.split('/').next() == Some(stage.name())
+        self.stage() == Some(stage)
+    }
+
+    /// Of a restructuring: whether the engine, left to itself, would make it again.
+    pub(crate) fn is_by_the_engine(&self) -> bool {
+        self.why.ends_with(BY_THE_ENGINE)
+    }
+
+    pub(crate) fn is_by_a_model(&self) -> bool {
+        self.why.ends_with(BY_A_MODEL)
     }
 
     pub(crate) fn commit_message(&self) -> String {
@@ -112,7 +172,7 @@ impl Note {
         trailer("Format")?.parse::<u32>().ok().filter(|format| *format <= FORMAT)?;
         Some(Self {
             id: trailer("Finding")?,
-            title: title.to_owned(),
+            title: plain_title(title),
             rule: trailer("Rule")?,
             proof: trailer("Proof")?,
             sites: trailer("Sites")?.parse().ok()?,
@@ -137,35 +197,6 @@ impl Note {
     pub(super) fn marker(&self) -> String {
         marker("finding", &self.id)
     }
-
-    pub(super) fn comment(&self, commit: &str) -> String {
-        let evidence = self.evidence.iter().map(Evidence::in_comment);
-        let steps =
-            self.trace.iter().zip(1..).map(|(it, step)| format!("\n{step}. {}", it.in_comment()));
-        let trace = (!self.trace.is_empty())
-            .then(|| format!("**From source to sink:**{}", steps.collect::<String>()));
-        let cwe = self.cwe.map(|cwe| format!(", CWE-{cwe}")).unwrap_or_default();
-        let warning = self.changes_behaviour.then(|| {
-            let untested = if self.proof == Proof::Compiled.name() { ", and tests don't run all of it" } else { "" };
-            let changes = if self.is_of(Stage::Fixers) { "may change behaviour" } else { "changes behaviour on purpose" };
-            format!("> [!WARNING]\n> This {changes}{untested}. Check that nothing relies on the old one.")
-        });
-        let cautions = self.cautions.iter().map(|caution| format!("\n> - {}", inline(caution)));
-        let caution = (!self.cautions.is_empty())
-            .then(|| format!("> [!CAUTION]{}", cautions.collect::<String>()));
-        let places = count(self.sites, "place");
-        let paragraphs = [
-            Some(format!("**{}** ({places}, commit {commit})", inline(&self.title))),
-            Some(format!("**Why:** {}", inline(&self.why))),
-            warning,
-            caution,
-            Some(format!("**Evidence:**\n{}", markdown::list(evidence, self.sites, LISTED_SITES))),
-            trace,
-            Some(format!("**Proof: {}.** {}", code(&self.proof), inline(&self.proof_detail))),
-            Some(format!("<sub>Rule {}{cwe}</sub>", code(&self.rule))),
-        ];
-        paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
-    }
 }
 
 impl Evidence {
@@ -175,11 +206,6 @@ impl Evidence {
 
     fn in_message(&self, head: &str) -> String {
         format!("\n{head}{}:{}: {}", self.path, self.line, self.message)
-    }
-
-    fn in_comment(&self) -> String {
-        let file = self.path.rsplit('/').next().unwrap_or_default();
-        format!("{}: {}", code(&format!("{file}:{}", self.line)), inline(&self.message))
     }
 
     fn parse(line: &str) -> Option<Self> {
@@ -195,11 +221,11 @@ impl Evidence {
 fn account(rework: &Rework) -> String {
     let figures: Vec<String> = rework.figures.iter().map(ToString::to_string).collect();
     let author = match &rework.author {
-        Author::Engine => "Burnish's engine made the edit, with no model.".to_owned(),
+        Author::Engine => BY_THE_ENGINE.to_owned(),
         Author::Advised(model) => {
             format!("The model `{}` chose, and Burnish's engine made the edit.", one_line(model))
         }
-        Author::Model(model) => format!("The model `{}` wrote it.", one_line(model)),
+        Author::Model(model) => format!("The model `{}` {BY_A_MODEL}", one_line(model)),
     };
     format!(" Before and after: {}. {author}", figures.join(", "))
 }
@@ -211,7 +237,7 @@ fn listed(cautions: &[String]) -> Vec<String> {
     lines.chain(more.map(|more| format!("and {more} more"))).collect()
 }
 
-fn wrapped(paragraph: &str) -> String {
+pub(super) fn wrapped(paragraph: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in paragraph.split_whitespace() {
         match lines.last_mut() {
@@ -225,7 +251,7 @@ fn wrapped(paragraph: &str) -> String {
 }
 
 /// Hosts act on commit messages: quoted code must not close an issue, call a person or skip CI.
-fn inert(message: &str) -> String {
+pub(super) fn inert(message: &str) -> String {
     let mut out = String::with_capacity(message.len());
     for (at, c) in message.char_indices() {
         out.push(c);

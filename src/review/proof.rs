@@ -10,7 +10,7 @@ use crate::verify::{Grade, Validation, Verified};
 
 const NAMED_TESTS: usize = 3;
 
-pub(super) fn proof_detail(verified: &Verified, validation: &Validation) -> String {
+pub(crate) fn proof_detail(verified: &Verified, validation: &Validation) -> String {
     let rescan = match verified.finding().stage {
         Stage::Scan => "A rescan no longer finds the flaw, and finds no new one. ",
         _ => "",

@@ -9,7 +9,7 @@ use super::triage::{Seen, Sighting};
 use crate::finding::{Outcome, Snapshot, Status};
 use crate::java::Source;
 use crate::java::syntax::Node;
-use crate::toolchain::semgrep::Gap;
+use crate::toolchain::semgrep::{Gap, SemgrepError};
 
 const UNSEEN: &str =
     "It waits for the next run, since it came out differently than it was rescanned.";
@@ -37,6 +37,39 @@ impl Scanner {
         Some(Outcome::not_applied(found.finding.clone(), status, reason))
     }
 
+    /// What a rescan holds against `after`, which is a revision of the fixed code in `before`.
+    pub(crate) fn new_flaw(
+        &self,
+        before: &Snapshot,
+        after: &Snapshot,
+    ) -> Result<Option<String>, SemgrepError> {
+        let changed = after.changes_since(before);
+        let old = before.files().filter(|(path, _)| changed.contains_key(*path));
+        self.read(old.chain(changed.iter().map(|(path, bytes)| (path.as_str(), bytes))))?;
+        let check = |path: &String| self.check_file(path, before, after).err();
+        Ok(changed.keys().find_map(check).map(|(_, reason)| reason))
+    }
+
+    /// Gives the old marks and the new, if the file has gained no flaw and no suppression.
+    fn check_file(
+        &self,
+        path: &str,
+        before: &Snapshot,
+        after: &Snapshot,
+    ) -> Result<[Vec<Mark>; 2], Refusal> {
+        let silenced = |tree: &Snapshot| tree.get(path).map_or(0, |bytes| suppressions(bytes));
+        if silenced(after) > silenced(before) {
+            return Err(rejected(format!("The patch silences the scanner in {path}.")));
+        }
+        let (old, new) = (self.marks(before, path)?, self.marks(after, path)?);
+        match newcomer(&old, &new, &after.kept_lines(before, path)) {
+            Some(Mark { rule, line, .. }) => {
+                Err(rejected(format!("A rescan finds a new `{rule}` at {path}:{line}.")))
+            }
+            None => Ok([old, new]),
+        }
+    }
+
     fn check_step(
         &self,
         found: &Found,
@@ -48,19 +81,10 @@ impl Scanner {
         if !changed.contains_key(&site.path) {
             return Err(rejected(format!("The patch leaves {} as it was.", site.path)));
         }
-        for (path, new) in &changed {
-            if suppressions(new) > before.get(path).map_or(0, |old| suppressions(old)) {
-                return Err(rejected(format!("The patch silences the scanner in {path}.")));
-            }
-            let old = self.marks(before, path)?;
-            let new = self.marks(after, path)?;
+        for path in changed.keys() {
+            let [old, new] = self.check_file(path, before, after)?;
             if let Some(why) = self.others.blind_spot(&found.finding, [before, after], path) {
                 return Err(rejected(format!("{path} could not be rescanned: {why}.")));
-            }
-            if let Some(Mark { rule, line, .. }) =
-                newcomer(&old, &new, &after.kept_lines(before, path))
-            {
-                return Err(rejected(format!("A rescan finds a new `{rule}` at {path}:{line}.")));
             }
             if *path != site.path {
                 continue;

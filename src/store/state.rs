@@ -3,14 +3,16 @@
 //! `docs/formats.md` describes it. It holds hashes and names, and no source or description of a flaw.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::skips::{self, Records};
-use crate::finding::Fingerprint;
+use crate::finding::{Fingerprint, Proof};
 use crate::git::CommitId;
 
 const VERSION: u32 = 1;
+const SECONDS_A_DAY: u64 = 86_400;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -23,6 +25,15 @@ pub(crate) struct State {
     pub backlog: BTreeMap<String, String>,
     /// Sites that maintainers turned down.
     pub declined: BTreeSet<Fingerprint>,
+    /// By the finding's id, what `/discard` has added to `declined`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub discarded: BTreeMap<String, Discard>,
+    /// Sites of pull requests that were closed, each with the first day on which it may come back.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub snoozed: BTreeMap<Fingerprint, u64>,
+    /// By base branch: files with findings that wait, which the next run looks at too.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub waiting: BTreeMap<String, BTreeSet<String>>,
     /// Work that has failed in the last runs that tried it, or that a model has settled.
     pub skips: Records,
     /// Only in a local state: the remote's `skips` when they were last taken in.
@@ -47,11 +58,40 @@ pub(crate) struct BranchRecord {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct FindingRecord {
     pub id: String,
+    /// The last one that made, revised or restored it.
     pub commit: CommitId,
-    pub sites: BTreeSet<Fingerprint>,
+    pub proof: Proof,
+    pub sites: BTreeMap<Fingerprint, Place>,
     /// The ids of the tests that prove it, or of the build edit that it needs.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub builds_on: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub applied: bool,
+    /// The discarded sites that the branch's files already do without.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub omitted: BTreeSet<Fingerprint>,
+    /// Whether it was taken out because it needs something that was discarded.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub withdrawn: bool,
+    /// The ids of the comments whose wish it has met.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub revised_for: BTreeSet<u64>,
+}
+
+/// A site as its review comment lists it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub path: String,
+    pub line: usize,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Discard {
+    pub sites: BTreeSet<Fingerprint>,
+    /// Empty for a flaw.
+    pub paths: BTreeSet<String>,
+    pub is_flaw: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -75,7 +115,34 @@ struct Versioned<T> {
     content: T,
 }
 
+/// Since 1970, as the state counts time.
+pub(crate) fn day_of(time: SystemTime) -> u64 {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs() / SECONDS_A_DAY
+}
+
 impl State {
+    pub(crate) fn finding_mut(&mut self, branch: &str, id: &str) -> Option<&mut FindingRecord> {
+        self.branches.get_mut(branch)?.findings.iter_mut().find(|finding| finding.id == id)
+    }
+
+    pub(crate) fn requeue(&mut self, branch: &str, paths: impl IntoIterator<Item = String>) {
+        self.waiting.entry(branch.to_owned()).or_default().extend(paths);
+        self.waiting.retain(|_, paths| !paths.is_empty());
+    }
+
+    /// Keeps what maintainers have applied since `record` was read, unless its patch is another.
+    pub(crate) fn set_branch(&mut self, branch: &str, mut record: BranchRecord) {
+        for finding in &mut record.findings {
+            let now = self.finding_mut(branch, &finding.id);
+            finding.applied |= now.is_some_and(|it| {
+                it.applied
+                    && it.revised_for == finding.revised_for
+                    && it.omitted.is_subset(&finding.omitted)
+            });
+        }
+        self.branches.insert(branch.to_owned(), record);
+    }
+
     /// For a local state.
     pub(super) fn take_in(&mut self, remote: &Records) {
         self.skips = skips::merged(&self.remote_skips, &self.skips, remote);
@@ -101,8 +168,44 @@ impl State {
 }
 
 impl BranchRecord {
+    /// Of the findings that the branch's files hold.
     pub(crate) fn sites(&self) -> impl Iterator<Item = &Fingerprint> {
-        self.findings.iter().flat_map(|finding| &finding.sites)
+        self.findings.iter().flat_map(FindingRecord::held_sites)
+    }
+}
+
+impl FindingRecord {
+    pub(crate) fn new(
+        id: &str,
+        commit: CommitId,
+        proof: Proof,
+        sites: BTreeMap<Fingerprint, Place>,
+    ) -> Self {
+        let (builds_on, omitted, revised_for) = Default::default();
+        let id = id.to_owned();
+        Self {
+            id,
+            commit,
+            proof,
+            sites,
+            builds_on,
+            applied: false,
+            omitted,
+            withdrawn: false,
+            revised_for,
+        }
+    }
+
+    pub(crate) fn held_sites(&self) -> impl Iterator<Item = &Fingerprint> {
+        self.sites.keys().filter(|site| !self.withdrawn && !self.omitted.contains(site))
+    }
+
+    pub(crate) fn is_left_out(&self) -> bool {
+        self.held_sites().next().is_none()
+    }
+
+    pub(crate) fn lags_behind(&self, declined: &BTreeSet<Fingerprint>) -> bool {
+        self.sites.keys().any(|site| declined.contains(site) != self.omitted.contains(site))
     }
 }
 
@@ -120,13 +223,24 @@ mod tests {
           "findings": [{
             "id": "0123456789",
             "commit": "1111111111111111111111111111111111111111",
-            "sites": ["aaaaaaaaaaaaaaaaaaaa"]
+            "proof": "tested",
+            "sites": {"aaaaaaaaaaaaaaaaaaaa": {"path": "src/main/java/A.java", "line": 3}},
+            "builds_on": ["9876543210"],
+            "applied": true,
+            "omitted": ["aaaaaaaaaaaaaaaaaaaa"],
+            "withdrawn": true,
+            "revised_for": [17]
           }]
         }
       },
       "seen": {"main": "2222222222222222222222222222222222222222"},
       "backlog": {"main": "src/main/java/A.java"},
       "declined": ["bbbbbbbbbbbbbbbbbbbb"],
+      "discarded": {
+        "5555555555": {"sites": ["bbbbbbbbbbbbbbbbbbbb"], "paths": ["B.java"], "is_flaw": false}
+      },
+      "snoozed": {"11111111111111111111": 20030},
+      "waiting": {"main": ["src/main/java/C.java"]},
       "skips": {
         "cccccccccccccccccccc": {
           "id": "9876543210",

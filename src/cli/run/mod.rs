@@ -113,6 +113,7 @@ impl RunArgs {
             host: at.hosting.map(Hosting::host),
             opens_pull_requests: self.opens_pull_requests(),
             operator,
+            watch: None,
         };
         Ok(pipeline::run(&job, &config)?)
     }

@@ -62,7 +62,10 @@ impl<'a> Text<'a> {
     /// A model that is caught in a loop would go on until the answer's limit.
     pub(super) fn check_progress(&self, request: &Request<'_>) -> Result<(), Fault> {
         let was_shown = |run: &str| {
-            request.messages.iter().any(|it| matches!(it, Message::User(text) if text.contains(run)))
+            request
+                .messages
+                .iter()
+                .any(|it| matches!(it, Message::User(text) if text.contains(run)))
         };
         match super::looping::repeated_ending(&self.whole) {
             Some(run) if !was_shown(run) => Err(Fault::Looping),

@@ -11,7 +11,10 @@ pub(super) fn repeated_ending(text: &str) -> Option<&str> {
     (1..=LONGEST_UNIT).find_map(|unit| {
         let start = bytes.len().checked_sub((unit * TIMES).max(SHORTEST_RUN))?;
         let run = &bytes[start..];
-        run.iter().zip(&run[unit..]).all(|(a, b)| a == b).then(|| &text[text.ceil_char_boundary(start)..])
+        run.iter()
+            .zip(&run[unit..])
+            .all(|(a, b)| a == b)
+            .then(|| &text[text.ceil_char_boundary(start)..])
     })
 }
 
@@ -21,7 +24,8 @@ mod tests {
 
     #[test]
     fn a_line_over_and_over_is_a_loop() {
-        let answer = format!("void größe() {{\n{}    if", "    if (größe > 0) return;\n".repeat(12));
+        let answer =
+            format!("void größe() {{\n{}    if", "    if (größe > 0) return;\n".repeat(12));
         assert!(repeated_ending(&answer).is_some());
     }
 

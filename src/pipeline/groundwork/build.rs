@@ -8,8 +8,7 @@ use crate::pipeline::ground::CommitGround;
 use crate::pipeline::{Run, RunError, prepare};
 use crate::telemetry::text::excerpt;
 use crate::toolchain::java_level;
-use crate::toolchain::project_code::Trust;
-use crate::verify::{Builder, CheckError, Ground, Verifier};
+use crate::verify::{CheckError, Ground, Verifier};
 
 impl Layer<'_> {
     pub(super) fn verifier(&self) -> &Verifier {
@@ -27,9 +26,7 @@ impl Layer<'_> {
         ground: &CommitGround<'_>,
     ) -> Result<Result<Verifier, String>, RunError> {
         let Run { job, config, verifier: of_base, .. } = self.run;
-        let layout = prepare::build_roots(job, config, ground.sources())?;
-        let builder = Builder::new(job.operator.door.clone(), layout, config)?;
-        let reason = match Verifier::establish(builder, ground, Trust::Project) {
+        let reason = match prepare::verifier(job, config, ground) {
             Ok(verifier) => {
                 let known = of_base.suite().caveats();
                 match verifier.suite().caveats().into_iter().find(|it| !known.contains(it)) {
@@ -37,8 +34,10 @@ impl Layer<'_> {
                     Some(newly_red) => newly_red,
                 }
             }
-            Err(CheckError::Broken(reason) | CheckError::FailsUnpatched(reason)) => reason,
-            Err(other) => return Err(other.into()),
+            Err(RunError::Check(
+                CheckError::Broken(reason) | CheckError::FailsUnpatched(reason),
+            )) => reason,
+            Err(other) => return Err(other),
         };
         self.report.build_launches += 1;
         Ok(Err(excerpt(&reason.replace('\n', " "), 400)))

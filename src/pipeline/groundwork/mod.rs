@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::candidates::Candidates;
 use super::commits::Commits;
 use super::ground::CommitGround;
-use super::{Report, Run, RunError};
+use super::{Report, Run, RunError, outside};
 use crate::coverage::target::{self, Target};
 use crate::coverage::{self, Request, TestClass, Written, without_tests};
 use crate::finding::{Fingerprint, Outcome, Proposal, Proposer, Snapshot, Stage, Status};
@@ -66,6 +66,7 @@ impl Layer<'_> {
         let mut open = if is_on { self.open_targets() } else { Vec::new() };
         let under_rule = self.attempts_under_rule(&open, commits.tip)?;
         self.skip_if_refused(&mut open, &under_rule);
+        self.make_room(&mut open, commits)?;
         if open.is_empty() && !(commits.holds_build_edit() && has_work()) {
             return Ok(self.done);
         }
@@ -93,6 +94,7 @@ impl Layer<'_> {
                 }
             }
         }
+        job.reach("Writing tests.")?;
         self.done.targets.clone_from(&open);
         let written = self.write(&open, &ground, commits)?;
         let earlier = self.report.outcomes.len();
@@ -170,7 +172,8 @@ impl Layer<'_> {
         if classes.is_empty() {
             return Ok(());
         }
-        let formatter = self.run.formatter(ground, ground.commit(), false)?;
+        let formatter =
+            outside::formatter(self.run.job, self.run.config, ground, ground.commit(), false)?;
         let trial = self
             .verifier()
             .trial(ground)
@@ -210,11 +213,7 @@ impl Layer<'_> {
         let Some(validation) = validation else { return Ok(()) };
         for verified in &sifted.accepted {
             let finding = verified.finding();
-            commits.add(
-                verified,
-                &validation,
-                finding.sites.iter().map(|it| it.fingerprint.clone()).collect(),
-            )?;
+            commits.add(verified, &validation, self.candidates.places(finding))?;
             self.report.outcomes.push(Outcome::accepted(finding.clone(), Some(verified.proof())));
             if let Some(class) = classes.iter().find(|class| class.is_behind(finding)) {
                 // It takes effect once the tests are merged, and so not for a branch that is made again.

@@ -1,14 +1,14 @@
 //! What a run tries work with. A record counts only while that stays the same.
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::SystemTime;
 
 use crate::finding::{Fingerprint, Fingerprinter, Stage};
 use crate::model::Settings;
 use crate::pipeline::Job;
 use crate::store::skips::Skip;
+use crate::store::state::day_of;
 
 const OLLAMA_PORT: u16 = 11434;
-const SECONDS_A_DAY: u64 = 86_400;
 
 pub(super) struct Terms<'a> {
     pub version: &'static str,
@@ -44,12 +44,11 @@ impl Help {
 impl<'a> Terms<'a> {
     pub(super) fn of(job: &'a Job<'a>, models: Option<Fingerprint>) -> Self {
         let settings = job.operator.model.as_ref().map(|choice| &choice.settings);
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         Self {
             version: env!("CARGO_PKG_VERSION"),
             help: models.map_or_else(|| Help::without_models(settings), Help::Models),
             branch: job.base.branch.clone(),
-            day: now.as_secs() / SECONDS_A_DAY,
+            day: day_of(SystemTime::now()),
             read: Box::new(move |path| job.repo.read(job.base.commit, path).ok().flatten()),
         }
     }

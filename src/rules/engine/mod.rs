@@ -84,6 +84,10 @@ impl Engine {
         self.safe_proposers_by_stage().map(|(_, proposer)| proposer).collect()
     }
 
+    pub(crate) fn proposer_of(&self, rule: &str) -> Option<&dyn Proposer> {
+        self.passes.iter().find(|pass| pass.rule.name == rule).map(|pass| pass as &dyn Proposer)
+    }
+
     pub(crate) fn safe_proposers_by_stage(&self) -> impl Iterator<Item = (Stage, &dyn Proposer)> {
         let safe = self.passes.iter().filter(|pass| pass.rule.effect == Effect::KeepsBehaviour);
         safe.map(|pass| (pass.rule.stage, pass as &dyn Proposer))

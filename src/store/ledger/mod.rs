@@ -88,7 +88,23 @@ impl<'a> Ledger<'a> {
         local.take_in(&state.skips);
         state.skips = local.skips;
         state.declined.extend(local.declined);
+        state.discarded.extend(local.discarded);
         Ok(state)
+    }
+
+    /// Fetches a commit that no branch may hold any more, if the remote still has it.
+    pub(crate) fn bring(&self, commit: CommitId) {
+        let _may_be_gone =
+            self.remote.filter(|_| !self.repo.has(commit)).map(|remote| remote.fetch(commit));
+    }
+
+    /// Of the branch that [`Self::state`] has the record of.
+    pub(crate) fn tip(&self, branch: &str) -> Result<Option<CommitId>, LedgerError> {
+        let reference = branch_ref(branch);
+        Ok(match self.remote {
+            Some(remote) => remote.fetch_ref(&reference)?,
+            None => self.local_ref(&reference),
+        })
     }
 
     pub(crate) fn branch(&self, name: &str) -> Result<Branch, LedgerError> {

@@ -33,10 +33,10 @@ fn each_stage_is_at_work_with_no_model() {
 #[ignore = "slow: run by scripts/test --full"]
 fn a_run_with_a_real_small_model_ends_with_a_green_branch() {
     let project = Project::example(&[("burnish.toml", "coverage.mutation_minutes = 0")]);
-    let server = ModelServer::llama();
+    let server = ModelServer::ollama();
     let mut command = burnish();
     command.arg("run").arg(project.path()).args(["--json", "--no-model-cache", "--require-model"]);
-    command.env("BURNISH_MODEL_BACKEND", "openai").env("BURNISH_MODEL_URL", server.url());
+    command.env("BURNISH_MODEL_BACKEND", "ollama").env("BURNISH_MODEL_URL", server.url());
 
     let document = Ran::of(command.env("BURNISH_MODEL", CHAT_MODEL)).exits(0).json();
 

@@ -32,6 +32,11 @@ impl Ran {
     }
 }
 
+/// Cargo's, unless an installed one is to be tested.
+pub fn binary() -> PathBuf {
+    env::var_os("BURNISH_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_burnish").into()).into()
+}
+
 /// Shared by all tests and kept between runs, so that tools are fetched once.
 pub fn data_dir() -> PathBuf {
     let default = || Path::new(env!("CARGO_TARGET_TMPDIR")).join("data");
@@ -39,7 +44,7 @@ pub fn data_dir() -> PathBuf {
 }
 
 pub fn burnish() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_burnish"));
+    let mut command = Command::new(binary());
     for (name, _) in env::vars_os() {
         let prefixes =
             ["BURNISH_", "GITHUB_", "GH_", "RUNNER_", "OLLAMA_", "ANTHROPIC_", "OPENAI_"];

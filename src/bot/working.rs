@@ -1,0 +1,164 @@
+//! The slow part of an event on an issue or a pull request: does all that waits there, and keeps
+//! each request's status comment up to date.
+
+use super::answering::{focus, subject};
+use super::dispatch::{Bot, Handled, skipped};
+use super::failure_summary;
+use super::session::{Session, is_own};
+use super::talk::Writers;
+use super::transcript::{Reply, Said, Transcript, Wait};
+use crate::host::{Host, HostError, PullRequest, PullRequestState};
+use crate::pipeline::{Order, Report, RunError, Watch};
+use crate::review::command::{Command, Request, RunKind};
+use crate::review::markdown::inline;
+use crate::telemetry::warn;
+
+const CHANGED: &str = "The comment that asked for this was edited or deleted, so nothing was done.";
+const WILL_GO_ON: &str =
+    "This was interrupted. It goes on by itself, or else with the next command here.";
+
+/// One request and its status comment.
+pub(super) struct Errand<'a> {
+    pub session: &'a Session<'a>,
+    pub number: u64,
+    pub pull: Option<&'a PullRequest>,
+    reply: &'a Reply,
+}
+
+impl Bot<'_> {
+    pub(super) fn work_on(&self, number: u64) -> Result<Handled, RunError> {
+        let pull = self.host.pull_request_if_any(number)?;
+        let own = pull.as_ref().filter(|it| is_own(it) && it.state == PullRequestState::Open);
+        let transcript = Transcript::read(self.host, number, pull.is_some())?;
+        let waiting = transcript.waiting();
+        if waiting.is_empty() && own.is_none() {
+            return skipped("Nothing waits here.");
+        }
+        self.open(|session| {
+            let (mut told, mut report, mut failure, mut writers) =
+                (Vec::new(), None, None, Writers::of(self));
+            for reply in &waiting {
+                let errand = Errand { session, number, pull: pull.as_ref(), reply };
+                let done = match transcript.said(reply.to).filter(|it| !it.comment.is_edited) {
+                    Some(said) if writers.include(said.login)? => {
+                        errand.carry_out(&said, &mut report)
+                    }
+                    _ => Ok(CHANGED.to_owned()),
+                };
+                let result = match done {
+                    Ok(result) => result,
+                    Err(RunError::Aborted) => continue,
+                    Err(cause) if cause.may_pass() => {
+                        let _may_fail_too = errand.reached(WILL_GO_ON);
+                        return Err(cause);
+                    }
+                    Err(cause) => failure_summary(&failure.insert(cause).to_string()),
+                };
+                // An earlier try may have pushed, and been killed before it set the check.
+                own.map(|pull| session.board(pull).show(&[])).transpose()?;
+                reply.finish(self.host, number, &result)?;
+                told.push(result);
+            }
+            // A decision's own reply may be gone, or a person may have pushed since.
+            if let Some(pull) = own.filter(|_| waiting.is_empty()) {
+                told.extend(session.upkeep()?.mend(&pull.head_branch)?);
+            }
+            match failure {
+                Some(cause) => Err(cause),
+                None if told.is_empty() => skipped("Nothing waits here."),
+                None => Ok(Handled::Answered(told.join("\n\n"), report)),
+            }
+        })
+    }
+}
+
+impl Errand<'_> {
+    fn carry_out(
+        &self,
+        said: &Said<'_>,
+        report: &mut Option<Box<Report>>,
+    ) -> Result<String, RunError> {
+        let words = || said.words().unwrap_or_default();
+        let commands = match self.reply.wait {
+            Some(Wait::Revision) => vec![Command::Revise(words())],
+            Some(Wait::Audit) => {
+                let all = self.session.repo.paths(self.head()?)?;
+                vec![Command::Run(Request::of(RunKind::Audit, &Order::paths_among(&words(), &all)))]
+            }
+            _ => said.commands.clone(),
+        };
+        let mut results = Vec::new();
+        if commands.iter().any(|it| matches!(it, Command::Discard(_) | Command::Restore(_))) {
+            results.push(self.mend()?);
+        }
+        for command in &commands {
+            results.extend(match command {
+                Command::Run(request) => Some(self.run(request, report)?),
+                Command::Revise(wish) => Some(self.revise(said, wish)?),
+                Command::Rebase => self.rebase()?,
+                _ => None,
+            });
+        }
+        Ok(results.join("\n\n"))
+    }
+
+    /// An id may name a finding of any pull request.
+    fn mend(&self) -> Result<String, RunError> {
+        self.reached("Making the branch again as decided, and proving it.")?;
+        let (upkeep, mut results) = (self.session.upkeep()?, Vec::new());
+        for pull in self.session.own_pull_requests()? {
+            match upkeep.mend(&pull.head_branch)? {
+                Some(result) => results.push(result),
+                None if pull.number != self.number => drop(self.session.board(&pull).show_check()?),
+                None => {}
+            }
+        }
+        Ok(if results.is_empty() {
+            "The branch is as decided.".to_owned()
+        } else {
+            results.join("\n\n")
+        })
+    }
+
+    fn revise(&self, said: &Said<'_>, wish: &str) -> Result<String, RunError> {
+        self.reached("Rewriting the patch, and proving it.")?;
+        let queues = self.session.queues_of(&self.session.own_pull_requests()?)?;
+        match subject(&queues, focus(self.pull, said), wish) {
+            Ok((queue, item, wish)) => self.session.upkeep()?.revise(
+                &queue.branch,
+                &item.note.id,
+                wish,
+                Some(said.comment.id),
+            ),
+            Err(why) => Ok(inline(&why)),
+        }
+    }
+
+    fn rebase(&self) -> Result<Option<String>, RunError> {
+        let Some(pull) = self.pull.filter(|it| is_own(it)) else { return Ok(None) };
+        self.reached("Making the branch again on its base, and proving it.")?;
+        self.session
+            .upkeep()?
+            .rebase(&pull.head_branch, self.session.tip_of(&pull.base_branch)?)
+            .map(Some)
+    }
+
+    fn still_waits(&self, host: &dyn Host) -> Result<bool, HostError> {
+        let transcript = Transcript::read(host, self.number, self.pull.is_some())?;
+        Ok(transcript.waiting().iter().any(|it| it.to == self.reply.to))
+    }
+}
+
+impl Watch for Errand<'_> {
+    /// A status comment that can't be updated is no reason to lose the work.
+    fn reached(&self, doing: &str) -> Result<(), RunError> {
+        let host = self.session.host;
+        let updated = match self.still_waits(host) {
+            Ok(false) => return Err(RunError::Aborted),
+            Ok(true) => self.reply.post(host, self.number, doing),
+            Err(cause) => Err(cause),
+        };
+        updated.err().iter().for_each(|cause| warn(&cause.to_string()));
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! Puts the pages of `analyze` on a branch of their own, and opens its pull request.
+
+use std::collections::BTreeMap;
+
+use super::{Job, RunError, signing};
+use crate::config::Config;
+use crate::finding::Patch;
+use crate::host::{NewPullRequest, PullRequest};
+use crate::review::board::if_allowed;
+use crate::review::markdown::code;
+use crate::review::{marker, message};
+use crate::store::state::{BranchRecord, State};
+use crate::telemetry::text::count;
+
+const TITLE: &str = "Describe the architecture, and plan its migration";
+
+/// `None` if the base has these very pages. They are no code, so nothing is built.
+pub(crate) fn publish(
+    job: &Job<'_>,
+    config: &Config,
+    pages: BTreeMap<String, String>,
+) -> Result<Option<PullRequest>, RunError> {
+    let Some((host, base_branch)) = job.pull_request_target() else { return Ok(None) };
+    let (repo, base, folder) =
+        (job.repo, job.base.commit, config.analyze.folder.trim_end_matches('/'));
+    let size = count(pages.len(), "page");
+    let patch: Patch = pages
+        .into_iter()
+        .map(|(name, text)| (format!("{folder}/{name}"), text.into_bytes().into()))
+        .collect();
+    let text = message::upkeep(
+        TITLE,
+        &[format!("The facts come from the sources at {}.", base.short())],
+        None,
+    );
+    let commit =
+        repo.commit(Some(base), &patch, &message::styled(&config.review, "docs", &text))?;
+    if repo.same_files(commit, base)? {
+        return Ok(None);
+    }
+    let branch = job.ledger.branch(&format!("{}dossier", job.family.prefix()))?;
+    let standing = branch.remote.clone().unwrap_or_default();
+    let mut tip = standing.tip.filter(|tip| repo.same_files(*tip, commit).unwrap_or(false));
+    if tip.is_none() {
+        if !standing.is_only_ours() && !standing.tip.is_some_and(|tip| repo.contains(base, tip)) {
+            return Err(RunError::Unable(format!(
+                "`{}` holds a person's commit, so it was left alone.\nMerge or delete it.",
+                branch.name
+            )));
+        }
+        job.reach("Publishing.")?;
+        let record = BranchRecord { pushed: commit, base, shared: false, findings: Vec::new() };
+        let record = if config.review.verified_commits {
+            signing::signed(job, &branch, record)?
+        } else {
+            record
+        };
+        job.ledger.deliver(&branch, record.pushed, &|state: &mut State| {
+            state.set_branch(&branch.name, record.clone())
+        })?;
+        tip = Some(record.pushed);
+    }
+    let pull = host.ensure_pull_request(&NewPullRequest {
+        head_branch: branch.name.clone(),
+        base_branch: base_branch.to_owned(),
+        title: message::titled(&config.review, "docs", TITLE),
+        body: format!(
+            "{}\n\nThis adds {size} to {}, made from the sources at {}. It changes no code, so nothing was built.",
+            marker("pull-request", "dossier"),
+            code(folder),
+            base.short()
+        ),
+        labels: config.review.labels.clone(),
+        reviewers: config.review.reviewers.clone(),
+    })?;
+    if_allowed(host.ensure_check(
+        &tip.unwrap_or(commit).to_string(),
+        true,
+        "No finding waits for a decision",
+    ))?;
+    Ok(Some(pull))
+}
