@@ -5,8 +5,11 @@ branding:
   color: orange
 
 inputs:
+  part:
+    description: Which part of an event to handle, one of reply, work and all. The reply never builds, and needs no JDK.
+    default: all
   github-token:
-    description: A token with write access to contents and pull requests. Not needed with a GitHub App.
+    description: A token with write access to contents, issues, pull requests and statuses. Not needed with a GitHub App.
     default: ${{ github.token }}
   app-id:
     description: The ID of a GitHub App to act as. Unlike the workflow's token, an App's pushes start your CI.
@@ -66,11 +69,14 @@ inputs:
   data-dir:
     description: The folder for Burnish's tools, caches and mirror of the repository. Losing it costs only time.
   binary:
-    description: The name or path of an installed burnish. Without it, the Action builds one and keeps it in the runner's tool cache.
+    description: The name or path of an installed burnish. Without it, the Action builds one and keeps it in the runner's tool cache, or on a hosted runner in the repository's cache.
 
 outputs:
+  work:
+    description: Is true when the reply has left something for the part work to do.
+    value: ${{ steps.run.outputs.work }}
   result:
-    description: One of published, nothing-to-do and skipped.
+    description: One of published, nothing-to-do, answered and skipped.
     value: ${{ steps.run.outputs.result }}
   pull-requests:
     description: A JSON list of the numbers of the pull requests that were opened or updated.
@@ -94,6 +100,16 @@ outputs:
 runs:
   using: composite
   steps:
+    # A hosted runner starts empty, and a reply should not wait for a compiler.
+    - name: Fetch an earlier build of Burnish
+      id: cache
+      if: inputs.binary == '' && runner.environment == 'github-hosted'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.tool_cache }}/burnish
+        key: burnish-${{ runner.os }}-${{ runner.arch }}
+        restore-keys: burnish-${{ runner.os }}-${{ runner.arch }}-
+
     - name: Find or build Burnish
       id: binary
       shell: bash
@@ -111,6 +127,14 @@ runs:
         ANTHROPIC_API_KEY: ""
       run: bash "$GITHUB_ACTION_PATH/scripts/action-binary"
 
+    # Before any of the project's code has run. The binary's path holds a hash of its source.
+    - name: Keep this build of Burnish
+      if: steps.cache.outcome == 'success' && !endsWith(steps.cache.outputs.cache-matched-key, steps.binary.outputs.path)
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.tool_cache }}/burnish
+        key: burnish-${{ runner.os }}-${{ runner.arch }}-${{ steps.binary.outputs.path }}
+
     - name: Run Burnish
       id: run
       shell: bash
@@ -118,6 +142,7 @@ runs:
       env:
         BINARY: ${{ steps.binary.outputs.path }}
         GITHUB_TOKEN: ${{ inputs.github-token }}
+        BURNISH_PART: ${{ inputs.part }}
         BURNISH_APP_ID: ${{ inputs.app-id }}
         BURNISH_APP_KEY: ${{ inputs.app-key }}
         BURNISH_APP_KEY_FILE: ${{ inputs.app-key-file }}

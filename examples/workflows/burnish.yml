@@ -11,30 +11,93 @@ on:
   schedule:
     - cron: "23 3 * * 1-5"
   workflow_dispatch:
-  # A `/refactor` comment on a pull request.
+  # Commands, replies to findings, and approvals.
   issue_comment:
     types: [created]
+  pull_request_review_comment:
+    types: [created]
+  pull_request_review:
+    types: [submitted]
+  # Sets the check, and tidies up after a pull request. It runs no code of a fork's,
+  # and neither must any step that you add: never check out the pull request here.
+  pull_request_target:
+    types: [opened, reopened, synchronize, closed]
+  merge_group:
 
 permissions: {}
 
 jobs:
-  burnish:
+  # Answers and records decisions. It never builds, so it never waits behind `work`.
+  reply:
     # This only saves starting a runner. Burnish itself checks the command and who wrote it.
     if: >-
-      github.event_name != 'issue_comment' ||
-      (github.event.issue.pull_request &&
-      github.event.sender.type != 'Bot' &&
-      contains(github.event.comment.body, '/refactor'))
+      github.event_name == 'pull_request_target' ||
+      github.event_name == 'merge_group' ||
+      (
+        github.event.sender.type != 'Bot' &&
+        !startsWith(github.event.comment.body, '<!-- burnish:') &&
+        (
+          github.event_name == 'issue_comment' ||
+          (
+            startsWith(github.event.pull_request.head.ref, 'burnish/') &&
+            github.event.pull_request.head.repo.full_name == github.repository
+          )
+        ) &&
+        (
+          github.event.review.state == 'approved' ||
+          github.event.comment.in_reply_to_id ||
+          startsWith(github.event.comment.body, '/') ||
+          contains(github.event.comment.body, fromJSON('"\n/"')) ||
+          contains(github.event.comment.body, '@burnish') ||
+          startsWith(github.event.comment.body, 'burnish,') ||
+          startsWith(github.event.comment.body, 'burnish:') ||
+          contains(github.event.comment.body, fromJSON('"\nburnish,"')) ||
+          contains(github.event.comment.body, fromJSON('"\nburnish:"'))
+        )
+      )
+    runs-on: ubuntu-latest
+    # Room to build Burnish the first time.
+    timeout-minutes: 30
+    permissions:
+      contents: write # Records decisions, and resolves threads.
+      issues: write # Answers on issues, and keeps the tracking issue.
+      pull-requests: write
+      statuses: write # Sets the check `burnish/review`.
+    # A group holds one waiting run, and a newer one replaces it. That loses nothing, since
+    # each run reads all comments of its issue or pull request.
+    concurrency:
+      group: burnish-reply-${{ github.event.issue.number || github.event.pull_request.number || github.ref }}
+      cancel-in-progress: false
+    outputs:
+      work: ${{ steps.burnish.outputs.work }}
+    steps:
+      - id: burnish
+        uses: your-org/burnish@main # EDIT: where you keep Burnish, and a commit to pin
+        with:
+          part: reply
+          # Give both jobs the same model server and App, if you name any below.
+
+  work:
+    needs: reply
+    if: >-
+      !cancelled() &&
+      (
+        needs.reply.outputs.work == 'true' ||
+        github.event_name == 'push' ||
+        github.event_name == 'schedule' ||
+        github.event_name == 'workflow_dispatch'
+      )
     runs-on: ubuntu-latest
     # The time limit, plus room to build Burnish and to publish.
     timeout-minutes: 80
     permissions:
       contents: write
+      issues: write
       pull-requests: write
-    # A group holds one waiting run, and a newer one replaces it. That suits pushes, since the
-    # newer run covers both. A request must never be replaced, so each has a group of its own.
+      statuses: write
+    # Here too, a newer run covers the waiting one that it replaces.
     concurrency:
-      group: burnish-${{ github.event.comment.id || github.ref }}
+      group: burnish-work-${{ github.event.issue.number || github.event.pull_request.number || github.ref }}
       cancel-in-progress: false
     steps:
       # No checkout: Burnish fetches the repository itself.
@@ -53,8 +116,9 @@ jobs:
           sudo apt-get install -qq bubblewrap
           sudo sysctl --ignore kernel.apparmor_restrict_unprivileged_userns=0
 
-      - uses: your-org/burnish@main # EDIT: where you keep Burnish, and a commit to pin
+      - uses: your-org/burnish@main # EDIT: as above
         with:
+          part: work
           time-limit: 50
           # To build through a mirror or proxy:
           # maven-settings: ~/.m2/settings.xml

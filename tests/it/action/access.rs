@@ -58,6 +58,7 @@ fn wrong_inputs_are_named() {
     let cases = [
         ("BURNISH_STAGES", "simplfy", "Did you mean `simplify`?"),
         ("BURNISH_TIME_LIMIT", "soon", "BURNISH_TIME_LIMIT: give a number of minutes"),
+        ("BURNISH_PART", "replay", "BURNISH_PART"),
         ("BURNISH_APP_ID", "1", "both its ID and its key"),
         ("GITHUB_TOKEN", "", "`github-token`"),
         ("GITHUB_EVENT_PATH", "/dev/null", "is not the payload"),

@@ -16,18 +16,18 @@ fn assert_next_pull_request_is_only_about_new_code(github: &StandIn) {
     act(github, &github.schedule_event()).gives("published");
     assert_eq!(github.git(&["diff", "--name-only", "main", "burnish/refactor"]), STOCK);
     assert_eq!(github.git(&["rev-list", "--count", "main..burnish/refactor"]), "1");
-    assert_eq!(github.pull_request(2).inline_comments().len(), 1);
+    assert_eq!(github.pull_requests()[1].inline_comments().len(), 1);
 }
 
 #[test]
-fn closing_declines_its_findings_even_once_the_branch_is_gone() {
+fn closing_snoozes_its_findings_even_once_the_branch_is_gone() {
     let github = with_pull_request();
     github.close(1);
     github.delete_branch("burnish/refactor");
 
     let step = act(&github, &github.schedule_event()).gives("nothing-to-do");
 
-    assert!(step.job.summary().contains("A maintainer declined it."));
+    assert!(step.job.summary().contains("snoozed"));
     assert_next_pull_request_is_only_about_new_code(&github);
 }
 
@@ -66,7 +66,7 @@ fn comments_that_could_not_be_posted_come_with_the_next_run() {
 
 #[test]
 #[ignore = "slow: run by scripts/test --full"]
-fn what_was_declined_on_a_pull_request_stays_declined_once_that_is_merged() {
+fn what_was_snoozed_on_a_pull_request_stays_snoozed_once_that_is_merged() {
     let github = shop(&[], Options::default());
     github.push("topic", &[(STOCK, &untidy("Stock", "Map"))]);
     let number = github.open_pull_request("topic");

@@ -3,7 +3,7 @@
 use super::{act, act_with, shop};
 use crate::support::github::{Options, StandIn};
 
-const STAFF: &str = "package shop;
+pub const STAFF: &str = "package shop;
 
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -82,8 +82,8 @@ fn a_push_and_a_command_each_end_in_pull_requests_with_one_comment_per_finding()
     let conversation = github.pull_request(number).conversation;
     assert_eq!(conversation[0].reactions.len(), 1);
     assert!(
-        conversation[1].body.contains("Pull request 4")
-            && conversation[1].body.contains("Pull request 5")
+        conversation[1].body.contains(&format!("Pull request {}", number + 1))
+            && conversation[1].body.contains(&format!("Pull request {}", number + 2))
     );
     assert_eq!(github.head("uploads"), uploads);
     act(&github, &github.comment_event(number)).gives("skipped");

@@ -10,7 +10,7 @@ use crate::support::github::{MAINTAINER, Options};
 use crate::support::project::untidy;
 
 #[test]
-fn a_fork_is_built_only_at_the_commit_that_a_writer_names_and_nothing_is_pushed() {
+fn a_fork_is_built_only_at_the_commit_that_a_writer_names_and_gets_suggestions() {
     if !MECHANISMS.contains(&"bubblewrap") {
         return;
     }
@@ -22,14 +22,14 @@ fn a_fork_is_built_only_at_the_commit_that_a_writer_names_and_nothing_is_pushed(
     let last_reply = || replies(&github, number).pop().unwrap();
 
     for (comment, part) in [("/refactor", "comes from a fork"), (&stale, "latest commit")] {
-        act(&github, &github.comment(number, MAINTAINER, comment)).gives("skipped");
+        act(&github, &github.comment(number, MAINTAINER, comment)).gives("answered");
         assert!(last_reply().contains(part) && last_reply().contains(&command), "{}", last_reply());
     }
     let unconfined = [("BURNISH_SANDBOX", "none")];
-    act_with(&github, &github.comment(number, MAINTAINER, &command), &unconfined).gives("skipped");
+    act_with(&github, &github.comment(number, MAINTAINER, &command), &unconfined).gives("answered");
     assert!(last_reply().contains("only under bubblewrap"));
     act(&github, &github.comment(number, "stranger", &command)).gives("skipped");
-    assert!(github.requests().iter().all(|request| !request.operation.starts_with("git/")));
+    assert!(last_reply().contains("write access"));
 
     // A fork's cache starts empty, so a mirror serves what an ordinary job has fetched.
     let folder = tempfile::tempdir().unwrap();
@@ -49,9 +49,11 @@ fn a_fork_is_built_only_at_the_commit_that_a_writer_names_and_nothing_is_pushed(
     act_with(&github, &github.comment(number, MAINTAINER, &command), &inputs)
         .gives("nothing-to-do");
 
-    for part in ["1 accepted", "Proof:", "\n-import java.util.Map;\n"] {
-        assert!(last_reply().contains(part), "{part} is not in\n{}", last_reply());
-    }
+    assert!(last_reply().contains("Posted as suggestions: 1 finding"), "{}", last_reply());
+    let pull = github.pull_request(number);
+    let [suggestion] = pull.inline_comments()[..] else { panic!("not one suggestion") };
+    assert!(suggestion.body.ends_with("```suggestion\n```"), "{}", suggestion.body);
+    assert!((suggestion.start_line.unwrap_or(suggestion.line)..=suggestion.line).contains(&3));
     assert_eq!(github.refs(), refs);
     assert!(!cache.exists());
 }

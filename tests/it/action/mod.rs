@@ -5,13 +5,16 @@ mod command;
 mod decisions;
 mod disclosure;
 mod example;
+mod expression;
 mod fork;
 mod retry;
 mod triggers;
+pub mod workflow;
 
 use crate::support::command::{Ran, burnish};
 use crate::support::github::{Event, Job, Options, StandIn};
 use crate::support::project::Project;
+pub use disclosure::STAFF;
 
 const STOCK: &str = "src/main/java/shop/Stock.java";
 
@@ -25,7 +28,7 @@ impl Step {
     fn gives(self, result: &str) -> Self {
         let ran = self.ran.exits(0);
         assert_eq!(self.job.outputs()["result"], result, "{}", ran.stderr);
-        if result == "skipped" {
+        if ["skipped", "answered"].contains(&result) {
             assert!(!ran.stderr.contains("health"), "a build ran:\n{}", ran.stderr);
         }
         Self { ran, ..self }
@@ -51,7 +54,7 @@ fn act_with(github: &StandIn, event: &Event, variables: &[(&str, &str)]) -> Step
     let job = github.job(event, step.arg("action"));
     // As action.yml passes the inputs that were left out.
     step.envs(
-        ["STAGES", "PROFILE", "JAVA", "APP_ID", "APP_KEY", "CA_FILE"]
+        ["PART", "STAGES", "PROFILE", "JAVA", "APP_ID", "APP_KEY", "CA_FILE"]
             .map(|it| (format!("BURNISH_{it}"), "")),
     );
     step.env("BURNISH_CACHE_DIR", dirs::home_dir().expect("there is a home folder"));

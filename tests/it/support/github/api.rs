@@ -1,19 +1,19 @@
-//! Who is calling, what they may do, and the operations outside pull requests.
+//! Who is calling the REST API, what they may do, and who answers them.
 
 use axum::Json;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use http::{Method, StatusCode};
-use jsonwebtoken::{Algorithm, DecodingKey, Validation, get_current_timestamp};
 use serde_json::{Value, json};
 
 use super::description::Operation;
 use super::published::overlay;
 use super::server::header;
 use super::state::{Access, State, user_json};
-use super::{APP, APP_ID, REPOSITORY, code_scanning, conversation, pulls, reviews};
-
-const INSTALLATION: u64 = 99;
+use super::{
+    REPOSITORY, apps, code_scanning, conversation, git_data, issues, pulls, reviews, threads,
+    webhooks,
+};
 
 /// The status and the facts of a success.
 pub(super) type Outcome = Result<(u16, Value), Refusal>;
@@ -59,17 +59,6 @@ impl Call<'_> {
     }
 }
 
-/// Knows one query, since Burnish has one.
-pub(super) fn graphql(state: &State, request: &Parts, body: &Value) -> Result<Response, Refusal> {
-    let login = token_login(state, request)?;
-    let query = body["query"].as_str().unwrap_or_default().replace(char::is_whitespace, "");
-    let answer = match query.trim_start_matches("query") {
-        "{viewer{login}}" => json!({ "data": { "viewer": { "login": login } } }),
-        _ => json!({ "errors": [{ "message": "The stand-in doesn't know this query" }] }),
-    };
-    Ok(Json(answer).into_response())
-}
-
 pub(super) fn rest(
     state: &mut State,
     request: &Parts,
@@ -77,35 +66,70 @@ pub(super) fn rest(
     body: &Value,
 ) -> Result<Response, Refusal> {
     let as_app = operation.id().starts_with("apps/");
-    let login = if as_app { app_login(state, request)? } else { token_login(state, request)? };
+    let login = if as_app { apps::login(state, request)? } else { token_login(state, request)? };
     let call = Call { login: &login, operation, body };
     if let (Some(owner), Some(name)) = (call.parameter("owner"), call.parameter("repo"))
         && !REPOSITORY.eq_ignore_ascii_case(&format!("{owner}/{name}"))
     {
         return Err(Refusal::not_found());
     }
-    let held = match operation.id().split('/').next() {
-        Some("pulls" | "issues" | "reactions") => state.grant.pull_requests,
-        Some("git") => state.grant.contents,
-        _ => Access::Write,
-    };
-    if held < if request.method == Method::GET { Access::Read } else { Access::Write } {
+    let access = if request.method == Method::GET { Access::Read } else { Access::Write };
+    if needed(state, &call).is_some_and(|name| held(state, bearer(request), name) < access) {
         return Err(Refusal::new(403, "Resource not accessible by integration"));
     }
 
     let (code, mut facts) = dispatch(state, &call)?;
-    let link = facts.as_array_mut().and_then(|items| keep_page(items, state, &call));
+    let link = facts.as_array_mut().and_then(|items| match as_app {
+        true => webhooks::keep_page(items, state, &call),
+        false => keep_page(items, state, &call),
+    });
     let link = link.map(|link| [("link", link)]);
     Ok((status(code), link, Json(overlay(operation.example(), facts))).into_response())
+}
+
+/// The permission that the call takes.
+fn needed(state: &State, call: &Call<'_>) -> Option<&'static str> {
+    let (id, comment) = (call.operation.id(), call.number("comment_id"));
+    let is_on_a_pull = state.pulls.iter().any(|pull| {
+        Some(pull.number) == call.number("issue_number")
+            || pull.conversation.iter().any(|it| Some(it.id) == comment)
+    });
+    match id.split('/').next() {
+        _ if id == "reactions/create-for-pull-request-review-comment" => Some("pull_requests"),
+        _ if id.contains("status") => Some("statuses"),
+        Some("issues" | "reactions") if is_on_a_pull => Some("pull_requests"),
+        Some("issues" | "reactions") => Some("issues"),
+        Some("pulls") => Some("pull_requests"),
+        Some("git") => Some("contents"),
+        Some("code-scanning") => Some("security_events"),
+        _ => None,
+    }
+}
+
+pub(super) fn held(state: &State, token: &str, permission: &str) -> Access {
+    let granted = match permission {
+        "contents" => state.grant.contents,
+        "pull_requests" => state.grant.pull_requests,
+        _ => Access::Write,
+    };
+    let scope = state.tokens.get(token).and_then(|token| token.scope.as_ref());
+    scope.map_or(granted, |it| granted.min(it.get(permission).copied().unwrap_or(Access::None)))
 }
 
 fn dispatch(state: &mut State, call: &Call<'_>) -> Outcome {
     match call.operation.id() {
         "repos/get" => Ok((200, state.repository_json())),
         "repos/get-collaborator-permission-level" => permission(state, call),
-        "apps/get-repo-installation" => Ok((200, json!({ "id": INSTALLATION }))),
-        "apps/create-installation-access-token" => mint(state, call),
-        "git/create-ref" => create_ref(state, call),
+        "repos/create-commit-status" => git_data::create_status(state, call),
+        "repos/list-commit-statuses-for-ref" => git_data::list_statuses(state, call),
+        "repos/get-combined-status-for-ref" => git_data::combined_status(state, call),
+        "apps/get-authenticated" => apps::describe(),
+        "apps/get-repo-installation" => Ok((200, json!({ "id": apps::INSTALLATION }))),
+        "apps/create-installation-access-token" => apps::mint(state, call),
+        "apps/list-webhook-deliveries" => webhooks::list(state, call),
+        "apps/redeliver-webhook-delivery" => webhooks::redeliver(state, call),
+        "git/create-ref" => git_data::create_ref(state, call),
+        "git/create-commit" => git_data::create_commit(state, call),
         "code-scanning/upload-sarif" => code_scanning::upload(state, call),
         "code-scanning/get-sarif" => Ok((200, json!({ "processing_status": "complete" }))),
         "pulls/list" => Ok((200, pulls::list(state, call))),
@@ -115,7 +139,16 @@ fn dispatch(state: &mut State, call: &Call<'_>) -> Outcome {
         "pulls/list-files" => pulls::files(state, call),
         "pulls/create-review" => reviews::create(state, call),
         "pulls/list-reviews" => reviews::list(state, call),
-        "pulls/list-review-comments" => reviews::list_comments(state, call),
+        "pulls/request-reviewers" => pulls::request_reviewers(state, call),
+        "pulls/list-review-comments" => threads::list(state, call),
+        "pulls/create-reply-for-review-comment" => threads::reply(state, call),
+        "pulls/update-review-comment" => threads::update(state, call),
+        "reactions/create-for-pull-request-review-comment" => threads::react(state, call),
+        "issues/list-for-repo" => Ok((200, issues::list(state, call))),
+        "issues/get" => issues::get(state, call),
+        "issues/create" => issues::create(state, call),
+        "issues/update" => issues::update(state, call),
+        "issues/add-labels" => pulls::add_labels(state, call),
         "issues/list-comments" => conversation::list(state, call),
         "issues/create-comment" => conversation::create(state, call),
         "issues/update-comment" => conversation::update(state, call),
@@ -142,44 +175,13 @@ fn status(code: u16) -> StatusCode {
     StatusCode::from_u16(code).expect("the status is valid")
 }
 
-fn bearer(request: &Parts) -> &str {
+pub(super) fn bearer(request: &Parts) -> &str {
     header(request, "authorization").split_once(' ').unwrap_or_default().1
 }
 
-fn token_login(state: &State, request: &Parts) -> Result<String, Refusal> {
-    state.tokens.get(bearer(request)).cloned().ok_or_else(|| Refusal::new(401, "Bad credentials"))
-}
-
-fn app_login(state: &State, request: &Parts) -> Result<String, Refusal> {
-    let key = state.app_key.as_deref().ok_or_else(Refusal::not_found)?;
-    let key = DecodingKey::from_rsa_pem(key).expect("the public key is valid");
-    let mut validation = Validation::new(Algorithm::RS256);
-    validation.leeway = 0;
-    let claims = jsonwebtoken::decode::<Value>(bearer(request), &key, &validation)
-        .map_err(|_| Refusal::new(401, "A JSON web token could not be decoded"))?
-        .claims;
-    let now = get_current_timestamp();
-    if claims["iat"].as_u64().is_none_or(|issued| issued > now) {
-        return Err(Refusal::new(401, "'Issued at' claim ('iat') must be a time in the past"));
-    }
-    if claims["exp"].as_u64().is_none_or(|expires| expires > now + 600) {
-        return Err(Refusal::new(401, "'Expiration time' claim ('exp') is too far in the future"));
-    }
-    if claims["iss"].to_string().trim_matches('"') != APP_ID {
-        return Err(Refusal::new(404, "Integration not found"));
-    }
-    Ok(APP.to_owned())
-}
-
-fn mint(state: &mut State, call: &Call<'_>) -> Outcome {
-    if call.number("installation_id") != Some(INSTALLATION) {
-        return Err(Refusal::not_found());
-    }
-    let ours = &state.repository_json()["name"];
-    if call.body["repositories"].as_array().into_iter().flatten().any(|name| name != ours) {
-        return Err(Refusal::new(422, "There is at least one repository that does not exist"));
-    }
-    Ok((201, json!({ "token": state.issue_token(APP), "expires_at": "2999-01-01T00:00:00Z" })))
+pub(super) fn token_login(state: &State, request: &Parts) -> Result<String, Refusal> {
+    let login = state.tokens.get(bearer(request)).map(|token| token.login.clone());
+    login.ok_or_else(|| Refusal::new(401, "Bad credentials"))
 }
 
 fn permission(state: &State, call: &Call<'_>) -> Outcome {
@@ -191,17 +193,4 @@ fn permission(state: &State, call: &Call<'_>) -> Outcome {
         other => other,
     };
     Ok((200, json!({ "permission": permission, "role_name": role, "user": user_json(login) })))
-}
-
-fn create_ref(state: &mut State, call: &Call<'_>) -> Outcome {
-    let [name, commit] = ["ref", "sha"].map(|key| call.body[key].as_str().unwrap_or_default());
-    if !state.git.is_ancestor(commit, commit) {
-        return Err(Refusal::new(422, "Object does not exist"));
-    }
-    if state.git.refs().contains_key(name) {
-        return Err(Refusal::new(422, "Reference already exists"));
-    }
-    state.git.run(&["update-ref", name, commit]);
-    state.notice_push(call.login);
-    Ok((201, json!({ "ref": name, "object": { "sha": commit } })))
 }

@@ -34,8 +34,8 @@ impl Operation {
         let answers = &self.described["responses"];
         let answer = answers.get("200").or(answers.get("201")).unwrap_or(&answers["202"]);
         let examples = answer["content"]["application/json"]["examples"].as_object();
-        let example = examples.and_then(|all| all.values().next()).expect("there is an example");
-        &self.follow(example)["value"]
+        let example = examples.and_then(|all| all.values().next());
+        example.map_or(&Value::Null, |example| &self.follow(example)["value"])
     }
 
     /// Every way in which the request breaks the description.

@@ -54,6 +54,13 @@ impl Git {
         self.refs().remove(&format!("refs/heads/{branch}"))
     }
 
+    /// `kind` is `commit` or `tree`.
+    pub(super) fn has(&self, id: &str, kind: &str) -> bool {
+        let ran = command(&self.bare, MAINTAINER).args(["cat-file", "-t", id]).output();
+        id.len() == NO_COMMIT.len()
+            && ran.expect("git starts").stdout.trim_ascii() == kind.as_bytes()
+    }
+
     /// Also false when either commit is unknown.
     pub(super) fn is_ancestor(&self, older: &str, newer: &str) -> bool {
         let mut command = command(&self.bare, MAINTAINER);

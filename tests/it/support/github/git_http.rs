@@ -8,6 +8,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use http::StatusCode;
 
+use super::api::held;
 use super::server::header;
 use super::state::{Access, State};
 use super::{REPOSITORY, git};
@@ -24,12 +25,13 @@ fn rest_of_path(request: &Parts) -> Option<&str> {
 }
 
 pub(super) fn answer(state: &mut State, request: &Parts, body: &[u8]) -> Response {
-    let Some(login) = password(request).and_then(|token| state.tokens.get(&token).cloned()) else {
+    let token = password(request).unwrap_or_default();
+    let Some(login) = state.tokens.get(&token).map(|token| token.login.clone()) else {
         let challenge = [("www-authenticate", "Basic realm=\"GitHub\"")];
         return (StatusCode::UNAUTHORIZED, challenge, "Invalid username or token.").into_response();
     };
     let pushes = operation(request) == Some("git/push");
-    match state.grant.contents {
+    match held(state, &token, "contents") {
         Access::None => return (StatusCode::NOT_FOUND, "Repository not found.").into_response(),
         Access::Read if pushes => {
             let denied = format!("Permission to {REPOSITORY}.git denied to {login}.");
@@ -54,7 +56,7 @@ pub(super) fn answer(state: &mut State, request: &Parts, body: &[u8]) -> Respons
         .stdin(input)
         .output()
         .expect("git starts");
-    if pushes {
+    if pushes && !body.is_empty() {
         state.notice_push(&login);
     }
     from_cgi(&ran.stdout)

@@ -5,37 +5,51 @@
 //!
 //! The client's unit tests include this folder too, so it uses nothing from the crate around it.
 
+#![allow(dead_code, reason = "each of the two test crates uses a part")]
+
 mod api;
+mod apps;
 mod code_scanning;
 mod conversation;
 mod description;
 mod events;
+mod faults;
 mod git;
+mod git_data;
 mod git_http;
+mod graphql;
+mod issues;
 mod keys;
 mod network;
 mod people;
 mod published;
 mod pulls;
+mod records;
 mod reviews;
 mod runner;
 mod server;
 mod state;
+mod talk;
 mod tests;
+mod threads;
+mod webhooks;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
 pub use events::Event;
+pub use faults::{Fault, Gate, Moment};
 pub use people::Merge;
+use records::Push;
+pub use records::{InlineComment, Issue, PullRequest, PullState, Status};
 pub use runner::Job;
-pub use state::{Access, Fault, PullRequest, PullState};
-use state::{Grant, Push, Request, State};
+pub use state::Access;
+use state::{Grant, Request, State};
 
 pub const REPOSITORY: &str = "acme/shop";
 /// The login behind a workflow's token.
@@ -86,7 +100,7 @@ impl StandIn {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        server::lock(&self.state)
     }
 }
 
@@ -110,7 +124,12 @@ impl StandIn {
 
     /// A new token, as a workflow gets for each job.
     pub fn token(&self) -> String {
-        self.state().issue_token(ACTIONS)
+        self.state().issue_token(ACTIONS, None)
+    }
+
+    /// Leaves `token` only these permissions, named as in `pull_requests`.
+    pub fn narrow(&self, token: &str, scope: BTreeMap<String, Access>) {
+        self.state().tokens.get_mut(token).expect("the token is live").scope = Some(scope);
     }
 
     /// Installs the App `APP_ID` on the repository, and gives the file with its private key.
@@ -121,7 +140,7 @@ impl StandIn {
     }
 }
 
-/// How it is set up, and how it misbehaves.
+/// How it is set up.
 impl StandIn {
     /// What tokens may do from now on. At first they may write both.
     pub fn grant(&self, contents: Access, pull_requests: Access) {
@@ -145,12 +164,6 @@ impl StandIn {
 
     pub fn expire_tokens(&self) {
         self.state().tokens.clear();
-    }
-
-    /// Spoils the next `times` requests for `operation`, named as in `Request::operation`.
-    pub fn inject(&self, operation: &str, times: usize, fault: &Fault) {
-        let faults = vec![(operation.to_owned(), fault.clone()); times];
-        self.state().faults.extend(faults);
     }
 }
 
@@ -182,6 +195,19 @@ impl StandIn {
     #[track_caller]
     pub fn pull_request(&self, number: u64) -> PullRequest {
         self.state().pull(number).expect("the pull request exists").clone()
+    }
+
+    pub fn issues(&self) -> Vec<Issue> {
+        self.state().issues.clone()
+    }
+
+    /// Of `commit`, oldest first.
+    pub fn statuses(&self, commit: &str) -> Vec<Status> {
+        self.state().statuses.iter().filter(|it| it.commit == commit).cloned().collect()
+    }
+
+    pub fn is_verified(&self, commit: &str) -> bool {
+        self.state().verified.contains(commit)
     }
 
     pub fn sarif_uploads(&self) -> Vec<code_scanning::Upload> {

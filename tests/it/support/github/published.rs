@@ -44,14 +44,21 @@ fn data_dir() -> PathBuf {
     env::var_os("BURNISH_TEST_DATA_DIR").map_or_else(default, PathBuf::from)
 }
 
+/// As a fact, it takes its key out of the example.
+pub(super) const ABSENT: &str = "\0absent";
+
 /// GitHub's `example` with our `facts` put in, so that clients meet payloads of the real shape.
 pub(super) fn overlay(example: &Value, facts: Value) -> Value {
     match (example, facts) {
-        (Value::Object(example), Value::Object(facts)) => {
-            let mut merged = example.clone();
+        (example, Value::Object(facts)) => {
+            let mut merged = example.as_object().cloned().unwrap_or_default();
             for (key, fact) in facts {
-                let value = overlay(example.get(&key).unwrap_or(&Value::Null), fact);
-                merged.insert(key, value);
+                if fact == ABSENT {
+                    merged.remove(&key);
+                } else {
+                    let value = overlay(&example[&key], fact);
+                    merged.insert(key, value);
+                }
             }
             merged.into()
         }

@@ -1,17 +1,19 @@
 //! What every request passes: the description, injected faults and the log.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::Router;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use http::{Method, StatusCode};
 use serde_json::Value;
+use tokio::task::{JoinError, spawn_blocking};
 
 use super::api::{self, Refusal};
 use super::description::Operation;
-use super::git_http;
-use super::state::{Fault, Request, State};
+use super::faults::{Fault, Moment};
+use super::state::{Request, State};
+use super::{git_http, graphql};
 
 pub(super) fn router(state: Arc<Mutex<State>>) -> Router {
     Router::new().fallback(async move |request: axum::extract::Request| {
@@ -19,15 +21,31 @@ pub(super) fn router(state: Arc<Mutex<State>>) -> Router {
         let Ok(body) = axum::body::to_bytes(body, usize::MAX).await else {
             return StatusCode::BAD_REQUEST.into_response();
         };
-        let work = move || {
-            receive(&mut state.lock().unwrap_or_else(PoisonError::into_inner), &request, &body)
+        let answering = async {
+            let shared = Arc::clone(&state);
+            let (request, body, route, gate) = spawn_blocking(move || {
+                let state = &mut lock(&shared);
+                let route = checked_route(state, &request, &body);
+                let gate = state.faults.gate_for(route.operation(), &body);
+                (request, body, route, gate)
+            })
+            .await?;
+            gate.wait(Moment::Before).await;
+            let response =
+                spawn_blocking(move || receive(&mut lock(&state), &route, &request, &body)).await?;
+            gate.wait(Moment::After).await;
+            Ok::<_, JoinError>(response)
         };
-        match tokio::task::spawn_blocking(work).await {
+        match answering.await {
             Ok(Some(response)) => response,
             Ok(None) => std::future::pending().await,
             Err(panic) => (StatusCode::IM_A_TEAPOT, panic.to_string()).into_response(),
         }
     })
+}
+
+pub(super) fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(super) fn header<'a>(request: &'a Parts, name: &str) -> &'a str {
@@ -41,24 +59,32 @@ enum Route {
     Broken,
 }
 
-fn receive(state: &mut State, request: &Parts, body: &[u8]) -> Option<Response> {
-    let route = route(state, request, body).unwrap_or_else(|violations| {
+impl Route {
+    fn operation(&self) -> &'static str {
+        match self {
+            Self::Git(operation) => operation,
+            Self::GraphQl(_) => "graphql",
+            Self::Rest(operation, _) => operation.id(),
+            Self::Broken => "",
+        }
+    }
+}
+
+fn checked_route(state: &mut State, request: &Parts, body: &[u8]) -> Route {
+    route(state, request, body).unwrap_or_else(|violations| {
         let (method, uri) = (&request.method, &request.uri);
         state.violations.extend(violations.iter().map(|it| format!("{method} {uri}: {it}")));
         Route::Broken
-    });
-    let operation = match &route {
-        Route::Git(operation) => operation,
-        Route::GraphQl(_) => "graphql",
-        Route::Rest(operation, _) => operation.id(),
-        Route::Broken => "",
-    };
-    let fault = state.faults.iter().position(|(spoiled, _)| spoiled == operation);
-    let fault = fault.map(|index| state.faults.remove(index).1);
+    })
+}
 
-    let mut work = || match &route {
+fn receive(state: &mut State, route: &Route, request: &Parts, body: &[u8]) -> Option<Response> {
+    let operation = route.operation();
+    let fault = state.faults.strike(operation);
+
+    let mut work = || match route {
         Route::Git(_) => git_http::answer(state, request, body),
-        Route::GraphQl(body) => api::graphql(state, request, body).into_response(),
+        Route::GraphQl(body) => graphql::answer(state, request, body).into_response(),
         Route::Rest(operation, body) => api::rest(state, request, operation, body).into_response(),
         Route::Broken => Refusal::new(400, "The request breaks the description").into_response(),
     };

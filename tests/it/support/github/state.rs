@@ -1,10 +1,14 @@
 //! Everything that the stand-in remembers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
+use super::events::Happening;
+use super::faults::Faults;
 use super::git::{Git, NO_COMMIT};
+use super::records::{Comment, Issue, PullRequest, PullState, Push, Status};
+use super::webhooks::Hook;
 use super::{MAINTAINER, REPOSITORY};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,16 +25,6 @@ pub(super) struct Grant {
 }
 
 #[derive(Debug, Clone)]
-pub enum Fault {
-    /// Answers this and does nothing.
-    Answer { status: u16, headers: Vec<(&'static str, String)>, body: String },
-    /// Does the work, then answers 502, as GitHub does after ten seconds.
-    LoseAnswer,
-    /// Never answers.
-    Stall,
-}
-
-#[derive(Debug, Clone)]
 pub struct Request {
     /// The description's `operationId`, such as `pulls/create-review`,
     /// or else `graphql`, `git/fetch` or `git/push`.
@@ -39,90 +33,34 @@ pub struct Request {
     pub status: u16,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Push {
-    pub user: String,
-    pub reference: String,
-    /// Forty zeros for a new ref, as `after` is for a deleted one.
-    pub before: String,
-    pub after: String,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum PullState {
-    #[default]
-    Open,
-    Merged,
-    Closed,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct PullRequest {
-    pub number: u64,
-    pub author: String,
-    pub state: PullState,
-    pub title: String,
-    pub body: String,
-    pub head: String,
-    pub head_commit: String,
-    pub base: String,
-    pub from_fork: bool,
-    pub reviews: Vec<Review>,
-    pub conversation: Vec<Comment>,
-}
-
-impl PullRequest {
-    /// Those that readers see, which leaves out a pending review's.
-    pub fn inline_comments(&self) -> Vec<&InlineComment> {
-        let submitted = self.reviews.iter().filter(|review| !review.pending);
-        submitted.flat_map(|review| &review.comments).collect()
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Review {
-    pub id: u64,
-    pub author: String,
-    pub commit: String,
-    pub body: String,
-    pub pending: bool,
-    pub comments: Vec<InlineComment>,
-}
-
-#[derive(Debug, Clone)]
-pub struct InlineComment {
-    pub id: u64,
-    pub path: String,
-    pub line: u64,
-    /// `LEFT` or `RIGHT`.
-    pub side: String,
-    pub body: String,
-}
-
-#[derive(Debug, Clone)]
-pub struct Comment {
-    pub id: u64,
-    pub author: String,
-    pub body: String,
-    /// Who reacted, and with what.
-    pub reactions: Vec<(String, String)>,
+pub(super) struct Token {
+    pub login: String,
+    /// By the permission's name, such as `pull_requests`. `None` if it was not narrowed.
+    pub scope: Option<BTreeMap<String, Access>>,
 }
 
 pub(super) struct State {
     pub git: Git,
     pub url: String,
     pub enterprise: bool,
-    /// Each live token with its login.
-    pub tokens: BTreeMap<String, String>,
+    /// Those that are live.
+    pub tokens: BTreeMap<String, Token>,
     pub grant: Grant,
     pub actions_may_open: bool,
     pub app_key: Option<Vec<u8>>,
     pub roles: BTreeMap<String, &'static str>,
     pub pulls: Vec<PullRequest>,
+    pub issues: Vec<Issue>,
+    pub statuses: Vec<Status>,
+    /// The commits that the site made and signed.
+    pub verified: BTreeSet<String>,
+    /// What no test has taken yet.
+    pub happenings: Vec<Happening>,
+    pub hook: Hook,
     pub is_private: bool,
     pub uploads: Vec<super::code_scanning::Upload>,
     pub pushes: Vec<Push>,
-    pub faults: Vec<(String, Fault)>,
+    pub faults: Faults,
     pub requests: Vec<Request>,
     pub violations: Vec<String>,
     known_refs: BTreeMap<String, String>,
@@ -141,10 +79,15 @@ impl State {
             app_key: None,
             roles: BTreeMap::from([(MAINTAINER.to_owned(), "write")]),
             pulls: Vec::new(),
+            issues: Vec::new(),
+            statuses: Vec::new(),
+            verified: BTreeSet::new(),
+            happenings: Vec::new(),
+            hook: Hook::default(),
             is_private: true,
             uploads: Vec::new(),
             pushes: Vec::new(),
-            faults: Vec::new(),
+            faults: Faults::default(),
             requests: Vec::new(),
             violations: Vec::new(),
             known_refs: BTreeMap::new(),
@@ -152,6 +95,7 @@ impl State {
             last_id: 5_000_000_000,
         };
         state.notice_push(MAINTAINER);
+        state.happenings.clear();
         state
     }
 
@@ -177,14 +121,37 @@ impl State {
     }
 
     /// Tokens may hold a JWT's dots, hyphens and underscores.
-    pub(super) fn issue_token(&mut self, login: &str) -> String {
+    pub(super) fn issue_token(
+        &mut self,
+        login: &str,
+        scope: Option<BTreeMap<String, Access>>,
+    ) -> String {
         let token = format!("ghs_stand-in.{}.not_real", self.next_id());
-        self.tokens.insert(token.clone(), login.to_owned());
+        self.tokens.insert(token.clone(), Token { login: login.to_owned(), scope });
         token
     }
 
     pub(super) fn pull(&mut self, number: u64) -> Option<&mut PullRequest> {
         self.pulls.iter_mut().find(|pull| pull.number == number)
+    }
+
+    pub(super) fn issue(&mut self, number: u64) -> Option<&mut Issue> {
+        self.issues.iter_mut().find(|issue| issue.number == number)
+    }
+
+    /// Issues and pull requests share one row of numbers.
+    pub(super) fn next_number(&self) -> u64 {
+        (self.pulls.len() + self.issues.len()) as u64 + 1
+    }
+
+    pub(super) fn conversation(&mut self, number: u64) -> Option<&mut Vec<Comment>> {
+        let pulls = self.pulls.iter_mut().map(|it| (it.number, &mut it.conversation));
+        let issues = self.issues.iter_mut().map(|it| (it.number, &mut it.conversation));
+        pulls.chain(issues).find(|it| it.0 == number).map(|it| it.1)
+    }
+
+    pub(super) fn head(&self, branch: &str) -> Option<String> {
+        self.known_refs.get(&format!("refs/heads/{branch}")).cloned()
     }
 
     pub(super) fn repository_json(&self) -> Value {
@@ -201,37 +168,55 @@ impl State {
         let mut refs = self.git.refs();
         refs.retain(|name, _| !name.starts_with("refs/pull/"));
         let deleted = self.known_refs.keys().filter(|name| !refs.contains_key(*name));
+        let mut branches = Vec::new();
         for name in refs.keys().chain(deleted) {
             let [before, after] = [&self.known_refs, &refs]
                 .map(|refs| refs.get(name).map_or(NO_COMMIT, String::as_str).to_owned());
-            if before != after {
-                self.pushes.push(Push {
-                    user: user.into(),
-                    reference: name.clone(),
-                    before,
-                    after,
-                });
+            if before == after {
+                continue;
             }
+            let push = Push { user: user.into(), reference: name.clone(), before, after };
+            if let Some(branch) = name.strip_prefix("refs/heads/") {
+                branches.push(branch.to_owned());
+                self.happenings.push(Happening::Push(push.clone()));
+            }
+            self.pushes.push(push);
         }
         self.known_refs = refs;
 
-        for pull in self.pulls.iter_mut().filter(|pull| pull.state == PullState::Open) {
-            let head = match pull.from_fork {
-                true => Some(pull.head_commit.clone()),
-                false => self.git.head(&pull.head),
-            };
-            let (Some(head), Some(base)) = (head, self.git.head(&pull.base)) else {
-                pull.state = PullState::Closed;
-                continue;
-            };
-            if self.git.is_ancestor(&head, &base) {
-                // Either the base took the commits, or a push left the branch with none.
-                let taken = head == pull.head_commit;
-                pull.state = if taken { PullState::Merged } else { PullState::Closed };
+        let is_affected = |pull: &&PullRequest| {
+            pull.state == PullState::Open
+                && (branches.contains(&pull.base) || branches.contains(&pull.head))
+        };
+        let affected: Vec<_> = self.pulls.iter().filter(is_affected).cloned().collect();
+        affected.into_iter().for_each(|pull| self.follow(pull, user));
+    }
+
+    fn follow(&mut self, mut pull: PullRequest, user: &str) {
+        let head =
+            if pull.from_fork { Some(pull.head_commit.clone()) } else { self.head(&pull.head) };
+        let mut action = None;
+        match (head, self.head(&pull.base)) {
+            (Some(head), Some(base)) => {
+                let has_moved = head != pull.head_commit;
+                if self.git.is_ancestor(&head, &base) {
+                    // Either a push left the branch with no commits, or the base took them.
+                    pull.end(if has_moved { PullState::Closed } else { PullState::Merged });
+                }
+                if has_moved {
+                    self.git.run(&[
+                        "update-ref",
+                        &format!("refs/pull/{}/head", pull.number),
+                        &head,
+                    ]);
+                    (pull.head_commit, action) = (head, Some("synchronize"));
+                }
             }
-            self.git.run(&["update-ref", &format!("refs/pull/{}/head", pull.number), &head]);
-            pull.head_commit = head;
+            _ => pull.end(PullState::Closed),
         }
+        let (number, action) = (pull.number, pull.ended.map(|_| "closed").or(action));
+        self.happenings.extend(action.map(|action| Happening::pull(number, action, user)));
+        *self.pull(number).expect("the pull request exists") = pull;
     }
 }
 
