@@ -1,7 +1,9 @@
 //! The command line: turns arguments into a call, and its result into output and an exit code.
 
 mod action;
+mod analyze;
 mod ask;
+mod chat;
 mod check;
 mod diff;
 mod doctor;
@@ -9,6 +11,7 @@ mod eval;
 mod failure;
 mod fix;
 mod format;
+mod memory;
 mod model;
 mod operator;
 mod options;
@@ -16,6 +19,7 @@ mod output;
 mod run;
 mod sandbox;
 mod scan;
+mod serve;
 mod setup;
 mod skips;
 
@@ -41,12 +45,22 @@ enum Command {
     Run(run::RunArgs),
     /// List security flaws and leaks, and fix those whose patch can be proven
     Scan(scan::ScanArgs),
+    /// Describe the architecture, and plan a migration. The code need not build
+    Analyze(analyze::AnalyzeArgs),
     /// Ask a model about code, or have it draft a rewrite. Changes nothing
     Ask(ask::AskArgs),
+    /// Ask about the code, start runs and review their findings, in the terminal
+    Chat(chat::ChatArgs),
     /// Handle the event that started a GitHub Actions workflow
     Action(action::ActionArgs),
+    /// Run as a GitHub App: take its webhooks, and work from a queue
+    Serve(serve::ServeArgs),
+    #[command(name = serve::JOB_COMMAND, hide = true)]
+    ServeJob(serve::ServeArgs),
     /// List or clear the work that runs skip because it keeps failing
     Skips(skips::SkipsArgs),
+    /// List or clear what the assistant remembers about a repository
+    Memory(memory::MemoryArgs),
     /// Run a benchmark on a project
     Eval(eval::EvalArgs),
     /// Fetch the pinned tools into the data folder, and offer to pull models
@@ -73,15 +87,20 @@ pub(crate) fn main() -> ExitCode {
 fn dispatch(command: Command) -> Result<Exit, Failure> {
     let builds = matches!(
         command,
-        Command::Run(_) | Command::Scan(_) | Command::Action(_) | Command::Eval(_)
+        Command::Run(_) | Command::Chat(_) | Command::Scan(_) | Command::Action(_) | Command::Eval(_) | Command::Serve(_) | Command::ServeJob(_)
     );
     let _removed_on_drop = builds.then(temporary::claim);
     match command {
         Command::Run(args) => run::run(&args),
         Command::Scan(args) => scan::run(&args),
+        Command::Analyze(args) => analyze::run(&args),
         Command::Ask(args) => ask::run(&args),
+        Command::Chat(args) => chat::run(&args),
         Command::Action(args) => Ok(action::run(&args)),
+        Command::Serve(args) => serve::run(&args),
+        Command::ServeJob(args) => serve::run_job(&args),
         Command::Skips(args) => skips::run(&args),
+        Command::Memory(args) => memory::run(&args),
         Command::Eval(args) => eval::run(&args),
         Command::Setup(args) => setup::run(&args),
         Command::Doctor(args) => doctor::run(&args),

@@ -23,6 +23,11 @@ pub(crate) fn listen() -> std::io::Result<()> {
     Ok(())
 }
 
+/// For a front that goes on once the work has stopped.
+pub(crate) fn reset() {
+    REQUESTED.store(false, Ordering::Relaxed);
+}
+
 pub(crate) fn check() -> Result<(), Interrupted> {
     if REQUESTED.load(Ordering::Relaxed) { Err(Interrupted) } else { Ok(()) }
 }

@@ -2,8 +2,10 @@
 
 mod action;
 mod ask;
+mod chat;
 mod check;
 mod class_path;
+mod conversation;
 mod coverage;
 mod docs;
 mod doctor;
@@ -15,4 +17,5 @@ mod restructure;
 mod run;
 mod sandbox;
 mod scan;
+mod serve;
 mod support;

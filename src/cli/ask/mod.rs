@@ -1,6 +1,6 @@
 //! `burnish ask`: puts a question about code to a model, or has it draft a rewrite.
 
-mod print;
+pub(super) mod print;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -30,7 +30,7 @@ pub(super) enum Body {
 }
 
 /// An answer as it arrives. Only a terminal gets that, since a model may start again.
-pub(super) struct Live {
+pub(in crate::cli) struct Live {
     is_on: bool,
     heard: String,
     shown_bytes: usize,
@@ -58,11 +58,11 @@ impl Entry {
 }
 
 impl Live {
-    pub(super) fn new(is_wanted: bool) -> Self {
+    pub(in crate::cli) fn new(is_wanted: bool) -> Self {
         Self { is_on: is_wanted && stdout().is_terminal(), heard: String::new(), shown_bytes: 0 }
     }
 
-    pub(super) fn show(&mut self, piece: Piece<'_>) {
+    pub(in crate::cli) fn show(&mut self, piece: Piece<'_>) {
         let Piece::Text(text) = piece else { return self.end_line() };
         self.heard.push_str(if self.heard.is_empty() { text.trim_start() } else { text });
         // What starts like this may turn out to be a call of a tool.
@@ -81,7 +81,7 @@ impl Live {
     }
 
     /// What has yet to be shown of the whole `answer`.
-    fn rest_of<'t>(&mut self, answer: &'t str) -> &'t str {
+    pub(in crate::cli) fn rest_of<'t>(&mut self, answer: &'t str) -> &'t str {
         let rest = answer.strip_prefix(&self.heard[..self.shown_bytes]);
         if rest.is_some() {
             self.shown_bytes = 0;
