@@ -1,0 +1,119 @@
+//! What the server answers over HTTP.
+
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use secrecy::SecretString;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
+
+use super::webhook::{self, Answer};
+use super::{Job, Phase};
+use crate::store::queue::{Counts, Queue, Stored};
+use crate::telemetry::warn;
+
+/// GitHub sends no more.
+const LARGEST_BODY: usize = 25 << 20;
+/// Anyone can send a body, so only a few may hold more memory than this at a time.
+const SMALL_BODY: usize = 512 << 10;
+const MOST_LARGE_BODIES: usize = 8;
+/// github.com waits ten seconds for its answer.
+const TIME_TO_STORE: Duration = Duration::from_secs(8);
+
+struct Shared {
+    queue: Queue<Job>,
+    secret: SecretString,
+    phase: watch::Receiver<Phase>,
+    large_bodies: Arc<Semaphore>,
+}
+
+pub(super) fn router(
+    queue: Queue<Job>,
+    secret: SecretString,
+    phase: watch::Receiver<Phase>,
+) -> Router {
+    let large_bodies = Arc::new(Semaphore::new(MOST_LARGE_BODIES));
+    Router::new()
+        .route("/webhook", post(deliver))
+        .route("/healthz", get(|| async { "ok" }))
+        .route("/readyz", get(readiness))
+        .with_state(Arc::new(Shared { queue, secret, phase, large_bodies }))
+}
+
+async fn readiness(
+    State(shared): State<Arc<Shared>>,
+) -> Result<(StatusCode, Json<Counts>), Answer> {
+    let counts = shared.queue.counts().await.map_err(unavailable)?;
+    let is_serving = *shared.phase.borrow() == Phase::Serving;
+    Ok((if is_serving { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE }, Json(counts)))
+}
+
+async fn deliver(
+    State(shared): State<Arc<Shared>>,
+    headers: HeaderMap,
+    mut body: Body,
+) -> Result<Answer, Answer> {
+    let (bytes, room) = match receive(&mut body, &shared.large_bodies).await {
+        Ok(received) => received,
+        Err(refusal) => {
+            // Hanging up on a client that still sends would take the answer from it.
+            tokio::spawn(async move { while let Some(Ok(_)) = next_piece(&mut body).await {} });
+            return Err(refusal);
+        }
+    };
+    let secret = shared.secret.clone();
+    let read = spawn_blocking(move || {
+        let _freed_with_the_bytes = room;
+        webhook::read(&secret, &headers, &bytes)
+    });
+    let (delivery, job) = read.await.map_err(unavailable)??;
+    let stored = timeout(TIME_TO_STORE, shared.queue.add(delivery, job)).await;
+    let stored = stored.map_err(|_| unavailable("The queue's database did not answer in time."))?;
+    Ok(match stored.map_err(unavailable)? {
+        Stored::Now => (StatusCode::ACCEPTED, "Stored.".to_owned()),
+        Stored::Before => (StatusCode::OK, "This delivery was stored before.".to_owned()),
+    })
+}
+
+async fn receive(
+    body: &mut Body,
+    large_bodies: &Arc<Semaphore>,
+) -> Result<(Vec<u8>, Option<OwnedSemaphorePermit>), Answer> {
+    let too_large = || (StatusCode::PAYLOAD_TOO_LARGE, "The body is over 25 MB.".to_owned());
+    let busy = || (StatusCode::SERVICE_UNAVAILABLE, "Too many large bodies at once.".to_owned());
+    if body.size_hint().lower() > LARGEST_BODY as u64 {
+        return Err(too_large());
+    }
+    let (mut bytes, mut room) = (Vec::new(), None);
+    while let Some(piece) = next_piece(body).await {
+        let piece =
+            piece.map_err(|_| (StatusCode::BAD_REQUEST, "The body broke off.".to_owned()))?;
+        let length = bytes.len() + piece.len();
+        if length > LARGEST_BODY {
+            return Err(too_large());
+        }
+        if length > SMALL_BODY && room.is_none() {
+            room = Some(Arc::clone(large_bodies).try_acquire_owned().map_err(|_| busy())?);
+        }
+        bytes.extend_from_slice(&piece);
+    }
+    Ok((bytes, room))
+}
+
+async fn next_piece(body: &mut Body) -> Option<Result<Bytes, axum::Error>> {
+    let frame = poll_fn(|context| Pin::new(&mut *body).poll_frame(context)).await?;
+    Some(frame.map(|frame| frame.into_data().unwrap_or_default()))
+}
+
+fn unavailable(cause: impl ToString) -> Answer {
+    warn(&cause.to_string());
+    (StatusCode::SERVICE_UNAVAILABLE, "The queue can't be used now. See the server's log.".into())
+}

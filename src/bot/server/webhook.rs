@@ -1,0 +1,110 @@
+//! Reads a delivery: its signature first, and then the job that it asks for.
+
+use axum::http::{HeaderMap, StatusCode};
+use hmac::{Hmac, KeyInit, Mac};
+use secrecy::{ExposeSecret, SecretString};
+use serde::Deserialize;
+use sha2::Sha256;
+
+use super::Job;
+use crate::bot::Event;
+
+/// `Event::parse` also knows the names that only a workflow's run can have.
+pub(super) const EVENTS: [&str; 6] = [
+    "issue_comment",
+    "merge_group",
+    "pull_request",
+    "pull_request_review",
+    "pull_request_review_comment",
+    "push",
+];
+const LONGEST_NAME: usize = 200;
+
+/// A status, and the words that GitHub shows beside the delivery.
+pub(super) type Answer = (StatusCode, String);
+
+#[derive(Deserialize)]
+struct Envelope {
+    repository: Option<Repository>,
+}
+
+#[derive(Deserialize)]
+struct Repository {
+    full_name: String,
+}
+
+/// The delivery's id and its job, or the answer to one that has none.
+pub(super) fn read(
+    secret: &SecretString,
+    headers: &HeaderMap,
+    body: &[u8],
+) -> Result<(String, Job), Answer> {
+    let header = |name: &str| {
+        let value = headers.get(name)?.to_str().ok()?;
+        (1..=LONGEST_NAME).contains(&value.len()).then_some(value)
+    };
+    if !header("X-Hub-Signature-256").is_some_and(|signature| signs(signature, secret, body)) {
+        let words = "The signature is missing or wrong. \
+                     The App's webhook secret must be the server's BURNISH_WEBHOOK_SECRET.";
+        return Err((StatusCode::UNAUTHORIZED, words.to_owned()));
+    }
+    let malformed = |words: String| (StatusCode::BAD_REQUEST, words);
+    let required = |name: &str| {
+        header(name).ok_or_else(|| malformed(format!("The header {name} is missing or too long.")))
+    };
+    let (name, delivery) = (required("X-GitHub-Event")?, required("X-GitHub-Delivery")?);
+    let unreadable = |cause: serde_json::Error| {
+        malformed(format!("The body is not the JSON of a `{name}` event: {cause}."))
+    };
+    let Envelope { repository } = serde_json::from_slice(body).map_err(unreadable)?;
+    if !EVENTS.contains(&name) {
+        return Err((StatusCode::OK, format!("A `{name}` event needs no work.")));
+    }
+    match (Event::parse(name, body).map_err(unreadable)?, repository) {
+        (Event::Ignored { reason }, _) => Err((StatusCode::OK, reason)),
+        (event, Some(Repository { full_name })) if is_repository(&full_name) => {
+            Ok((delivery.to_owned(), Job::new(full_name, event)))
+        }
+        _ => Err(malformed("The body names no repository as `owner/name`.".to_owned())),
+    }
+}
+
+/// Compares in constant time.
+fn signs(signature: &str, secret: &SecretString, body: &[u8]) -> bool {
+    let given = signature.strip_prefix("sha256=").and_then(|digits| hex::decode(digits).ok());
+    let mac = Hmac::<Sha256>::new_from_slice(secret.expose_secret().as_bytes()).ok();
+    given.zip(mac).is_some_and(|(given, mac)| mac.chain_update(body).verify_slice(&given).is_ok())
+}
+
+fn is_repository(full_name: &str) -> bool {
+    let is_name = |part: &str| {
+        !matches!(part, "" | "." | "..")
+            && part.len() <= LONGEST_NAME
+            && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+    };
+    full_name.split_once('/').is_some_and(|(owner, name)| is_name(owner) && is_name(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::{EVENTS, signs};
+
+    #[test]
+    fn accepts_the_example_in_githubs_documentation_and_no_part_of_it() {
+        let signature = "sha256=757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17";
+        let secret = "It's a Secret to Everybody".into();
+        assert!(signs(signature, &secret, b"Hello, World!"));
+        for wrong in [&signature[..39], &signature[7..], "sha256=", "sha256=zz"] {
+            assert!(!signs(wrong, &secret, b"Hello, World!"), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn the_manifest_subscribes_to_the_events_that_are_read() {
+        let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/github-app.json");
+        let manifest: Value = serde_json::from_slice(&std::fs::read(manifest).unwrap()).unwrap();
+        assert_eq!(manifest["default_events"], json!(EVENTS));
+    }
+}
