@@ -3,6 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use http::Method;
 use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
@@ -10,6 +11,8 @@ use serde_json::{Value, json};
 use super::Credentials;
 use super::failure::Failure;
 use super::pace::Clock;
+use super::transport::Answer;
+use super::wire::{Request, Wire};
 use crate::host::HostError;
 
 /// Installation tokens last an hour. The rest of it is left for a slow push.
@@ -72,8 +75,23 @@ impl App {
         Ok(app)
     }
 
+    /// A request as the App itself, and not as one of its installations.
+    pub(super) fn send(
+        &self,
+        wire: &Wire,
+        method: &Method,
+        url: &str,
+        body: Option<&Value>,
+    ) -> Result<Answer, Failure> {
+        let sent = wire.send(|| self.jwt(), &Request { method, url, body, needs: &[] });
+        sent.map_err(|failure| match failure {
+            Failure::Refused(refusal) => Failure::AppRefused(refusal),
+            other => other,
+        })
+    }
+
     /// Proves that we are the App. GitHub allows ten minutes, and clocks differ.
-    pub(super) fn jwt(&self) -> Result<SecretString, Failure> {
+    fn jwt(&self) -> Result<SecretString, Failure> {
         let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let claims = json!({ "iss": self.issuer, "iat": now.saturating_sub(60), "exp": now + 480 });
         let jwt = jsonwebtoken::encode(&Header::new(Algorithm::RS256), &claims, &self.key);

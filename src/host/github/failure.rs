@@ -26,14 +26,17 @@ pub(super) enum Failure {
 pub(super) struct Refusal {
     pub status: StatusCode,
     pub complaint: String,
-    /// The workflow permission that the request takes, such as `contents: write`.
-    pub needs: &'static str,
+    pub needs: Needs,
 }
+
+/// The workflow permissions that a request takes, such as `contents: write`.
+pub(super) type Needs = &'static [&'static str];
 
 /// Whom the remedy is for.
 pub(super) struct Situation<'a> {
     pub api_url: &'a str,
-    pub repository: &'a str,
+    /// `None` for a request about the App itself.
+    pub repository: Option<&'a str>,
     pub as_app: bool,
 }
 
@@ -100,7 +103,13 @@ impl Failure {
             Self::Refused(refusal) => (refusal.cause(), refusal.remedy(situation)),
             Self::AppRefused(refusal) => (refusal.cause(), refusal.remedy_for_app(situation)),
         };
-        HostError::Failed(format!("Could not {doing} in {repository}: {cause}.\n{remedy}"))
+        let place = repository.map(|it| format!(" in {it}")).unwrap_or_default();
+        let message = format!("Could not {doing}{place}: {cause}.\n{remedy}");
+        if self.may_pass() || matches!(self, Self::RateLimited(_)) {
+            HostError::Unavailable(message)
+        } else {
+            HostError::Failed(message)
+        }
     }
 }
 
@@ -114,17 +123,14 @@ impl Refusal {
 
     fn remedy(&self, situation: &Situation<'_>) -> String {
         let says = |words| self.complaint.contains(words);
+        let needs = self.needs.iter().map(|it| format!("`{it}`")).collect::<Vec<_>>().join(" and ");
         let grant = if situation.as_app {
             format!(
-                "Give the GitHub App the permission `{}`, and accept the change in its \
-                 installation.",
-                self.needs
+                "Give the GitHub App the permission {needs}, and accept the change in its \
+                 installation."
             )
         } else {
-            format!(
-                "Add `{}` under `permissions:` in the workflow, or use a token that has it.",
-                self.needs
-            )
+            format!("Add {needs} under `permissions:` in the workflow, or use a token that has it.")
         };
         let remedy = match self.status.as_u16() {
             _ if self.status.is_redirection() => {
@@ -149,6 +155,8 @@ impl Refusal {
                 );
             }
             407 => "Put the proxy's user and password in HTTPS_PROXY.",
+            410 if says("ssues") => "Turn on Issues under Settings > General > Features.",
+            422 if says("collaborator") => "Name only reviewers who can read the repository.",
             422 if says("No commits between") => "The branch adds nothing, so none is needed.",
             422 if says("head invalid") || says("base invalid") => {
                 "Check that both branches still exist, then run again."
@@ -167,6 +175,9 @@ impl Refusal {
             401 => {
                 "Check that the App's ID and private key belong together, and that this \
                     machine's clock is right."
+            }
+            403 | 404 | 422 if situation.repository.is_none() => {
+                "Check the App's ID, and that the webhook is active on the App's settings page."
             }
             403 => "Check that the App's installation is not suspended.",
             404 | 422 => "Check the App's ID, and install the App on this repository.",

@@ -5,29 +5,41 @@
 
 mod access;
 mod api;
+mod app;
 mod auth;
 mod code_scanning;
 mod comments;
+mod commits;
 mod failure;
+mod issues;
+mod labels;
 mod pace;
 mod pulls;
 mod review_draft;
 mod reviews;
 #[cfg(test)]
 mod tests;
+mod threads;
+mod time;
 mod transport;
+mod wire;
 
 use std::path::PathBuf;
 
 use secrecy::SecretString;
 use serde::Deserialize;
 
-use super::{Analysis, Host, HostError, NewPullRequest, PullRequest, Repository, ReviewComment};
+use super::{
+    Analysis, Approval, Comment, Host, HostError, NewPullRequest, PullRequest, Repository,
+    ReviewComment,
+};
 use api::Api;
+pub(crate) use app::GitHubApp;
 use pace::{Clock, SystemClock};
 
 /// The most characters that GitHub takes in the body of a pull request, review or comment.
 const BODY_LIMIT: usize = 65_536;
+const TITLE_LIMIT: usize = 256;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Settings {
@@ -100,6 +112,18 @@ impl Host for GitHub {
         self.api.persist(&format!("read pull request #{number}"), |api| pulls::get(api, number))
     }
 
+    fn pull_request_if_any(&self, number: u64) -> Result<Option<PullRequest>, HostError> {
+        self.api.persist(&format!("read #{number}"), |api| pulls::get_if_any(api, number))
+    }
+
+    fn open_pull_requests(&self) -> Result<Vec<PullRequest>, HostError> {
+        self.api.persist("list the open pull requests", pulls::all_open)
+    }
+
+    fn close_pull_request(&self, number: u64) -> Result<(), HostError> {
+        self.api.persist(&format!("close pull request #{number}"), |api| pulls::close(api, number))
+    }
+
     fn pull_request_from(&self, branch: &str) -> Result<Option<PullRequest>, HostError> {
         let doing = format!("look for the pull request from {branch}");
         self.api.persist(&doing, |api| pulls::latest_from(api, branch))
@@ -107,7 +131,12 @@ impl Host for GitHub {
 
     fn ensure_pull_request(&self, wanted: &NewPullRequest) -> Result<PullRequest, HostError> {
         let doing = format!("open or update the pull request from {}", wanted.head_branch);
-        self.api.persist(&doing, |api| pulls::ensure(api, wanted))
+        let mut is_new = false;
+        let pull = self.api.persist(&doing, |api| pulls::ensure(api, wanted, &mut is_new))?;
+        if is_new {
+            labels::add_with_reviewers(&self.api, pull.number, wanted);
+        }
+        Ok(pull)
     }
 
     fn ensure_review(
@@ -127,7 +156,7 @@ impl Host for GitHub {
     }
 
     fn ensure_comment(&self, number: u64, marker: &str, body: &str) -> Result<(), HostError> {
-        let doing = format!("comment on pull request #{number}");
+        let doing = format!("comment on #{number}");
         self.api.persist(&doing, |api| comments::ensure(api, number, marker, body))
     }
 
@@ -142,7 +171,73 @@ impl Host for GitHub {
         })
     }
 
-    fn acknowledge(&self, comment_id: u64) -> Result<(), HostError> {
-        self.api.persist("react to the comment", |api| comments::acknowledge(api, comment_id))
+    fn acknowledge(&self, comment: &Comment) -> Result<(), HostError> {
+        self.api.persist("react to the comment", |api| comments::acknowledge(api, comment))
+    }
+
+    fn comments(&self, number: u64, with_threads: bool) -> Result<Vec<Comment>, HostError> {
+        let doing = format!("read the comments on #{number}");
+        let mut all = self.api.persist(&doing, |api| comments::conversation(api, number))?;
+        if with_threads {
+            all.extend(self.api.persist(&doing, |api| threads::comments(api, number))?);
+            self.api.persist(&doing, |api| threads::tell_edits(api, number, &mut all))?;
+        }
+        all.sort_by_key(|comment| (comment.created, comment.id));
+        Ok(all)
+    }
+
+    fn ensure_reply(
+        &self,
+        number: u64,
+        thread: u64,
+        marker: &str,
+        body: &str,
+    ) -> Result<(), HostError> {
+        let doing = format!("reply on pull request #{number}");
+        self.api.persist(&doing, |api| threads::ensure_reply(api, number, thread, marker, body))
+    }
+
+    fn set_resolved(&self, number: u64, roots: &[u64], resolved: bool) -> Result<(), HostError> {
+        let verb = if resolved { "resolve" } else { "reopen" };
+        let doing = format!("{verb} threads of pull request #{number}");
+        let ids = self.api.persist(&doing, |api| threads::not_yet(api, number, roots, resolved))?;
+        ids.iter()
+            .try_for_each(|id| self.api.persist(&doing, |api| threads::set(api, id, resolved)))
+    }
+
+    fn approvals(&self, number: u64) -> Result<Vec<Approval>, HostError> {
+        let doing = format!("read the reviews of pull request #{number}");
+        self.api.persist(&doing, |api| reviews::approvals(api, number))
+    }
+
+    fn ensure_check(&self, commit: &str, passes: bool, description: &str) -> Result<(), HostError> {
+        self.api.persist("set the check", |api| {
+            commits::ensure_status(api, commit, passes, description)
+        })
+    }
+
+    fn ensure_issue(
+        &self,
+        marker: &str,
+        title: &str,
+        body: &str,
+        may_open: bool,
+    ) -> Result<(), HostError> {
+        self.api.persist("open or update the tracking issue", |api| {
+            issues::ensure(api, marker, title, body, may_open)
+        })
+    }
+
+    fn issue_body(&self, marker: &str) -> Result<Option<String>, HostError> {
+        self.api.persist("read the tracking issue", |api| issues::body(api, marker))
+    }
+
+    fn signed_commit(
+        &self,
+        tree: &str,
+        parents: &[String],
+        message: &str,
+    ) -> Result<String, HostError> {
+        self.api.persist("make a signed commit", |api| commits::signed(api, tree, parents, message))
     }
 }

@@ -1,17 +1,17 @@
-//! Posting a review so that no comment is lost or repeated.
+//! Posting a review so that no comment is lost or repeated, and reading people's approvals.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use http::{Method, StatusCode};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::api::{Api, Identified};
-use super::comments::{Post, ours};
+use super::comments::{Post, User, ours};
 use super::failure::Failure;
 use super::pulls;
 use super::review_draft::{Draft, is_in_patch};
-use crate::host::{Anchor, ReviewComment};
+use crate::host::{Anchor, Approval, ReviewComment};
 
 /// The comments that we have posted neither inline nor in a review's body.
 pub(super) fn missing<'a>(
@@ -63,6 +63,27 @@ pub(super) fn post(
         }
     }
     draft.overflow.iter().try_for_each(send)
+}
+
+/// Only a person's last verdict counts. A review that merely comments is none.
+pub(super) fn approvals(api: &Api, number: u64) -> Result<Vec<Approval>, Failure> {
+    #[derive(Deserialize)]
+    struct Review {
+        user: Option<User>,
+        state: String,
+        commit_id: Option<String>,
+        body: Option<String>,
+    }
+    let mut approved = BTreeMap::new();
+    for review in api.list::<Review>(&format!("/pulls/{number}/reviews"))? {
+        let Some(user) = review.user.filter(User::is_person) else { continue };
+        match (review.state.as_str(), review.commit_id) {
+            ("APPROVED", Some(commit)) => approved.insert(user.login, (commit, review.body.unwrap_or_default())),
+            ("APPROVED" | "CHANGES_REQUESTED" | "DISMISSED", _) => approved.remove(&user.login),
+            _ => None,
+        };
+    }
+    Ok(approved.into_iter().map(|(author, (commit, body))| Approval { author, commit, body }).collect())
 }
 
 /// A pull request learns of a push a moment late, and until then refuses reviews of it.

@@ -1,7 +1,6 @@
 //! One HTTP exchange at a time, through the operator's proxy and certificate authorities.
 
 use std::error::Error;
-use std::iter;
 use std::path::Path;
 use std::pin::pin;
 use std::time::Duration;
@@ -44,6 +43,12 @@ impl Answer {
         self.headers.get(name)?.to_str().ok()
     }
 
+    /// The address of the next page, to be read but never followed.
+    pub(super) fn next_link(&self) -> Option<&str> {
+        let link = self.header("link")?.split('<').find(|it| it.contains("rel=\"next\""))?;
+        link.split('>').next()
+    }
+
     pub(super) fn json<T: DeserializeOwned>(&self) -> Result<T, Failure> {
         // The parser's message is left out: it quotes the answer, which may hold a token.
         serde_json::from_str(&self.body).map_err(|_| Failure::Unreadable)
@@ -82,6 +87,11 @@ impl Transport {
             let response = self.octocrab.execute(request).await?;
             let (status, headers) = (response.status(), response.headers().clone());
             let body = self.octocrab.body_to_string(response).await?;
+            let is_graphql = method == Method::POST && url.ends_with("/graphql");
+            let status = match is_graphql && status.is_success() {
+                true => graphql_refusal(&body).unwrap_or(status),
+                false => status,
+            };
             tracing::debug!(%method, url, %status, "GitHub answered");
             let complaint = if status.is_success() { None } else { complaint(&body, bearer) };
             let complaint = complaint.unwrap_or_default();
@@ -117,8 +127,24 @@ fn request(
             .header(CONTENT_TYPE, "application/json")
             .header(CONTENT_LENGTH, body.len())
             .body(body),
-        None => request.body(String::new()),
+        None if method == Method::GET => request.body(String::new()),
+        None => request.header(CONTENT_LENGTH, 0).body(String::new()),
     }
+}
+
+/// GraphQL refuses with status 200. This gives the status that REST would have used.
+fn graphql_refusal(body: &str) -> Option<StatusCode> {
+    let answer: Value = serde_json::from_str(body).ok()?;
+    let error = answer["errors"].get(0)?;
+    let is_timeout = error["message"].as_str().is_some_and(|it| it.contains("went wrong"));
+    Some(match error["type"].as_str().unwrap_or_default() {
+        "RATE_LIMITED" | "RATE_LIMIT" => StatusCode::TOO_MANY_REQUESTS,
+        "FORBIDDEN" | "INSUFFICIENT_SCOPES" => StatusCode::FORBIDDEN,
+        "NOT_FOUND" => StatusCode::NOT_FOUND,
+        "INTERNAL" | "SERVICE_UNAVAILABLE" => StatusCode::BAD_GATEWAY,
+        _ if is_timeout => StatusCode::BAD_GATEWAY,
+        _ => StatusCode::UNPROCESSABLE_ENTITY,
+    })
 }
 
 /// Joins `message` with the entries of `errors`, which can be strings or objects.
@@ -131,7 +157,8 @@ fn complaint(body: &str, bearer: &SecretString) -> Option<String> {
         Some(text) => Some(text.to_owned()),
         None => Some(format!("{} {}", error["field"].as_str()?, error["code"].as_str()?)),
     });
-    let parts: Vec<_> = iter::once(answer["message"].as_str()?.to_owned()).chain(details).collect();
+    let parts: Vec<_> =
+        answer["message"].as_str().map(str::to_owned).into_iter().chain(details).collect();
     let text = parts.join(": ").replace(bearer.expose_secret(), "***");
     Some(shorten(text.replace(char::is_control, " ").trim_end_matches('.'), 500))
 }

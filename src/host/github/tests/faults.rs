@@ -45,9 +45,9 @@ fn gives_up_on_a_rate_limit_without_end() {
 fn many_writes_are_spaced_a_second_apart() {
     let (site, host, clock) = start();
     site.comment(1, "reader", "/refactor");
-    let id = site.pull_request(1).conversation[0].id;
+    let asked = host.comments(1, false).unwrap().remove(0);
 
-    (0..13).try_for_each(|_| host.acknowledge(id)).unwrap();
+    (0..13).try_for_each(|_| host.acknowledge(&asked)).unwrap();
 
     assert_eq!(clock.sleeps(), [1, 1, 1]);
 }

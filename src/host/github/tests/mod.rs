@@ -2,11 +2,13 @@
 
 mod code_scanning;
 mod connecting;
+mod deliveries;
 mod faults;
 mod publishing;
 mod reviewing;
 #[path = "../../../../tests/it/support/github/mod.rs"]
 mod stand_in;
+mod talking;
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
@@ -79,6 +81,8 @@ fn pull_request_from(branch: &str, body: &str) -> NewPullRequest {
         base_branch: "main".into(),
         title: "Tidy up".into(),
         body: body.into(),
+        labels: Vec::new(),
+        reviewers: Vec::new(),
     }
 }
 
@@ -87,7 +91,12 @@ fn comment(name: &str, line: Option<usize>) -> ReviewComment {
     ReviewComment {
         marker: format!("<!-- burnish:{name} -->"),
         body: format!("About {name}"),
-        anchor: line.map(|line| Anchor { path: "A.java".into(), line, side: Side::New }),
+        anchor: line.map(|line| Anchor {
+            path: "A.java".into(),
+            line,
+            first_line: None,
+            side: Side::New,
+        }),
     }
 }
 

@@ -74,10 +74,11 @@ fn our_comment_is_found_on_a_later_page_and_a_copied_marker_is_ignored() {
 #[test]
 fn a_comment_is_acknowledged_once() {
     let (site, host, _) = start();
-    let id = site.comment(1, MAINTAINER, "/refactor").payload["comment"]["id"].as_u64().unwrap();
+    site.comment(1, MAINTAINER, "/refactor");
+    let asked = host.comments(1, false).unwrap().remove(0);
 
-    host.acknowledge(id).unwrap();
-    host.acknowledge(id).unwrap();
+    host.acknowledge(&asked).unwrap();
+    host.acknowledge(&asked).unwrap();
 
     assert_eq!(site.pull_request(1).conversation[0].reactions, [(ACTIONS.into(), "eyes".into())]);
 }

@@ -13,7 +13,8 @@ fn review(site: &StandIn, host: &GitHub, comments: &[ReviewComment]) -> Result<u
 #[test]
 fn posts_one_review_and_later_only_what_is_new() {
     let (site, host, clock) = start();
-    let anchor = Some(Anchor { path: "A.java".into(), line: 10, side: Side::Old });
+    let anchor =
+        Some(Anchor { path: "A.java".into(), line: 10, first_line: None, side: Side::Old });
     let removed = ReviewComment { anchor, ..comment("removed", None) };
     let mut comments = vec![comment("a", Some(7)), comment("a", Some(8)), removed];
     comments.push(comment("loose", None));
@@ -44,7 +45,8 @@ fn posts_one_review_and_later_only_what_is_new() {
 #[test]
 fn a_comment_outside_the_diff_moves_to_the_body_and_the_rest_stay_inline() {
     let (site, host, _) = start();
-    let anchor = Some(Anchor { path: "B.java".into(), line: 10, side: Side::New });
+    let anchor =
+        Some(Anchor { path: "B.java".into(), line: 10, first_line: None, side: Side::New });
     let elsewhere = ReviewComment { anchor, ..comment("elsewhere", None) };
     let comments = [comment("good", Some(13)), comment("bad", Some(14)), elsewhere];
 
