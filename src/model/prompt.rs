@@ -59,7 +59,7 @@ impl Data {
         Ok(format!("<{tag} kind=\"{}\"{from}{line}>\n{text}\n</{tag}>", self.kind))
     }
 
-    pub(super) fn cautions(&self) -> impl Iterator<Item = Caution> {
+    pub(crate) fn cautions(&self) -> impl Iterator<Item = Caution> {
         let origin = if self.origin.is_empty() { self.kind } else { &self.origin };
         let in_name = injection::attempts(&self.origin).into_iter().map(|it| (None, it.tries));
         let in_text = injection::attempts(&self.text)

@@ -7,15 +7,23 @@ use serde::Deserialize;
 use crate::config::did_you_mean;
 
 const RULES: &str = include_str!("../../skills/RULES.md");
-const EMBEDDED: [(&str, &str); 10] = [
+const EMBEDDED: [(&str, &str); 18] = [
     ("answer-question", include_str!("../../skills/answer-question/SKILL.md")),
     ("choose-refactoring", include_str!("../../skills/choose-refactoring/SKILL.md")),
+    ("classify-intent", include_str!("../../skills/classify-intent/SKILL.md")),
+    ("describe-class", include_str!("../../skills/describe-class/SKILL.md")),
+    ("describe-method", include_str!("../../skills/describe-method/SKILL.md")),
+    ("explain-code", include_str!("../../skills/explain-code/SKILL.md")),
+    ("explain-patch", include_str!("../../skills/explain-patch/SKILL.md")),
+    ("general-chat", include_str!("../../skills/general-chat/SKILL.md")),
     ("plan-stages", include_str!("../../skills/plan-stages/SKILL.md")),
     ("probe", include_str!("../../skills/probe/SKILL.md")),
     ("repair-finding", include_str!("../../skills/repair-finding/SKILL.md")),
     ("restructure-method", include_str!("../../skills/restructure-method/SKILL.md")),
     ("review-patch", include_str!("../../skills/review-patch/SKILL.md")),
+    ("revise-patch", include_str!("../../skills/revise-patch/SKILL.md")),
     ("rewrite-code", include_str!("../../skills/rewrite-code/SKILL.md")),
+    ("summarise-memory", include_str!("../../skills/summarise-memory/SKILL.md")),
     ("write-javadoc", include_str!("../../skills/write-javadoc/SKILL.md")),
     ("write-tests", include_str!("../../skills/write-tests/SKILL.md")),
 ];

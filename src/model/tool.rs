@@ -1,6 +1,7 @@
 //! What a model may ask Burnish to do.
 
 use schemars::JsonSchema;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -17,6 +18,9 @@ pub(crate) trait Tool: Sync {
     /// The error tells the model what to do differently.
     fn call(&self, arguments: Self::Arguments) -> Result<Vec<Data>, String>;
 }
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct NoArguments {}
 
 type Run<'a> = dyn Fn(Value) -> Result<Vec<Data>, String> + Sync + 'a;
 

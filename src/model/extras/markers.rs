@@ -16,15 +16,15 @@ fn pattern(text: &str) -> Regex {
 }
 
 /// `text` with `<REDACTED:TYPE>` for each secret, which reads the same in every run.
-pub(super) fn lasting(text: &str) -> String {
+pub(crate) fn lasting(text: &str) -> String {
     WHOLE.replace_all(&redact::for_document(text), "<REDACTED:$1>").into_owned()
 }
 
-pub(super) fn is_in(text: &str) -> bool {
+pub(crate) fn is_in(text: &str) -> bool {
     SHAPE.is_match(text)
 }
 
 /// A model would copy a marker, and nothing could restore one from another run.
-pub(super) fn erase(text: &str) -> String {
+pub(crate) fn erase(text: &str) -> String {
     SHAPE.replace_all(text, "...").into_owned()
 }

@@ -2,9 +2,9 @@
 
 mod experience;
 mod library_docs;
-mod markers;
+pub(crate) mod markers;
 mod retrieval;
-mod storage;
+pub(crate) mod storage;
 #[cfg(test)]
 mod testing;
 

@@ -13,7 +13,7 @@ use crate::telemetry::interrupt;
 const LOCK_POLL: Duration = Duration::from_millis(10);
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
-/// Where one repository's vectors and repairs are kept.
+/// Where one repository's vectors, repairs and conversations are kept.
 pub(crate) fn folder_for(data_dir: &Path, repository_identity: &str) -> PathBuf {
     let folder = data_dir.join("memory").join(name_for(repository_identity));
     // Whoever writes there tries again, and reports the failure.
@@ -34,7 +34,7 @@ fn make_folder(folder: &Path) -> io::Result<()> {
 }
 
 /// A reader sees the old bytes or the new ones, whenever the writer ends.
-pub(super) fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
     make_folder(folder)?;
     let mut new = tempfile::NamedTempFile::new_in(folder)?;
@@ -43,7 +43,7 @@ pub(super) fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// The system releases the lock when its holder ends, however that happens.
-pub(super) fn lock(file: &Path) -> io::Result<File> {
+pub(crate) fn lock(file: &Path) -> io::Result<File> {
     make_folder(file.parent().ok_or(io::ErrorKind::InvalidInput)?)?;
     let file = File::create(file)?;
     let start = Instant::now();

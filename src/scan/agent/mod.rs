@@ -2,7 +2,6 @@
 //!
 //! Nothing here starts Semgrep. A patch that passes joins the rules' patches, and is proven with them.
 
-mod edits;
 mod guard;
 mod proposer;
 mod tools;
@@ -17,7 +16,7 @@ use super::patching::Patching;
 use super::rule::Declined;
 use crate::finding::{Outcome, Snapshot, Status};
 use crate::model::purpose::{Conclusion, Opinion, REPAIR};
-use crate::model::{ModelError, Models, ReadSourceCode, Repository, Role, Task, Tools};
+use crate::model::{ModelError, Models, ReadSourceCode, Repository, Role, Task, Tools, edits};
 use crate::telemetry::interrupt;
 use crate::telemetry::text::{printable, shorten};
 use crate::toolchain::process::ProcessError;

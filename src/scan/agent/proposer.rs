@@ -1,9 +1,9 @@
 //! Proposes a model's edits again on any tree, without the model.
 
-use super::edits::{self, Replacement};
 use super::tools::Offer;
 use crate::finding::{Finding, Proposal, Proposer, Site, Snapshot};
 use crate::java::in_pool;
+use crate::model::edits::{self, Replacement};
 
 pub(in crate::scan) struct Written<'a> {
     scanned: &'a Snapshot,

@@ -4,15 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use super::edits::{self, Replacement};
 use super::{Case, Setback, guard};
 use crate::finding::{Patch, Snapshot};
 use crate::java::syntax::{Kind, Node};
 use crate::java::{Source, in_pool};
-use crate::model::{Data, Lines, Prompt, ReadSourceCode, Repository, Tool};
+use crate::model::edits::{self, Edits, Replacement};
+use crate::model::{Data, Lines, NoArguments, Prompt, ReadSourceCode, Repository, Tool};
 use crate::scan::found::Found;
 use crate::scan::scanner::Scanner;
 
@@ -45,16 +42,13 @@ pub(super) struct FindingDetail<'a> {
     pub case: &'a Case<'a>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Nothing {}
-
 impl Tool for FindingDetail<'_> {
     const NAME: &'static str = "get_finding_detail";
     const DESCRIPTION: &'static str =
         "Gives the finding's rule, CWE and reason, the path of the value, and the code.";
-    type Arguments = Nothing;
+    type Arguments = NoArguments;
 
-    fn call(&self, _: Nothing) -> Result<Vec<Data>, String> {
+    fn call(&self, _: NoArguments) -> Result<Vec<Data>, String> {
         let Case { found, declined } = self.case;
         let (finding, site) = (&found.finding, found.site());
         let mut lines = vec![headline(found)];
@@ -107,14 +101,6 @@ pub(super) struct ProposePatch<'a> {
     pub offered: &'a OnceLock<Offer>,
     /// Why the first edits that didn't fit were turned down.
     pub complaint: &'a OnceLock<String>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Edits {
-    /// All edits of the patch. Each is looked for in the file as it is now.
-    #[schemars(length(min = 1, max = 12))]
-    edits: Vec<Replacement>,
 }
 
 impl Tool for ProposePatch<'_> {

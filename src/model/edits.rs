@@ -15,7 +15,7 @@ use crate::redact::added_marker;
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Replacement {
+pub(crate) struct Replacement {
     /// The file's path from the root of the repository.
     pub path: String,
     /// Text that the file has exactly once.
@@ -24,8 +24,16 @@ pub(super) struct Replacement {
     pub replace: String,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Edits {
+    /// All edits of the patch. Each is looked for in the file as it is now.
+    #[schemars(length(min = 1, max = 12))]
+    pub edits: Vec<Replacement>,
+}
+
 /// The patch, and the lines that each search matched. The error is for the model.
-pub(super) fn apply(
+pub(crate) fn apply(
     tree: &Snapshot,
     replacements: &[Replacement],
 ) -> Result<(Patch, Vec<RangeInclusive<usize>>), String> {
@@ -124,7 +132,7 @@ fn without_repeated_imports(before: &Source, after: &Source) -> Option<Arc<[u8]>
     after.edited(&repeats(after)).filter(|_| repeats(before).is_empty())
 }
 
-pub(super) fn diff(tree: &Snapshot, patch: &Patch) -> String {
+pub(crate) fn diff(tree: &Snapshot, patch: &Patch) -> String {
     let of_file = |(path, new): (&String, &Arc<[u8]>)| {
         let old = tree.get(path).map(|bytes| with_lf(&text_of(bytes))).unwrap_or_default();
         let new = with_lf(&text_of(new));

@@ -1,5 +1,8 @@
 //! What a caller may ask for, and how each such call is made.
 
+mod assistant;
+mod insight;
+
 use std::marker::PhantomData;
 
 use schemars::JsonSchema;
@@ -7,10 +10,17 @@ use serde::Deserialize;
 
 use super::answer::{Code, Json, Prose};
 use super::{Reasoning, Role};
+pub(crate) use assistant::{
+    CLASSIFY, Classified, Digest, EXPLAIN_CODE, EXPLAIN_PATCH, GENERAL_CHAT, Label, REVISE,
+    SUMMARISE,
+};
+pub(crate) use insight::{ACCOUNT, RESPONSIBILITIES};
 
 /// A kind of call, whose answer is an `A`.
 pub(crate) struct Purpose<A> {
     pub(super) how: How,
+    /// Whether the answer is the prompt's code in another shape, and so about as long.
+    pub(super) reshapes: bool,
     answer: PhantomData<fn() -> A>,
 }
 
@@ -78,7 +88,8 @@ pub(crate) const RESTRUCTURE: Purpose<Code> = Purpose::new(How {
     reasoning: Reasoning::Low,
     streams: true,
     answer_tokens: 3072,
-});
+})
+.reshaping();
 
 pub(crate) const DESCRIBE: Purpose<Json<Description>> = Purpose::new(How {
     skill: "write-javadoc",
@@ -202,12 +213,16 @@ pub(crate) struct NextStage {
 
 impl<A> Purpose<A> {
     const fn new(how: How) -> Self {
-        Self { how, answer: PhantomData }
+        Self { how, reshapes: false, answer: PhantomData }
+    }
+
+    const fn reshaping(self) -> Self {
+        Self { reshapes: true, ..self }
     }
 
     /// The same, by another role's model.
     pub(crate) fn by(self, role: Role) -> Self {
-        Self::new(How { role, ..self.how })
+        Self { how: How { role, ..self.how }, ..self }
     }
 }
 
