@@ -37,6 +37,10 @@ impl Measure {
     }
 }
 
+pub(crate) fn cognitive_complexity(source: &Source, node: Node<'_>) -> usize {
+    Measure::Complexity.of(source, node)
+}
+
 /// From 1, counting the `if`s up to `top`.
 pub(super) fn depth_of_if(statement: Node<'_>, top: Node<'_>) -> usize {
     let around = std::iter::once(statement).chain(statement.ancestors());

@@ -37,6 +37,7 @@ mod prelude {
 }
 
 use craft::Craft;
+pub(crate) use metrics::cognitive_complexity;
 pub(crate) use workshop::{Adviser, Bench, Step, Workshop};
 
 /// In the order in which they run.

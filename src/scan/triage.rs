@@ -1,6 +1,6 @@
 //! Decides which of Semgrep's matches in one file are flaws.
 
-use super::flow::{self, Judgement};
+use super::flow::{self, Danger, Judgement};
 use super::rule::{Rule, Ruling, Spot};
 use super::{catalogue, code};
 use crate::finding::Waypoint;
@@ -83,6 +83,16 @@ pub(super) fn sight<'a>(
     matched: Node<'a>,
     is_lead: bool,
 ) -> Option<Sighting<'a>> {
+    sight_by(file, rule, matched, is_lead, flow::judge)
+}
+
+pub(super) fn sight_by<'a>(
+    file: &File<'a>,
+    rule: &'static Rule,
+    matched: Node<'a>,
+    is_lead: bool,
+    judge: fn(&File<'a>, Node<'a>, Danger) -> Judgement,
+) -> Option<Sighting<'a>> {
     let taker = rule.danger.and_then(|_| taker_of(matched));
     let mut spot = Spot { at: taker.unwrap_or(matched), value: matched };
     let harmless = if is_lead { Seen::Quiet } else { Seen::Dismissed };
@@ -91,7 +101,7 @@ pub(super) fn sight<'a>(
         Ruling::Harmless(reason) => return Some(Sighting { rule, spot, seen: harmless(reason) }),
         Ruling::Unrelated => return None,
     }
-    let seen = match rule.danger.map(|danger| flow::judge(file, spot.value, danger)) {
+    let seen = match rule.danger.map(|danger| judge(file, spot.value, danger)) {
         Some(Judgement::Tainted(trace)) => Seen::Flaw(trace),
         Some(Judgement::Harmless(reason)) => harmless(reason),
         Some(Judgement::Unknown) if is_lead => Seen::Doubtful,

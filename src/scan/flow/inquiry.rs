@@ -11,6 +11,7 @@ use crate::java::{File, Home};
 
 const MOST_FILES: usize = 96;
 const MOST_STEPS: usize = 150_000;
+const STEPS_OF_A_GLANCE: usize = 2_000;
 /// How many parameters and fields may lie between a source and a sink.
 const MOST_HOPS: usize = 8;
 const MOST_RUNS: usize = 4;
@@ -42,6 +43,10 @@ impl<'f, 'a> Inquiry<'f, 'a> {
 
     pub(super) fn for_texts(own: &'f File<'a>) -> Self {
         Self { reads_settings: true, ..Self::new(own, Danger::Objects) }
+    }
+
+    pub(super) fn glancing(own: &'f File<'a>, danger: Danger) -> Self {
+        Self { steps: Cell::new(MOST_STEPS - STEPS_OF_A_GLANCE), ..Self::new(own, danger) }
     }
 
     pub(super) fn file(&self, home: &'a Home) -> Option<&File<'a>> {

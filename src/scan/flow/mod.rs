@@ -84,26 +84,31 @@ pub(super) enum Judgement {
 
 /// Of the expression `value`, at its place. An array, a list or a builder counts by its content.
 pub(super) fn judge<'a>(file: &File<'a>, value: Node<'a>, danger: Danger) -> Judgement {
-    judge_as(file, value, danger, false)
+    judge_as(&Inquiry::new(file, danger), value, false)
+}
+
+/// The same with little effort, so that more stays unknown.
+pub(super) fn glance<'a>(file: &File<'a>, value: Node<'a>, danger: Danger) -> Judgement {
+    judge_as(&Inquiry::glancing(file, danger), value, false)
 }
 
 /// The same for a piece of a longer text, where a caller's whole text counts too.
 pub(super) fn judge_piece<'a>(file: &File<'a>, value: Node<'a>, danger: Danger) -> Judgement {
-    judge_as(file, value, danger, true)
+    judge_as(&Inquiry::new(file, danger), value, true)
 }
 
-fn judge_as<'a>(file: &File<'a>, value: Node<'a>, danger: Danger, is_piece: bool) -> Judgement {
+fn judge_as<'a>(inquiry: &Inquiry<'_, 'a>, value: Node<'a>, is_piece: bool) -> Judgement {
+    let (file, danger) = (inquiry.own, inquiry.danger);
     if file.is_constant(value) == Some(true) {
         return Judgement::Harmless("It is a constant.".to_owned());
     }
     let taker = code::taker_of(value.wrapped());
     let folder = taker.filter(|it| danger.is_path() && text::has_as_child(*it, value.wrapped()));
-    let found =
-        Inquiry::new(file, danger).value_at(Place::of(file, value), &|found| match folder {
-            Some(call) => text::below_folder(found, call.is(Kind::ObjectCreationExpression)),
-            None if is_piece => text::exposed(found),
-            None => found,
-        });
+    let found = inquiry.value_at(Place::of(file, value), &|found| match folder {
+        Some(call) => text::below_folder(found, call.is(Kind::ObjectCreationExpression)),
+        None if is_piece => text::exposed(found),
+        None => found,
+    });
     match &found.taint {
         Some(trail) => Judgement::Tainted(trail.to(Place::of(file, taker.unwrap_or(value)))),
         None if found.is_doubtful => Judgement::Unknown,
