@@ -15,7 +15,8 @@ use crate::review::{Item, Queue};
 use crate::telemetry::text::count;
 
 const EDITED: &str = "This comment was edited, and an edit gives no command, since anyone who may edit could have made it. Write it again.";
-pub(super) const QUEUED: &str = "Queued.";
+pub(super) const STOPPED: &str = "Stopped by `/abort`.";
+const QUEUED: &str = "Queued.";
 
 pub(super) struct Answering<'a> {
     pub session: &'a Session<'a>,
@@ -188,7 +189,7 @@ impl<'a> Answering<'a> {
             }
         }
         if decided.is_about_a_flaw {
-            session.track(&[])?;
+            session.track(None)?;
         }
         Ok(Part {
             text: decided.reply,
@@ -230,7 +231,7 @@ impl<'a> Answering<'a> {
         let mut waiting = self.fresh()?.waiting();
         waiting.retain(|it| it.to != said.comment.id);
         for reply in &waiting {
-            reply.finish(session.host, number, "Stopped by `/abort`.")?;
+            reply.finish(session.host, number, STOPPED)?;
         }
         let pulls = match self.pull {
             Some(pull) if is_own(pull) => {

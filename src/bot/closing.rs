@@ -2,7 +2,7 @@
 
 use super::session::{Session, is_own};
 use crate::host::{PullRequest, PullRequestState};
-use crate::pipeline::{Ending, RunError, has_ended, stacked_on};
+use crate::pipeline::{Ending, RunError, stacked_on};
 use crate::review::marker;
 
 impl Session<'_> {
@@ -11,17 +11,6 @@ impl Session<'_> {
             return self.record_the_end(pull);
         }
         for stacked in self.stacked_on(pull.number)? {
-            // With no findings on record, closing it snoozes none.
-            self.ledger.record(&|state| {
-                let record = state.branches.get_mut(&stacked.head_branch);
-                let findings =
-                    record.map(|it| std::mem::take(&mut it.findings)).unwrap_or_default();
-                let held = findings.into_iter().filter(|it| !it.is_left_out());
-                state.requeue(
-                    &pull.base_branch,
-                    held.flat_map(|it| it.sites.into_values()).map(|it| it.path),
-                );
-            })?;
             let end = if pull.state == PullRequestState::Merged { "merged" } else { "closed" };
             let body = format!(
                 "Pull request #{}, which this one builds on, was {end}. The findings that still apply will \
@@ -29,7 +18,7 @@ impl Session<'_> {
                 pull.number
             );
             self.host.ensure_comment(stacked.number, &marker("outdated", stacked.number), &body)?;
-            self.host.close_pull_request(stacked.number)?;
+            self.withdraw(&stacked)?;
         }
         Ok(())
     }
@@ -40,7 +29,7 @@ impl Session<'_> {
         Ok(pulls)
     }
 
-    /// Closes one of Burnish's own, and snoozes its findings.
+    /// Closes one of Burnish's own, and snoozes or requeues its findings.
     pub(super) fn withdraw(&self, pull: &PullRequest) -> Result<(), RunError> {
         self.host.close_pull_request(pull.number)?;
         self.record_the_end(&self.host.pull_request(pull.number)?)
@@ -53,9 +42,32 @@ impl Session<'_> {
             .host
             .pull_request_from(&pull.head_branch)?
             .is_some_and(|it| it.number == pull.number);
-        if is_latest && has_ended(self.repo, self.ledger, &standing, pull) {
-            let ending = Ending::of(pull, &standing, self.config()?);
+        if is_latest
+            && let Some(ending) = Ending::of(
+                (self.repo, self.ledger, Some(self.host)),
+                self.config()?,
+                pull,
+                &standing,
+            )?
+        {
             self.ledger.record(&|state| ending.apply(state))?;
+        }
+        Ok(())
+    }
+
+    /// For a pull request that was opened again.
+    pub(super) fn revive(&self, pull: &PullRequest) -> Result<(), RunError> {
+        let branch = &pull.head_branch;
+        // It may have been closed while its comments were answered.
+        if self.ledger.state()?.ended.contains(branch)
+            && self.host.pull_request(pull.number)?.state == PullRequestState::Open
+        {
+            self.ledger.record(&|state| {
+                state.ended.remove(branch);
+                for site in state.branches.get(branch).into_iter().flat_map(|it| it.sites()) {
+                    state.snoozed.remove(site);
+                }
+            })?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::event::Event;
-use super::session::Session;
+use super::session::{Session, is_own};
 use crate::config;
 use crate::git::{Remote, Repo, branch_ref};
 use crate::host::Host;
@@ -72,8 +72,12 @@ impl Bot<'_> {
         }
     }
 
-    /// So that the check can be required of every pull request.
+    /// So that the check can be required of every pull request. A check belongs to a commit, and
+    /// anyone can open a pull request from one of ours.
     pub(super) fn pass(&self, commit: &str) -> Result<(), RunError> {
+        if self.host.open_pull_requests()?.iter().any(|it| is_own(it) && it.head_commit == commit) {
+            return Ok(());
+        }
         Ok(if_allowed(self.host.ensure_check(commit, true, "Not a pull request of Burnish's"))?)
     }
 

@@ -122,20 +122,29 @@ struct User {
 
 impl Event {
     pub(crate) fn parse(name: &str, payload: &[u8]) -> Result<Self, serde_json::Error> {
+        Self::read(name, payload, false)
+    }
+
+    /// A workflow's run may have replaced a waiting one, so any person's comment has it reread all.
+    pub(crate) fn of_workflow(name: &str, payload: &[u8]) -> Result<Self, serde_json::Error> {
+        Self::read(name, payload, true)
+    }
+
+    fn read(name: &str, payload: &[u8], hears_all: bool) -> Result<Self, serde_json::Error> {
         Ok(match name {
             "push" => push(serde_json::from_slice(payload)?),
             "schedule" => Self::Backlog { branch: None },
             "workflow_dispatch" => dispatch(serde_json::from_slice(payload)?),
             "issue_comment" => {
                 let IssueComment { action, issue, comment } = serde_json::from_slice(payload)?;
-                said(&action, issue.number, comment, false)
+                said(&action, issue.number, comment, hears_all)
             }
             "pull_request_review_comment" => {
                 let ReviewComment { action, pull_request: pull, comment } =
                     serde_json::from_slice(payload)?;
                 let may_be_to_us =
                     is_own_branch(&pull.head.branch) && comment.in_reply_to_id.is_some();
-                said(&action, pull.number, comment, may_be_to_us)
+                said(&action, pull.number, comment, hears_all || may_be_to_us)
             }
             "pull_request_review" => reviewed(serde_json::from_slice(payload)?),
             "pull_request" | "pull_request_target" => changed(serde_json::from_slice(payload)?),

@@ -119,7 +119,7 @@ impl Session<'_> {
             }
         }
         if branch == self.default_branch {
-            self.track(&report.outcomes)?;
+            self.track(Some(&report.outcomes))?;
         }
         Ok(Box::new(report))
     }

@@ -61,7 +61,14 @@ impl<'a> Session<'a> {
 
     pub(super) fn upkeep(&self) -> Result<Upkeep<'_>, RunError> {
         let (repo, ledger, host) = (self.repo, self.ledger, Some(self.host));
-        Ok(Upkeep { repo, ledger, host, operator: &self.operator, config: self.config()? })
+        Ok(Upkeep {
+            repo,
+            ledger,
+            host,
+            operator: &self.operator,
+            config: self.config()?,
+            watch: None,
+        })
     }
 
     /// For a run that pushes, and opens pull requests into `branch`.
@@ -96,7 +103,7 @@ impl<'a> Session<'a> {
             .collect())
     }
 
-    pub(super) fn track(&self, outcomes: &[Outcome]) -> Result<(), RunError> {
+    pub(super) fn track(&self, outcomes: Option<&[Outcome]>) -> Result<(), RunError> {
         if self.config.as_ref().is_ok_and(|config| config.review.tracking_issue) {
             if_allowed(tracking::update(self.host, &self.ledger.state()?, outcomes))?;
         }

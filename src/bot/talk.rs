@@ -11,7 +11,7 @@ use crate::git::CommitId;
 use crate::host::{PullRequest, PullRequestState};
 use crate::pipeline::{RunError, stacked_on};
 use crate::review::board::if_allowed;
-use crate::review::command::Command;
+use crate::review::command::{self, Command};
 use crate::review::desk::Desk;
 use crate::review::markdown::{self, code, inline};
 use crate::review::{Queue, marker};
@@ -19,8 +19,13 @@ use crate::review::{Queue, marker};
 const WRITERS_ONLY: &str =
     "Only people with write access to this repository can give Burnish commands.";
 
+const COMMAND_IN_A_REVIEW: &str = "This approval applied nothing, because its summary holds a command, \
+    which counts only in a comment. Write it as one, and then approve again or write `/apply all`.";
+
 /// Until then, a comment's own job may be about to answer it.
 const OVERDUE: Duration = Duration::from_mins(15);
+/// Until then, its own job may still be at work.
+const ABANDONED: Duration = Duration::from_hours(3);
 
 /// Asks the host once about each person.
 pub(super) struct Writers<'a>(&'a Bot<'a>, BTreeMap<String, bool>);
@@ -66,8 +71,12 @@ impl Bot<'_> {
                 answers.filter_map(Result::transpose).collect::<Result<_, _>>()?;
             let mut lags = false;
             if let Some(pull) = own.filter(is_open) {
+                session.revive(pull)?;
                 session.take_approvals(pull, &transcript, &mut writers)?;
                 lags = session.board(pull).show_check()?.is_some_and(|queue| queue.lags_behind);
+                // A stranger's comment must start no build, even on a branch that can't be mended.
+                lags =
+                    lags && transcript.last_speaker().map_or(Ok(true), |it| writers.include(it))?;
             }
             ended.map(|pull| session.after_the_end(pull)).transpose()?;
             answering.remember();
@@ -92,13 +101,17 @@ impl Bot<'_> {
 
     /// For a workflow, which no comment in a thread starts while its pull request has a conflict.
     pub(crate) fn catch_up(&self) -> Result<(), RunError> {
-        let is_overdue =
-            |said: &Said<'_>| said.comment.created.elapsed().is_ok_and(|age| age > OVERDUE);
+        let is_older =
+            |said: &Said<'_>, limit| said.comment.created.elapsed().is_ok_and(|age| age > limit);
         for pull in self.host.open_pull_requests()?.iter().filter(|it| is_own(it)) {
             let transcript = Transcript::read(self.host, pull.number, true)?;
-            if transcript.unanswered().iter().any(is_overdue)
-                && self.talk(pull.number)?.work.is_some()
-            {
+            let is_unheard = transcript.unanswered().iter().any(|it| is_older(it, OVERDUE));
+            let is_stuck = transcript
+                .waiting()
+                .iter()
+                .filter_map(|it| transcript.said(it.to))
+                .any(|it| is_older(&it, ABANDONED));
+            if (is_unheard || is_stuck) && self.talk(pull.number)?.work.is_some() {
                 self.work_on(pull.number)?;
             }
         }
@@ -143,13 +156,17 @@ impl Session<'_> {
             if !writers.include(&approval.author)? {
                 continue;
             }
+            let notice = marker("approval", reviewed.short());
+            if command::parse(&approval.body).iter().any(|it| !matches!(it, Command::Apply(_))) {
+                self.host.ensure_comment(pull.number, &notice, COMMAND_IN_A_REVIEW)?;
+                continue;
+            }
             let desk = Desk { repo: self.repo, ledger: self.ledger, queues: &[] };
             let (taken, left) = desk.approve(&queue, reviewed)?;
             if !taken.is_empty() {
                 self.board(pull)
                     .show(&taken.iter().map(|it| it.note.id.clone()).collect::<Vec<_>>())?;
             }
-            let notice = marker("approval", reviewed.short());
             if !left.is_empty() && !transcript.has_ours(&notice) {
                 let lines = left
                     .iter()

@@ -83,6 +83,25 @@ impl Transcript {
         self.replies().filter(|reply| reply.wait.is_some()).collect()
     }
 
+    pub(super) fn last_speaker(&self) -> Option<&str> {
+        match &self.comments.last()?.author {
+            Author::Person(login) => Some(login),
+            Author::Us(_) | Author::Other => None,
+        }
+    }
+
+    /// It also looks for the `/abort` itself, since an update of the reply may have crossed its end.
+    pub(super) fn still_waits(&self, reply: &Reply) -> bool {
+        let asked = self.said(reply.to).map(|it| it.comment.created);
+        let mut answered = self.replies().filter_map(|it| self.said(it.to));
+        let is_an_abort = |it: Said<'_>| {
+            it.commands.contains(&Command::Abort)
+                && !it.comment.is_edited
+                && asked.is_some_and(|asked| it.comment.created > asked)
+        };
+        self.waiting().iter().any(|it| it.to == reply.to) && !answered.any(is_an_abort)
+    }
+
     pub(super) fn has_ours(&self, marker: &str) -> bool {
         self.comments
             .iter()

@@ -1,19 +1,22 @@
 //! The slow part of an event on an issue or a pull request: does all that waits there, and keeps
 //! each request's status comment up to date.
 
-use super::answering::{focus, subject};
+use super::answering::{STOPPED, focus, subject};
 use super::dispatch::{Bot, Handled, skipped};
 use super::failure_summary;
 use super::session::{Session, is_own};
 use super::talk::Writers;
 use super::transcript::{Reply, Said, Transcript, Wait};
-use crate::host::{Host, HostError, PullRequest, PullRequestState};
-use crate::pipeline::{Order, Report, RunError, Watch};
+use crate::host::{PullRequest, PullRequestState};
+use crate::pipeline::{Order, Report, RunError, Upkeep, Watch};
 use crate::review::command::{Command, Request, RunKind};
 use crate::review::markdown::inline;
+use crate::review::selection::select;
 use crate::telemetry::warn;
 
 const CHANGED: &str = "The comment that asked for this was edited or deleted, so nothing was done.";
+const TOO_LATE: &str =
+    "The pull request ended before its branch could follow. If it was merged, so was the change.";
 const WILL_GO_ON: &str =
     "This was interrupted. It goes on by itself, or else with the next command here.";
 
@@ -47,7 +50,7 @@ impl Bot<'_> {
                 };
                 let result = match done {
                     Ok(result) => result,
-                    Err(RunError::Aborted) => continue,
+                    Err(RunError::Aborted) => STOPPED.to_owned(),
                     Err(cause) if cause.may_pass() => {
                         let _may_fail_too = errand.reached(WILL_GO_ON);
                         return Err(cause);
@@ -60,7 +63,7 @@ impl Bot<'_> {
                 told.push(result);
             }
             // A decision's own reply may be gone, or a person may have pushed since.
-            if let Some(pull) = own.filter(|_| waiting.is_empty()) {
+            if let Some(pull) = own.filter(|_| failure.is_none()) {
                 told.extend(session.upkeep()?.mend(&pull.head_branch)?);
             }
             match failure {
@@ -89,7 +92,7 @@ impl Errand<'_> {
         };
         let mut results = Vec::new();
         if commands.iter().any(|it| matches!(it, Command::Discard(_) | Command::Restore(_))) {
-            results.push(self.mend()?);
+            results.push(self.mend(said)?);
         }
         for command in &commands {
             results.extend(match command {
@@ -102,34 +105,38 @@ impl Errand<'_> {
         Ok(results.join("\n\n"))
     }
 
-    /// An id may name a finding of any pull request.
-    fn mend(&self) -> Result<String, RunError> {
+    /// An id may name a finding of any pull request. One that can't be mended holds up no other.
+    fn mend(&self, said: &Said<'_>) -> Result<String, RunError> {
         self.reached("Making the branch again as decided, and proving it.")?;
-        let (upkeep, mut results) = (self.session.upkeep()?, Vec::new());
-        for pull in self.session.own_pull_requests()? {
-            match upkeep.mend(&pull.head_branch)? {
-                Some(result) => results.push(result),
-                None if pull.number != self.number => drop(self.session.board(&pull).show_check()?),
-                None => {}
-            }
+        let (session, mut results) = (self.session, Vec::new());
+        let pulls = session.own_pull_requests()?;
+        let (queues, focus) = (session.queues_of(&pulls)?, focus(self.pull, said));
+        let names = said.commands.iter().filter_map(|it| match it {
+            Command::Discard(words) | Command::Restore(words) => Some(words),
+            _ => None,
+        });
+        let picks: Vec<_> =
+            names.flat_map(|words| select(&queues, focus, words).unwrap_or_default()).collect();
+        for pull in
+            pulls.iter().filter(|it| picks.iter().any(|pick| pick.queue.branch == it.head_branch))
+        {
+            let result = session.upkeep()?.mend(&pull.head_branch)?;
+            results.push(result.unwrap_or_else(|| "The branch is as decided.".to_owned()));
         }
-        Ok(if results.is_empty() {
-            "The branch is as decided.".to_owned()
-        } else {
-            results.join("\n\n")
-        })
+        Ok(if results.is_empty() { TOO_LATE.to_owned() } else { results.join("\n\n") })
+    }
+
+    fn upkeep(&self) -> Result<Upkeep<'_>, RunError> {
+        Ok(Upkeep { watch: Some(self), ..self.session.upkeep()? })
     }
 
     fn revise(&self, said: &Said<'_>, wish: &str) -> Result<String, RunError> {
         self.reached("Rewriting the patch, and proving it.")?;
         let queues = self.session.queues_of(&self.session.own_pull_requests()?)?;
         match subject(&queues, focus(self.pull, said), wish) {
-            Ok((queue, item, wish)) => self.session.upkeep()?.revise(
-                &queue.branch,
-                &item.note.id,
-                wish,
-                Some(said.comment.id),
-            ),
+            Ok((queue, item, wish)) => {
+                self.upkeep()?.revise(&queue.branch, &item.note.id, wish, Some(said.comment.id))
+            }
             Err(why) => Ok(inline(&why)),
         }
     }
@@ -137,15 +144,7 @@ impl Errand<'_> {
     fn rebase(&self) -> Result<Option<String>, RunError> {
         let Some(pull) = self.pull.filter(|it| is_own(it)) else { return Ok(None) };
         self.reached("Making the branch again on its base, and proving it.")?;
-        self.session
-            .upkeep()?
-            .rebase(&pull.head_branch, self.session.tip_of(&pull.base_branch)?)
-            .map(Some)
-    }
-
-    fn still_waits(&self, host: &dyn Host) -> Result<bool, HostError> {
-        let transcript = Transcript::read(host, self.number, self.pull.is_some())?;
-        Ok(transcript.waiting().iter().any(|it| it.to == self.reply.to))
+        self.upkeep()?.rebase(&pull.head_branch, self.session.tip_of(&pull.base_branch)?).map(Some)
     }
 }
 
@@ -153,7 +152,9 @@ impl Watch for Errand<'_> {
     /// A status comment that can't be updated is no reason to lose the work.
     fn reached(&self, doing: &str) -> Result<(), RunError> {
         let host = self.session.host;
-        let updated = match self.still_waits(host) {
+        let updated = match Transcript::read(host, self.number, self.pull.is_some())
+            .map(|it| it.still_waits(self.reply))
+        {
             Ok(false) => return Err(RunError::Aborted),
             Ok(true) => self.reply.post(host, self.number, doing),
             Err(cause) => Err(cause),

@@ -94,7 +94,8 @@ fn handle(args: &ActionArgs) -> Result<(Handled, bool), Failure> {
         ))
     };
     let payload = fs::read(&path).map_err(|cause| unreadable(cause.to_string()))?;
-    let event = Event::parse(&name, &payload).map_err(|cause| unreadable(cause.to_string()))?;
+    let event =
+        Event::of_workflow(&name, &payload).map_err(|cause| unreadable(cause.to_string()))?;
 
     let credentials = operator::credentials()?.ok_or_else(|| {
         Failure::usage(
@@ -111,7 +112,10 @@ fn handle(args: &ActionArgs) -> Result<(Handled, bool), Failure> {
     let part = args.part.or(parsed("BURNISH_PART", choice)?).unwrap_or(Part::All);
     let work = || -> Result<_, Failure> {
         let handled = bot.work(&event)?;
-        if let Some(Err(cause)) = matches!(handled, Handled::Ran(_)).then(|| bot.catch_up()) {
+        if let Some(Err(cause)) = (matches!(handled, Handled::Ran(_))
+            || matches!(event, Event::Backlog { .. }))
+        .then(|| bot.catch_up())
+        {
             warn(&format!("Some comments may still have no answer. {cause}"));
         }
         Ok((handled, false))

@@ -1,6 +1,7 @@
 //! How commits relate: ancestry, merges, and what changed between two.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, SystemTime};
 
 use git2::{Delta, ErrorCode, Sort};
 
@@ -9,6 +10,11 @@ use super::{CommitId, GitError, Repo};
 impl Repo {
     pub(crate) fn has(&self, commit: CommitId) -> bool {
         self.inner.find_commit(commit.0).is_ok()
+    }
+
+    pub(crate) fn time_of(&self, commit: CommitId) -> Option<SystemTime> {
+        let seconds = self.inner.find_commit(commit.0).ok()?.time().seconds();
+        SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds.try_into().ok()?))
     }
 
     /// Whether `commit` is `tip` or one of its ancestors.

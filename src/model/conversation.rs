@@ -14,6 +14,9 @@ use super::tool_loop::{Step, Stop};
 use super::written_call::written_call;
 use super::{ModelError, Models, tokens};
 
+/// For a fence, a sentence, and the heads of new methods.
+const TOKENS_AROUND_CODE: u32 = 200;
+
 pub(super) struct Conversation<'a, A> {
     pub models: &'a Models,
     pub seat: &'a Seat,
@@ -146,8 +149,12 @@ impl<'a, A: Answer> Conversation<'a, A> {
 
     pub(super) fn outgoing<'o>(&'o self, messages: &'o [Message]) -> Outgoing<'o> {
         let may_be_cached = !self.screen.has_shown_a_secret();
+        let code = self.task.prompt.data.iter().map(|data| tokens::estimate(&data.text));
+        let twice =
+            || code.fold(TOKENS_AROUND_CODE, |sum, it| sum.saturating_add(it.saturating_mul(2)));
         Outgoing {
             how: self.how(),
+            longest: self.task.purpose.reshapes.then(twice),
             system: &self.system,
             messages,
             tools: &[],

@@ -19,6 +19,8 @@ const TOKENS_PER_MESSAGE: u32 = 12;
 #[derive(Clone, Copy)]
 pub(super) struct Outgoing<'a> {
     pub how: How,
+    /// In tokens, without reasoning.
+    pub longest: Option<u32>,
     pub system: &'a str,
     pub messages: &'a [Message],
     pub tools: &'a [ToolSpec],
@@ -125,6 +127,7 @@ impl Models {
             reasoning,
             answer_tokens: (how.answer_tokens + reasoning_tokens).min(seat.window - prompt_tokens),
             context_tokens: seat.window,
+            longest_text: outgoing.longest,
             streams: how.streams,
             deadline: Instant::now(),
         }
@@ -178,7 +181,7 @@ impl Models {
                 *reply.usage.get_or_insert(guess(output))
             }
             Err(Fault::AnswerCut) => guess(request.answer_tokens),
-            Err(Fault::Broken(_) | Fault::Refused(_) | Fault::Looping | Fault::TimedOut) => {
+            Err(Fault::Broken(_) | Fault::Refused(_) | Fault::Rambling(_) | Fault::TimedOut) => {
                 guess(tokens::estimate(&heard))
             }
             Err(_) if is_late => guess(tokens::estimate(&heard)),
@@ -220,7 +223,7 @@ impl Models {
             Fault::PromptTooLong => ModelError::PromptTooLong { model, window: seat.window },
             Fault::Denied(cause) => ModelError::Denied { server, cause },
             Fault::Refused(cause) => ModelError::Refused { model, cause },
-            Fault::Looping => ModelError::Refused { model, cause: cause_of(&fault) },
+            Fault::Rambling(cause) => ModelError::Refused { model, cause: cause.to_owned() },
             Fault::Rejected(cause) => ModelError::Rejected { server, cause },
             fault => ModelError::Failed { server, cause: cause_of(&fault) },
         }

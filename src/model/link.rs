@@ -168,7 +168,7 @@ pub(super) fn cause_of(fault: &Fault) -> String {
         Fault::MissingModel => "it has no such model",
         Fault::PromptTooLong => "the text is too long for the model",
         Fault::AnswerCut => "the answer was cut off",
-        Fault::Looping => "it kept repeating itself",
+        Fault::Rambling(cause) => cause,
         Fault::ToolsUnsupported => "the model can't call tools",
         Fault::TimedOut => "it did not answer in time",
         Fault::Interrupted => "interrupted",

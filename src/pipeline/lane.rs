@@ -40,10 +40,20 @@ pub(super) fn work(
     if lags(&run.state) {
         mend(run, &name, report)?;
     }
-    let branch = job.ledger.branch(&name)?;
-    let pull = job.host.map(|host| host.pull_request_from(&branch.name)).transpose()?.flatten();
+    let read = || -> Result<_, RunError> {
+        let branch = job.ledger.branch(&name)?;
+        let pull = job.host.map(|host| host.pull_request_from(&name)).transpose()?.flatten();
+        let plan = plan::choose(job, config, &branch, pull.as_ref(), &run.state)?;
+        Ok((branch, pull, plan))
+    };
+    let (mut branch, mut pull, mut plan) = read()?;
+    if !plan.redo.is_empty() && holds_more_than_this_run_makes(run, &name) {
+        let redo = plan.redo;
+        upkeep(run).rebase(&name, job.base.commit)?;
+        (branch, pull, plan) = read()?;
+        plan.redo.extend(redo);
+    }
     let publication = Publication { job, config, branch: &branch, pull: pull.as_ref() };
-    let mut plan = plan::choose(job, config, &branch, pull.as_ref(), &run.state)?;
     if publication.open_pull().is_none() && limits::has_too_many_open(job, config, stages.lane())? {
         plan = Plan { blocked: plan.blocked.or(Some(limits::TOO_MANY_OPEN.to_owned())), ..plan };
     }
@@ -68,17 +78,28 @@ pub(super) fn work(
     Ok(())
 }
 
-/// For a decision whose own job was lost, or that came in during this run.
-fn mend(run: &Run<'_>, branch: &str, report: &mut Report) -> Result<(), RunError> {
-    let (job, config) = (run.job, run.config);
-    let upkeep = Upkeep {
+/// Then a branch in conflict is carried over to the new base, and not only derived afresh. Decisions
+/// and revisions would be lost, and so would the stages that a command leaves out.
+fn holds_more_than_this_run_makes(run: &Run<'_>, branch: &str) -> bool {
+    let mut findings = run.state.branches.get(branch).into_iter().flat_map(|it| &it.findings);
+    run.job.ledger.destination().is_some()
+        && (run.job.watch.is_some() || findings.any(|it| it.applied || !it.revised_for.is_empty()))
+}
+
+fn upkeep<'a>(Run { job, config, .. }: &Run<'a>) -> Upkeep<'a> {
+    Upkeep {
         repo: job.repo,
         ledger: job.ledger,
         host: job.host,
         operator: job.operator,
         config,
-    };
-    match (job.ledger.delivery() != Delivery::Nowhere).then(|| upkeep.mend(branch)) {
+        watch: job.watch,
+    }
+}
+
+/// For a decision whose own job was lost, or that came in during this run.
+fn mend(run: &Run<'_>, branch: &str, report: &mut Report) -> Result<(), RunError> {
+    match (run.job.ledger.delivery() != Delivery::Nowhere).then(|| upkeep(run).mend(branch)) {
         Some(Err(cause)) if cause.may_pass() => return Err(cause),
         Some(Err(cause)) => {
             report.warn(format!("`{branch}` still holds what was discarded. {cause}"))
@@ -186,7 +207,7 @@ fn build_up(
 
     let holds_changes = !job.repo.same_files(plan.start, job.base.commit)?;
     let has_news = !sifted.accepted.is_empty() || groundwork.validation.is_some();
-    let is_due = has_news || (holds_changes && publication.is_behind(plan));
+    let is_due = has_news || (holds_changes && publication.is_behind(plan, &run.state));
     let validation = match groundwork.validation.clone().filter(|_| sifted.accepted.is_empty()) {
         None if is_due || plan.overlaps => {
             Some(trial.validate(&sifted.tree)?.map_err(CheckError::FailsUnpatched)?)

@@ -36,7 +36,7 @@ pub(crate) mod tools;
 mod upkeep;
 
 pub(crate) use disclosure::is_public;
-pub(crate) use ending::{Ending, has_ended};
+pub(crate) use ending::Ending;
 pub(crate) use folder_project::FolderProject;
 pub(crate) use job::{Base, Family, Job, Operator, Watch, is_own_branch};
 pub(crate) use model::{Counsel, ModelChoice, ModelReport};

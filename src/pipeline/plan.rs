@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Ending, Job, has_ended};
+use super::{Ending, Job, RunError};
 use crate::config::Config;
 use crate::git::{CommitId, GitError, Repo};
 use crate::host::{PullRequest, PullRequestState};
@@ -40,13 +40,13 @@ pub(super) fn choose(
     branch: &Branch,
     pull: Option<&PullRequest>,
     state: &State,
-) -> Result<Plan, GitError> {
+) -> Result<Plan, RunError> {
     let planner = Planner { repo: job.repo, base: job.base.commit, name: &branch.name };
-    let Some(remote) = &branch.remote else { return planner.by_history(&branch.local) };
-    let published = match pull.filter(|pull| has_ended(job.repo, job.ledger, remote, pull)) {
-        Some(pull) => {
-            Plan { ending: Ending::of(pull, remote, config), ..planner.after(pull, remote) }
-        }
+    let Some(remote) = &branch.remote else { return Ok(planner.by_history(&branch.local)?) };
+    let ending =
+        pull.map(|pull| Ending::of((job.repo, job.ledger, job.host), config, pull, remote));
+    let published = match pull.zip(ending.transpose()?.flatten()) {
+        Some((pull, ending)) => Plan { ending, ..planner.after(pull, remote) },
         None => planner.by_history(remote)?,
     };
 

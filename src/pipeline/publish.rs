@@ -7,7 +7,7 @@ use crate::host::{NewPullRequest, PullRequest, PullRequestState};
 use crate::review::board::Board;
 use crate::review::{Draft, Facts, marker};
 use crate::store::ledger::{Branch, Change, Delivery};
-use crate::store::state::{BranchRecord, State};
+use crate::store::state::{BranchRecord, FindingRecord, State};
 use crate::telemetry::{interrupt, note};
 
 pub(super) struct Publication<'a> {
@@ -20,10 +20,11 @@ pub(super) struct Publication<'a> {
 
 impl Publication<'_> {
     /// Whether an earlier run's commits have yet to be pushed, or to get their pull request.
-    pub(super) fn is_behind(&self, plan: &Plan) -> bool {
+    pub(super) fn is_behind(&self, plan: &Plan, state: &State) -> bool {
         let pushed = self.branch.remote.as_ref().and_then(|standing| standing.tip);
         (self.job.ledger.destination().is_some() && pushed != plan.continues)
-            || (self.job.pull_request_target().is_some() && self.open_pull().is_none())
+            || (self.job.pull_request_target().is_some()
+                && (self.open_pull().is_none() || state.undescribed.contains(&self.branch.name)))
     }
 
     /// Only a verified tip has a `record`, and is delivered. For any other, missing comments are all
@@ -71,6 +72,9 @@ impl Publication<'_> {
                 Board { repo: job.repo, ledger: job.ledger, host, branch: name, number }
                     .show(&self.come_back(record.as_ref()))?;
             }
+            if delivers {
+                job.ledger.record(&|state| state.undescribed.retain(|it| it != name))?;
+            }
         }
         Ok(BranchReport {
             name: name.clone(),
@@ -91,6 +95,7 @@ impl Publication<'_> {
         job.ledger.deliver(self.branch, record.pushed, &|state: &mut State| {
             change(state);
             state.set_branch(name, record.clone());
+            state.undescribed.extend(job.pull_request_target().map(|_| name.clone()));
         })?;
         let done = if job.ledger.destination().is_some() { "Pushed" } else { "Saved" };
         note("publish", &format!("{done} {name} at {}", record.pushed.short()));
@@ -102,9 +107,12 @@ impl Publication<'_> {
         let before =
             self.branch.remote.iter().flat_map(|it| &it.record).flat_map(|it| &it.findings);
         let now = || record.iter().flat_map(|it| &it.findings).filter(|it| !it.is_left_out());
-        let is_back = |old: &&crate::store::state::FindingRecord| {
+        let is_back = |old: &&FindingRecord| {
             now().any(|it| {
-                it.id == old.id && (old.is_left_out() || old.revised_for != it.revised_for)
+                it.id == old.id
+                    && (old.is_left_out()
+                        || (old.applied && !it.applied)
+                        || old.revised_for != it.revised_for)
             })
         };
         before.filter(is_back).map(|it| it.id.clone()).collect()
@@ -113,9 +121,10 @@ impl Publication<'_> {
     /// Says that the branch no longer fits its base, and that nothing is left to put on it.
     pub(super) fn give_up(&self) -> Result<String, RunError> {
         let name = &self.branch.name;
-        // With no findings on record, closing its pull request snoozes none.
+        // Withdrawn findings need no decision, and closing their pull request snoozes none.
         self.job.ledger.record(&|state| {
-            state.branches.get_mut(name).into_iter().for_each(|record| record.findings.clear());
+            let findings = state.branches.get_mut(name).into_iter().flat_map(|it| &mut it.findings);
+            findings.for_each(|finding| finding.withdrawn = true);
         })?;
         if let Some(((host, _), pull)) = self.job.pull_request_target().zip(self.open_pull()) {
             let advice = "The base branch has moved on, and none of these findings applies any \

@@ -1,7 +1,7 @@
 //! Learns from pull requests that have ended on branches which this run doesn't work on, and keeps
 //! what waits for the next run.
 
-use super::{Ending, Job, Report, RunError, has_ended, limits};
+use super::{Ending, Job, Report, RunError, limits};
 use crate::config::Config;
 use crate::git::branch_ref;
 use crate::review::Lane;
@@ -20,29 +20,29 @@ pub(super) fn settled_state(job: &Job<'_>, config: &Config) -> Result<State, Run
     let refs: Vec<String> = others.iter().map(|(name, _)| branch_ref(name)).collect();
     let tips = remote.list(&refs.iter().map(String::as_str).collect::<Vec<_>>())?;
 
-    let (mut endings, mut ended) = (Vec::new(), Vec::new());
+    let (mut endings, mut gone) = (Vec::new(), Vec::new());
     for (name, record) in others {
         let standing =
             Standing { tip: tips.get(&branch_ref(name)).copied(), record: Some(record.clone()) };
-        let pull = if record.findings.is_empty() { None } else { host.pull_request_from(name)? };
-        let pull = pull.filter(|pull| has_ended(job.repo, job.ledger, &standing, pull));
-        endings.extend(pull.iter().map(|pull| Ending::of(pull, &standing, config)));
-        if pull.is_some() || standing.tip.is_none() {
-            ended.push((name.clone(), record.clone(), standing.tip.is_some()));
+        let is_known = record.findings.is_empty() || state.ended.contains(name);
+        if let Some(pull) = (!is_known).then(|| host.pull_request_from(name)).transpose()?.flatten()
+        {
+            endings.extend(Ending::of((job.repo, job.ledger, job.host), config, &pull, &standing)?);
         }
+        // While the branch exists, its record tells whose commits it holds.
+        gone.extend(standing.tip.is_none().then(|| (name.clone(), record.pushed)));
     }
     let change = |state: &mut State| {
         endings.iter().for_each(|ending| ending.apply(state));
-        for (name, record, exists) in &ended {
-            match state.branches.get_mut(name).filter(|now| *now == record) {
-                // While the branch exists, its record tells whose commits it holds.
-                Some(record) if *exists => record.findings.clear(),
-                Some(_) => drop(state.branches.remove(name)),
-                None => {}
+        for (name, pushed) in &gone {
+            if state.branches.get(name).is_some_and(|now| now.pushed == *pushed) {
+                state.branches.remove(name);
+                state.ended.remove(name);
+                state.undescribed.remove(name);
             }
         }
     };
-    if !ended.is_empty() {
+    if !endings.is_empty() || !gone.is_empty() {
         job.ledger.record(&change)?;
     }
     change(&mut state);

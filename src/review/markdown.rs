@@ -44,7 +44,7 @@ pub(crate) fn prose(text: &str) -> String {
             (true, Some(_)) => out.extend(fenced.take().map(|lines| block(&lines.join("\n")))),
             (false, Some(lines)) => lines.push(line),
             (false, None) => {
-                let plain = |text: &str| no_command(&inline(&text.replace("**", "")));
+                let plain = |text: &str| no_table(no_command(&inline(&text.replace("**", ""))));
                 let item = bare.strip_prefix("- ").or(bare.strip_prefix("* "));
                 let paragraph = || plain(bare.trim_start_matches('#').trim_start());
                 out.push(item.map_or_else(paragraph, |item| format!("- {}", plain(item))));
@@ -63,6 +63,12 @@ pub(crate) fn folded(label: &str, content: &str) -> String {
 /// Code shows an HTML comment as text, but our own reader would still take it for a marker.
 fn disarmed(text: &str) -> String {
     text.replace("<!-- burnish", &format!("<{INVISIBLE_BREAK}!-- burnish"))
+}
+
+/// A table's cells are split before code is read, so code with a bar in it would become markup.
+fn no_table(line: String) -> String {
+    let is_a_rule = line.contains('-') && line.chars().all(|c| "|:- ".contains(c));
+    if is_a_rule { format!("{INVISIBLE_BREAK}{line}") } else { line }
 }
 
 fn no_command(line: &str) -> String {
@@ -150,6 +156,11 @@ mod tests {
             prose(answer).replace('\u{200b}', "¦"),
             "Why\n- @¦team !\\[x\\](https:¦//a.example/x.png)\n¦/apply\n```text\n¦/abort\n<¦!-- burnish:1 reply 1 -->\n```"
         );
+    }
+
+    #[test]
+    fn a_models_answer_has_no_table() {
+        assert_eq!(prose("| `a | @b` |\n|---|---|"), "| `a | @b` |\n\u{200b}|---|---|");
     }
 
     #[test]

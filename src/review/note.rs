@@ -5,7 +5,7 @@ use super::markdown::{INVISIBLE_BREAK, flat, one_line};
 use super::message::plain_title;
 use super::proof::{needs, proof_detail};
 use super::{FORMAT, marker};
-use crate::finding::{Author, Effect, Finding, Rework, Site, Stage};
+use crate::finding::{Author, Effect, Finding, Proof, Rework, Site, Stage};
 use crate::store::state::FindingRecord;
 use crate::telemetry::text::shorten;
 use crate::verify::{Validation, Verified};
@@ -88,6 +88,27 @@ impl Note {
             (self.evidence.clone(), self.sites)
         };
         Self { proof: now.proof, proof_detail: now.proof_detail, evidence, sites, ..self.clone() }
+    }
+
+    /// For a finding whose commit is gone. It still needs its decision, so the worst is assumed.
+    pub(super) fn untraced(record: &FindingRecord) -> Self {
+        let places = record.sites.values().take(LISTED_SITES);
+        Self {
+            id: record.id.clone(),
+            title: "A finding whose commit was squashed or reworded".to_owned(),
+            rule: "unknown/unknown".to_owned(),
+            proof: record.proof.name().to_owned(),
+            sites: record.sites.len(),
+            changes_behaviour: record.proof == Proof::Compiled,
+            evidence: places
+                .map(|it| Evidence::new(&it.path, it.line, "One of its sites"))
+                .collect(),
+            trace: Vec::new(),
+            cwe: None,
+            cautions: Vec::new(),
+            why: "Its review comment says why.".to_owned(),
+            proof_detail: "It was proven as Burnish committed it.".to_owned(),
+        }
     }
 
     /// Its proof may have changed since its commit, with the tests on the branch or a revision.

@@ -24,7 +24,7 @@ pub(crate) struct Queue {
 pub(crate) struct Item {
     pub note: Note,
     pub record: FindingRecord,
-    /// Its own, and then its revisions.
+    /// Its own, and then its revisions. None, if a person has squashed or dropped them.
     pub commits: Vec<CommitId>,
     pub standing: Standing,
 }
@@ -87,7 +87,11 @@ impl Queue {
     /// Of every branch that holds findings.
     pub(crate) fn all(repo: &Repo, ledger: &Ledger<'_>) -> Result<Vec<Self>, LedgerError> {
         let (state, mut all) = (ledger.state()?, Vec::new());
-        for (branch, record) in state.branches.iter().filter(|(_, it)| !it.findings.is_empty()) {
+        for (branch, record) in state
+            .branches
+            .iter()
+            .filter(|(name, it)| !it.findings.is_empty() && !state.ended.contains(*name))
+        {
             let Some(tip) = ledger.tip(branch)? else { continue };
             ledger.bring(record.base);
             all.push(Self::of(repo, branch, tip, record, &state)?);
@@ -114,16 +118,12 @@ impl Queue {
             }
         }
         let item = |finding: &FindingRecord| {
-            let (note, commits) = found.remove(&finding.id)?;
+            let untraced = || (Note::untraced(finding), Vec::new());
+            let (note, commits) = found.remove(&finding.id).unwrap_or_else(untraced);
             let standing = Standing::of(finding, state);
-            Some(Item {
-                note: note.as_recorded(finding),
-                record: finding.clone(),
-                commits,
-                standing,
-            })
+            Item { note: note.as_recorded(finding), record: finding.clone(), commits, standing }
         };
-        let items: Vec<Item> = record.findings.iter().filter_map(item).collect();
+        let items: Vec<Item> = record.findings.iter().map(item).collect();
         let lags_behind = items.iter().any(|item| item.record.lags_behind(&state.declined));
         Ok(Self { branch: branch.to_owned(), tip, record: record.clone(), items, lags_behind })
     }

@@ -105,16 +105,32 @@ fn read<'a>(words: &'a [String], near: &[&Item]) -> Result<Names<'a>, String> {
     let is_class =
         |word: &str| near.iter().flat_map(|it| it.record.sites.values()).any(|it| is_at(it, word));
     let mut names = Names::default();
+    let mut previous = "";
     for word in words.iter().map(|word| word.trim_end_matches(['.', ':'])) {
+        let follows = std::mem::replace(&mut previous, word);
+        // A stage such as `naming` may also be the first word of a reason.
+        let may_be_a_rule =
+            words.len() == 1 || matches!(follows, "rule" | "stage") || word.contains(['-', '/']);
+        let is_like_a_class = words.len() == 1 && word.starts_with(char::is_uppercase);
         let is_like_a_rule = word.contains('-')
             && word.starts_with(char::is_alphabetic)
             && word.chars().all(|c| c.is_ascii_lowercase() || c == '-');
         match word {
             "all" if words.len() == 1 => names.all = true,
-            "rule" | "path" | "site" | "file" | "in" | "at" | "only" | "just" | "and" => {}
+            "rule" | "stage" | "path" | "line" | "site" | "file" | "in" | "at" | "only"
+            | "just" | "and" => {}
             _ if is_id(word) => names.ids.push(word),
-            _ if near.iter().any(|item| has_rule(item, word)) => names.rules.push(word),
-            _ if word.contains(['/', ':']) || word.contains(".java") || is_class(word) => {
+            _ if word.parse::<usize>().is_ok() => {
+                return Err(format!("Name a site with its file, as in `Order.java:{word}`."));
+            }
+            _ if may_be_a_rule && near.iter().any(|item| has_rule(item, word)) => {
+                names.rules.push(word)
+            }
+            _ if word.contains(['/', ':'])
+                || word.contains(".java")
+                || is_like_a_class
+                || is_class(word) =>
+            {
                 names.places.push(word);
             }
             _ if is_like_a_rule && !rules.is_empty() => {
@@ -170,6 +186,8 @@ mod tests {
         for (words, expected) in [
             ("", "a3"),
             ("we like it as it is", "a3"),
+            ("simplify would not be simpler", "a3"),
+            ("stage simplify", "b1"),
             ("A.java:4", "a1"),
             ("only in B because of the generator", "a1"),
             ("src/a", "a2"),
@@ -193,7 +211,7 @@ mod tests {
         assert!(
             picked(IN_A_THREAD, "unused-imports").unwrap_err().contains("mean `unused-import`")
         );
-        for words in ["A.java:5", "C.java", "cccccc3333", "/"] {
+        for words in ["A.java:5", "C.java", "cccccc3333", "/", "line 4", "Ordr"] {
             assert!(picked(IN_A_THREAD, words).is_err(), "{words}");
         }
         assert!(picked(ON_THE_PULL, "").is_err());

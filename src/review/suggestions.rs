@@ -20,6 +20,8 @@ pub(crate) struct Suggestions {
     room: usize,
     /// Those that the pull request's diff shows, and that no suggestion has taken.
     free: Lines,
+    /// The files of findings that are no suggestion. A later finding there may need one of those.
+    spoilt: BTreeSet<String>,
     pub comments: Vec<ReviewComment>,
     pub findings: usize,
     /// What no suggestion can carry: each finding's title and diff.
@@ -27,7 +29,7 @@ pub(crate) struct Suggestions {
 }
 
 impl Suggestions {
-    pub(crate) const SUMMARY: &str = "These suggestions were proven together, on this commit. \
+    pub(crate) const SUMMARY: &str = "These suggestions were proven on this commit, together with any diff in the reply. \
         Add the parts of one finding to a batch, since one part alone may not compile.";
 
     /// `undoing` leads from the pull request's `head` back to where it forked.
@@ -41,7 +43,15 @@ impl Suggestions {
                 shown.flat_map(|it| it.start.saturating_sub(CONTEXT)..length.min(it.end + CONTEXT));
             free.insert(path.clone(), shown.collect());
         }
-        Self { head, room, free, comments: Vec::new(), findings: 0, others: Vec::new() }
+        Self {
+            head,
+            room,
+            free,
+            spoilt: BTreeSet::new(),
+            comments: Vec::new(),
+            findings: 0,
+            others: Vec::new(),
+        }
     }
 
     /// Takes the findings between the head and `tip`, each whole or not at all.
@@ -52,7 +62,9 @@ impl Suggestions {
             let before = repo.delta_of(self.head, self.head, delta.after.keys().cloned())?.before;
             let alone =
                 delta.onto(|path| before.get(path).cloned()).map(|after| Delta { before, after });
+            let alone = alone.filter(|it| it.after.keys().all(|path| !self.spoilt.contains(path)));
             if alone.and_then(|alone| self.suggest(&note, &alone)).is_none() {
+                self.spoilt.extend(delta.after.keys().cloned());
                 self.others.push((note.title, delta.unified_diff()));
             }
         }

@@ -11,27 +11,34 @@ use crate::store::state::{State, day_of};
 use crate::telemetry::text::{count, shorten};
 
 const TITLE: &str = "Burnish: what waits, and what was skipped";
+const OF_THE_RUN: &str = "Left out of the latest run";
 const LISTED: usize = 30;
 const REASON_LENGTH: usize = 300;
 
-/// `outcomes` are those of the latest run. With nothing to list, no issue is opened.
+/// `outcomes` are those of a run that has just ended. Without any, the last run's section stays.
+/// With nothing to list, no issue is opened.
 pub(crate) fn update(
     host: &dyn Host,
     state: &State,
-    outcomes: &[Outcome],
+    outcomes: Option<&[Outcome]>,
 ) -> Result<(), HostError> {
+    let section = |head: &str, lines: Vec<String>| {
+        let list = markdown::list(lines.iter().cloned(), lines.len(), LISTED);
+        (!lines.is_empty()).then(|| format!("### {head}\n{list}"))
+    };
+    let of_the_run = match outcomes {
+        Some(outcomes) => section(OF_THE_RUN, left_out(outcomes)),
+        None => host.issue_body(&marker("tracking", "issue"))?.and_then(|body| {
+            body.rfind(&format!("\n### {OF_THE_RUN}")).map(|at| body[at..].trim().to_owned())
+        }),
+    };
     let sections = [
-        ("Waiting for room in a pull request", waiting(state)),
-        ("Flaws that are still in the code", flaws(state, outcomes)),
-        ("Left out of the latest run", left_out(outcomes)),
-        ("Skipped until their code changes", skipped(state)),
+        section("Waiting for room in a pull request", waiting(state)),
+        section("Flaws that are still in the code", flaws(state)),
+        section("Skipped until their code changes", skipped(state)),
+        of_the_run,
     ];
-    let sections = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
-    let sections: Vec<String> = sections
-        .map(|(head, lines)| {
-            format!("### {head}\n{}", markdown::list(lines.iter().cloned(), lines.len(), LISTED))
-        })
-        .collect();
+    let sections: Vec<String> = sections.into_iter().flatten().collect();
     let listing =
         if sections.is_empty() { "Nothing waits.".to_owned() } else { sections.join("\n\n") };
     let body = format!(
@@ -62,7 +69,7 @@ fn waiting(state: &State) -> Vec<String> {
 }
 
 /// Anyone who can read the repository can read this, so no flaw is described.
-fn flaws(state: &State, outcomes: &[Outcome]) -> Vec<String> {
+fn flaws(state: &State) -> Vec<String> {
     let discarded = state.discarded.iter().filter(|(_, it)| it.is_flaw).map(|(id, _)| {
         format!(
             "The fix {} was discarded. {} brings it back.",
@@ -70,11 +77,7 @@ fn flaws(state: &State, outcomes: &[Outcome]) -> Vec<String> {
             code(&format!("/restore {id}"))
         )
     });
-    let open = outcomes.iter().filter(|it| it.is_open_flaw()).count();
-    let open = (open > 0).then(|| {
-        format!("The latest run left {}. See `burnish scan`.", count(open, "scanner finding"))
-    });
-    discarded.chain(open).collect()
+    discarded.collect()
 }
 
 fn left_out(outcomes: &[Outcome]) -> Vec<String> {
@@ -91,7 +94,10 @@ fn left_out(outcomes: &[Outcome]) -> Vec<String> {
         let reason = shorten(&crate::redact::for_document(reason), REASON_LENGTH);
         Some(format!("{} at {first}{}: {}", code(rule), more.unwrap_or_default(), inline(&reason)))
     };
-    by_reason.into_iter().filter_map(line).collect()
+    let open = outcomes.iter().filter(|it| it.is_open_flaw()).count();
+    let open =
+        (open > 0).then(|| format!("{}. See `burnish scan`.", count(open, "scanner finding")));
+    open.into_iter().chain(by_reason.into_iter().filter_map(line)).collect()
 }
 
 fn skipped(state: &State) -> Vec<String> {

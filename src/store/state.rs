@@ -19,6 +19,12 @@ const SECONDS_A_DAY: u64 = 86_400;
 pub(crate) struct State {
     /// By the name of Burnish's branch.
     pub branches: BTreeMap<String, BranchRecord>,
+    /// Those whose pull request is over, and whose end has been taken in. It may be opened again.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub ended: BTreeSet<String>,
+    /// Those that were pushed, and whose pull request has yet to say so.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub undescribed: BTreeSet<String>,
     /// By base branch: the last pushed commit whose changes were looked at in full.
     pub seen: BTreeMap<String, CommitId>,
     /// By base branch: the last file that the backlog has reached.
@@ -134,12 +140,9 @@ impl State {
     pub(crate) fn set_branch(&mut self, branch: &str, mut record: BranchRecord) {
         for finding in &mut record.findings {
             let now = self.finding_mut(branch, &finding.id);
-            finding.applied |= now.is_some_and(|it| {
-                it.applied
-                    && it.revised_for == finding.revised_for
-                    && it.omitted.is_subset(&finding.omitted)
-            });
+            finding.applied |= now.is_some_and(|it| it.applied && it.commit == finding.commit);
         }
+        self.ended.remove(branch);
         self.branches.insert(branch.to_owned(), record);
     }
 
@@ -200,6 +203,14 @@ impl FindingRecord {
         self.sites.keys().filter(|site| !self.withdrawn && !self.omitted.contains(site))
     }
 
+    /// A maintainer who applied a behaviour change that tests ran has not applied one that none runs.
+    pub(crate) fn prove_again(&mut self, proof: Proof, commit: CommitId) {
+        if proof == Proof::Compiled && self.proof != proof {
+            (self.commit, self.applied) = (commit, false);
+        }
+        self.proof = proof;
+    }
+
     pub(crate) fn is_left_out(&self) -> bool {
         self.held_sites().next().is_none()
     }
@@ -233,6 +244,8 @@ mod tests {
           }]
         }
       },
+      "ended": ["burnish/refactor"],
+      "undescribed": ["burnish/refactor"],
       "seen": {"main": "2222222222222222222222222222222222222222"},
       "backlog": {"main": "src/main/java/A.java"},
       "declined": ["bbbbbbbbbbbbbbbbbbbb"],

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Call, Fault, Message, Request, Usage};
+use crate::model::tokens;
 
 const OPENING: &str = "<think>";
 const CLOSING: &str = "</think>";
@@ -59,7 +60,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// A model that is caught in a loop would go on until the answer's limit.
+    /// A model that has lost its way would go on until the answer's limit.
     pub(super) fn check_progress(&self, request: &Request<'_>) -> Result<(), Fault> {
         let was_shown = |run: &str| {
             request
@@ -68,7 +69,10 @@ impl<'a> Text<'a> {
                 .any(|it| matches!(it, Message::User(text) if text.contains(run)))
         };
         match super::looping::repeated_ending(&self.whole) {
-            Some(run) if !was_shown(run) => Err(Fault::Looping),
+            Some(run) if !was_shown(run) => Err(Fault::Rambling("it kept repeating itself")),
+            _ if request.longest_text.is_some_and(|it| tokens::estimate(&self.whole) > it) => {
+                Err(Fault::Rambling("it grew to more than twice the length of the code"))
+            }
             _ => Ok(()),
         }
     }

@@ -23,6 +23,9 @@ pub(in crate::model) struct Request<'a> {
     /// Reasoning included.
     pub answer_tokens: u32,
     pub context_tokens: u32,
+    /// The tokens of text after which the answer is broken off.
+    #[serde(skip)]
+    pub longest_text: Option<u32>,
     #[serde(skip)]
     pub streams: bool,
     #[serde(skip)]
@@ -111,8 +114,8 @@ pub(crate) enum Fault {
     PromptTooLong,
     /// The answer reached its limit, or the end of the window.
     AnswerCut,
-    /// The model kept repeating itself, and was broken off.
-    Looping,
+    /// The answer was going nowhere, and was broken off.
+    Rambling(&'static str),
     /// The model declined, or stopped for a reason that we don't know.
     Refused(String),
     ToolsUnsupported,

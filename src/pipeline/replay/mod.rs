@@ -43,6 +43,8 @@ pub(super) struct Line {
     pub verifier: Verifier,
     /// The start with the findings as their records had them, from which people's own changes show.
     pub former: CommitId,
+    /// The ids of those that it lacks, since they stand on a person's change.
+    pub unfit: Vec<String>,
 }
 
 /// The tests of a line, which go on first so that refactorings stand on them.
@@ -85,7 +87,9 @@ impl Replay<'_> {
             let Some(item) = item_of(verified.finding()) else { continue };
             let note = item.note.proven_again(verified, &validation);
             tip = self.commit(tip, &note, verified.patch())?;
-            findings.push(FindingRecord { proof: verified.proof(), ..self.record(item, tip) });
+            let mut record = self.record(item, tip);
+            record.prove_again(verified.proof(), tip);
+            findings.push(record);
         }
         for lost in again.iter().filter(|it| findings.iter().all(|held| held.id != it.item.note.id))
         {
@@ -93,9 +97,9 @@ impl Replay<'_> {
             let reason = dropped.and_then(|it| it.reason.as_deref()).unwrap_or(DOES_NOT_FIT);
             withdrawn.push((lost.item.note.id.clone(), excerpt(reason, 400)));
         }
-        let former = self.former(makers)?;
+        let (former, unfit) = self.former(makers)?;
         drop(formatter);
-        Ok(Line { tip, findings, withdrawn, validation, verifier, former })
+        Ok(Line { tip, findings, withdrawn, validation, verifier, former, unfit })
     }
 
     fn is_wanted(&self, item: &Item) -> bool {
@@ -167,8 +171,8 @@ impl Replay<'_> {
         Ok(Some(whole).filter(|it| !it.is_empty()))
     }
 
-    fn former(&self, makers: &Makers<'_>) -> Result<CommitId, RunError> {
-        let (repo, mut patch) = (self.job.repo, Patch::new());
+    fn former(&self, makers: &Makers<'_>) -> Result<(CommitId, Vec<String>), RunError> {
+        let (repo, mut patch, mut unfit) = (self.job.repo, Patch::new(), Vec::new());
         let mut tree = repo.sources(self.start)?;
         for item in self.items.iter().filter(|it| !it.record.is_left_out()) {
             let own = match is_groundwork(item) {
@@ -177,10 +181,11 @@ impl Replay<'_> {
                     .propose(&tree, &|_| true)
                     .map(|it| it.patch),
             };
+            unfit.extend(own.is_none().then(|| item.note.id.clone()));
             own.iter().filter(|_| !is_build_edit(item)).for_each(|own| tree.apply(own));
             patch.extend(own.into_iter().flatten());
         }
-        Ok(repo.commit(Some(self.start), &patch, "The findings as they were\n")?)
+        Ok((repo.commit(Some(self.start), &patch, "The findings as they were\n")?, unfit))
     }
 
     fn commit(&self, parent: CommitId, note: &Note, patch: &Patch) -> Result<CommitId, RunError> {

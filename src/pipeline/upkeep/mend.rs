@@ -5,6 +5,7 @@ use crate::git::CommitId;
 use crate::pipeline::RunError;
 use crate::pipeline::ground::CommitGround;
 use crate::pipeline::replay::{Line, Replay};
+use crate::review::markdown::code;
 use crate::review::{Item, Standing, message};
 use crate::store::state::{BranchRecord, FindingRecord};
 use crate::telemetry::note;
@@ -19,8 +20,10 @@ impl Upkeep<'_> {
     pub(crate) fn mend(&self, branch: &str) -> Result<Option<String>, RunError> {
         let mut replies = Vec::new();
         for _ in 0..ROUNDS {
-            let mend =
-                |visit: &Visit<'_>| visit.queue.lags_behind.then(|| visit.mend()).transpose();
+            let mend = |visit: &Visit<'_>| match visit.queue.lags_behind {
+                true => visit.mend().map(Some),
+                false => visit.finish_publishing().map(|()| None),
+            };
             let Some(reply) = self.visit(branch, mend)?.flatten() else { break };
             replies.push(reply);
         }
@@ -29,6 +32,18 @@ impl Upkeep<'_> {
 }
 
 impl Visit<'_> {
+    /// After a job that was killed between its push and the pull request's update.
+    fn finish_publishing(&self) -> Result<(), RunError> {
+        let record = &self.queue.record;
+        if self.state.undescribed.contains(&self.branch.name)
+            && record.pushed == self.queue.tip
+            && self.pull.is_some()
+        {
+            self.publish(record.clone(), None, &[], &[])?;
+        }
+        Ok(())
+    }
+
     fn mend(&self) -> Result<String, RunError> {
         let (repo, queue) = (self.job.repo, &self.queue);
         note("publish", &format!("Making {} follow its discards and restores", queue.branch));
@@ -68,7 +83,14 @@ impl Visit<'_> {
             tip.short(),
             passes(&line.validation, tip)
         );
-        Ok([Some(done), self.withdrawals(&line.withdrawn)]
+        let untraced = queue
+            .items
+            .iter()
+            .filter(|it| it.commits.is_empty() && it.record.lags_behind(&self.state.declined));
+        let untraced = untraced.map(|it| code(&it.note.id)).reduce(|all, id| format!("{all}, {id}")).map(|ids| {
+            format!("The branch has no commit of {ids} any more, so Burnish could not change that. Check it by hand.")
+        });
+        Ok([Some(done), untraced, self.withdrawals(&line.withdrawn)]
             .into_iter()
             .flatten()
             .collect::<Vec<_>>()
@@ -78,13 +100,30 @@ impl Visit<'_> {
     /// Changes the tip only as the findings have changed, so that people's commits stay whole.
     fn beside_people(&self, line: &mut Line, text: &str) -> Result<CommitId, RunError> {
         let repo = self.job.repo;
-        let commit = repo.carry([line.former, line.tip], self.queue.tip, text)?.ok_or_else(|| {
+        let overlap = || {
             RunError::Unable(
                 "A person's commit on the branch changes the same lines, and Burnish never overwrites one.\n\
                  Undo the finding by hand, or `/restore` it."
                     .to_owned(),
             )
-        })?;
+        };
+        let mut commit =
+            repo.carry([line.former, line.tip], self.queue.tip, text)?.ok_or_else(overlap)?;
+        // These stand on a person's change, so only their own commits tell what they did.
+        for item in line.unfit.iter().rev().filter_map(|id| self.queue.item(id)) {
+            line.withdrawn.retain(|(id, _)| *id != item.note.id);
+            if item.standing == Standing::Discarded {
+                for own in item.commits.iter().rev() {
+                    let parent = *repo.parts_of(*own)?.1.first().ok_or_else(overlap)?;
+                    commit = repo.carry([*own, parent], commit, text)?.ok_or_else(overlap)?;
+                }
+            } else if item.record.lags_behind(&self.state.declined) {
+                return Err(overlap());
+            } else {
+                line.findings.push(item.record.clone());
+            }
+        }
+        let commit = repo.commit_files_of(commit, self.queue.tip, text)?;
         let ground = CommitGround::new(repo, commit)?;
         let validated = line.verifier.trial_by_build_tool(&ground).validate(ground.sources())?;
         line.validation = validated.map_err(|why| {
@@ -96,14 +135,11 @@ impl Visit<'_> {
     /// Discarded findings stay on record, so that they can be restored.
     fn record(&self, pushed: CommitId, held: &[FindingRecord]) -> BranchRecord {
         let now = |old: &FindingRecord| {
-            if self.queue.item(&old.id).is_none() {
-                return old.clone();
-            }
             let omitted =
                 old.sites.keys().filter(|it| self.state.declined.contains(it)).cloned().collect();
             let mut new = FindingRecord { omitted, withdrawn: false, ..old.clone() };
             match held.iter().find(|it| it.id == old.id) {
-                Some(held) => new.proof = held.proof,
+                Some(held) => new.prove_again(held.proof, pushed),
                 None => new.withdrawn = !new.is_left_out(),
             }
             if !old.omitted.is_subset(&new.omitted) {

@@ -8,7 +8,7 @@ mod revise;
 
 use super::job::lane_of;
 use super::publish::Publication;
-use super::{Base, BranchReport, Family, Job, Operator, RunError, Scope, prepare};
+use super::{Base, BranchReport, Family, Job, Operator, RunError, Scope, Watch, prepare};
 use crate::config::Config;
 use crate::git::{CommitId, Repo};
 use crate::host::{Host, PullRequest, PullRequestState};
@@ -28,6 +28,7 @@ pub(crate) struct Upkeep<'a> {
     pub host: Option<&'a dyn Host>,
     pub operator: &'a Operator,
     pub config: &'a Config,
+    pub watch: Option<&'a dyn Watch>,
 }
 
 /// A branch as it is at the start of one attempt.
@@ -82,7 +83,7 @@ impl<'a> Upkeep<'a> {
             host: self.host,
             opens_pull_requests: pull.is_some(),
             operator: self.operator,
-            watch: None,
+            watch: self.watch,
         };
         // A finding that a command asked for may be of a stage that unasked runs leave out.
         let mut config = prepare::for_run(&job, self.config)?;
@@ -132,6 +133,7 @@ impl Visit<'_> {
         };
         let change =
             |state: &mut State| base_branch.iter().for_each(|it| state.requeue(it, paths.clone()));
+        self.job.reach("Publishing.")?;
         publication.publish(&facts, Some(record), &change)
     }
 

@@ -30,7 +30,11 @@ impl Upkeep<'_> {
             Some(item) if request.is_some_and(|it| item.record.revised_for.contains(&it)) => {
                 Ok(format!("Revised in commit {}.", item.record.commit.short()))
             }
-            Some(item) if !item.standing.is_dropped() && !item.record.is_left_out() => {
+            Some(item)
+                if !item.standing.is_dropped()
+                    && !item.commits.is_empty()
+                    && !item.record.is_left_out() =>
+            {
                 visit.revise(item, wish, request)
             }
             _ => Ok("That finding is no longer on the branch, so there is nothing to revise."

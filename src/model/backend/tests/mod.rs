@@ -46,6 +46,7 @@ fn request<'a>(model: &'a str, messages: &'a [Message]) -> Request<'a> {
         seed: 42,
         reasoning: Reasoning::Off,
         answer_tokens: 100,
+        longest_text: None,
         context_tokens: 256,
         streams: true,
         deadline: in_good_time(),
