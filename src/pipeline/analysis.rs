@@ -131,6 +131,8 @@ impl Analysis<'_> {
     fn dossier(self) -> Result<Dossier, RunError> {
         let models = self.model.map(ModelChoice::connect).transpose()?.flatten();
         let step = Step::start("analyze", "Reading the project");
+        let texts: Vec<_> = self.files.files().collect();
+        texts.par_iter().for_each(|(_, bytes)| redact::remember(&text_of(bytes)));
         let (mut dossier, is_cached) = self.facts();
         let classes = counted(dossier.classes.len(), "class");
         step.finish(&if is_cached {
@@ -166,26 +168,25 @@ impl Analysis<'_> {
             build_files.map(|(path, bytes)| (path.to_owned(), bytes.to_vec())).collect();
         let java =
             self.config.java.or_else(|| java_level::from_build_files(&build_files)).map(|it| it.0);
-        let files: Vec<(&str, &Arc<[u8]>)> = self.files.files().collect();
-        let digest = |(path, bytes): &(&'_ str, &Arc<[u8]>)| {
-            ((*path).to_owned(), hex::encode(Sha256::digest(bytes)))
-        };
-        let digests: Vec<(String, String)> = files.par_iter().map(digest).collect();
+        let of_interest = self.files.files().filter(|(path, _)| insight::is_of_interest(path));
+        let surveyed: Snapshot =
+            of_interest.map(|(path, bytes)| (path.to_owned(), Arc::clone(bytes))).collect();
+        let files: Vec<_> = surveyed.files().collect();
+        let scope = &self.scope;
+        let digests = files.par_iter().map(|(path, bytes)| {
+            (*path, scope.contains(*path), hex::encode(Sha256::digest(bytes)))
+        });
+        let digests: Vec<_> = digests.collect();
         // Another build of Burnish may find other things.
         let program = std::env::current_exe()
             .and_then(fs::metadata)
             .and_then(|it| Ok((it.len(), it.modified()?)));
-        let key =
-            program.ok().and_then(|program| Cache::key(&(program, java, &self.scope, digests)));
+        let key = program.ok().and_then(|program| Cache::key(&(program, java, digests)));
         let cache = Cache::new(data_dir().join(CACHE_FOLDER), CACHE_BYTES);
         if let Some(known) = key.as_ref().and_then(|key| cache.get(key)) {
             return (known, true);
         }
-        files.par_iter().for_each(|(_, bytes)| redact::remember(&text_of(bytes)));
-        let of_interest = files.iter().filter(|(path, _)| insight::is_of_interest(path));
-        let of_interest =
-            of_interest.map(|(path, bytes)| ((*path).to_owned(), Arc::clone(bytes))).collect();
-        let dossier = insight::survey(&of_interest, java, &self.scope);
+        let dossier = insight::survey(&surveyed, java, scope);
         key.iter().for_each(|key| cache.put(key, &dossier));
         (dossier, false)
     }

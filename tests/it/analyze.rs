@@ -26,7 +26,7 @@ import java.sql.*;
 import sun.misc.BASE64Encoder;
 public class OrderDao {
     private String password = "fake-pw-9Xq2";
-    public void cancel(Statement statement, String id) throws SQLException {
+    public void revoke(Statement statement, String id) throws SQLException {
         statement.executeUpdate("delete from orders where id = " + id);
         OrderBean.audit();
     }
@@ -36,15 +36,15 @@ public class OrderDao {
     (
         "core/src/shop/OrderBean.java",
         "package shop;\r\n// Geändert\r\npublic class OrderBean implements javax.ejb.SessionBean {\r\n\
-         OrderDao dao;\r\nstatic void audit() {}\r\npublic void cancel(String id) {\r\n\
-         try { dao.cancel(null, id); } catch (Exception e) {}\r\n}\r\n\
+         OrderDao dao;\r\nstatic void audit() {}\r\npublic void revoke(String id) {\r\n\
+         try { dao.revoke(null, id); } catch (Exception e) {}\r\n}\r\n\
          int fee(int a) { if (a > 0) if (a > 1) if (a > 2) if (a > 3) if (a > 4) return 1; return 0; } }",
     ),
     (
         "web/src/web/CancelAction.java",
         "package web;\nimport org.apache.struts.action.*;\npublic class CancelAction extends Action {\n\
          public ActionForward execute(ActionMapping m, ActionForm f, Object in, Object out) {\n\
-         new shop.OrderBean().cancel(f.toString()); return null; } }",
+         new shop.OrderBean().revoke(f.toString()); return null; } }",
     ),
     ("web/src/web/Broken.java", "package web;\nclass Broken { void f( }"),
     (
@@ -127,7 +127,7 @@ fn describes_a_project_that_does_not_build() {
     let entry = &found["entry_points"][0];
     assert_eq!(
         entry["flows"],
-        json!([["CancelAction.execute", "OrderBean.cancel", "OrderDao.cancel"]])
+        json!([["CancelAction.execute", "OrderBean.revoke", "OrderDao.revoke"]])
     );
     assert_eq!(entry["writes"], json!(["orders"]));
     assert_eq!(
