@@ -5,5 +5,6 @@ pub(crate) mod class_files;
 pub(crate) mod class_paths;
 pub(crate) mod folder;
 pub(crate) mod ledger;
+pub(crate) mod queue;
 pub(crate) mod skips;
 pub(crate) mod state;

@@ -69,12 +69,18 @@ async fn deliver(
             return Err(refusal);
         }
     };
-    let secret = shared.secret.clone();
-    let read = spawn_blocking(move || {
-        let _freed_with_the_bytes = room;
-        webhook::read(&secret, &headers, &bytes)
-    });
-    let (delivery, job) = read.await.map_err(unavailable)??;
+    let (delivery, job) = match room {
+        // A thread for each would crowd out the database's when deliveries pile up.
+        None => webhook::read(&shared.secret, &headers, &bytes)?,
+        Some(room) => {
+            let secret = shared.secret.clone();
+            let read = spawn_blocking(move || {
+                let _freed_with_the_bytes = room;
+                webhook::read(&secret, &headers, &bytes)
+            });
+            read.await.map_err(unavailable)??
+        }
+    };
     let stored = timeout(TIME_TO_STORE, shared.queue.add(delivery, job)).await;
     let stored = stored.map_err(|_| unavailable("The queue's database did not answer in time."))?;
     Ok(match stored.map_err(unavailable)? {
