@@ -69,10 +69,10 @@ impl<'a> FileUses<'a> {
 impl<'a> Finder<'_, 'a> {
     fn visit(&mut self, node: Node<'a>) {
         match node.kind() {
-            Kind::TypeIdentifier | Kind::ScopedTypeIdentifier => {
-                if !node.parent().is_some_and(|it| it.is(Kind::ScopedTypeIdentifier)) {
-                    self.written_type(node);
-                }
+            Kind::TypeIdentifier | Kind::ScopedTypeIdentifier
+                if !node.parent().is_some_and(|it| it.is(Kind::ScopedTypeIdentifier)) =>
+            {
+                self.written_type(node);
             }
             Kind::Annotation => {
                 node.get(Role::Name).into_iter().for_each(|it| self.written_type(it))
