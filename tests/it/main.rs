@@ -1,6 +1,7 @@
 //! Tests of the `burnish` binary, in one crate so that they link once.
 
 mod action;
+mod analyze;
 mod ask;
 mod chat;
 mod check;

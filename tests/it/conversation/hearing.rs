@@ -30,7 +30,9 @@ fn a_later_event_makes_up_for_a_lost_one_but_not_for_old_or_edited_words(front: 
     world.github.add_user("reader", "triage");
     let issue = world.github.open_issue("Tidy up");
     let said = |user, words| {
-        world.github.comment(issue, user, words).payload["comment"]["id"].as_u64().unwrap()
+        world.github.comment(issue, user, words).payload["comment"]["id"]
+            .as_u64()
+            .expect("it has an id")
     };
     world.github.backdate(said(MAINTAINER, "/refactor"), 8);
     world.github.edit_comment(said(MAINTAINER, "Hello"), "/refactor");
@@ -68,7 +70,7 @@ fn the_check_can_be_required_of_everyone(front: Front) {
     world.settle();
     world.check(number).has("success");
 
-    let queued = world.github.head("main").unwrap();
+    let queued = world.github.head("main").expect("main exists");
     let event = world.github.merge_group_event(&queued);
     world.send(&event);
     world.settle();

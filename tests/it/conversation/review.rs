@@ -25,7 +25,7 @@ fn a_maintainer_decides_each_finding_with_no_model(front: Front) {
     );
     world.check(number).has("pending: 4 findings");
 
-    let proposed = world.github.head(REFACTOR);
+    let proposed = world.github.head(REFACTOR).expect("the branch exists");
     world
         .answer(&is_empty, "/explain")
         .has("Label.java:8")
@@ -38,14 +38,14 @@ fn a_maintainer_decides_each_finding_with_no_model(front: Front) {
     world.reply(number).has("Applied").has(&is_empty.id);
     assert!(world.is_resolved(&is_empty) && !world.is_resolved(&contains));
     world.check(number).has("pending: 3 findings");
-    assert_eq!(world.github.head(REFACTOR), proposed);
+    assert_eq!(world.github.head(REFACTOR).as_ref(), Some(&proposed));
 
     world
         .say(issue, &format!("/discard {} we like it so", contains.id))
         .has("Discarded")
         .has("`mvn verify` passes");
     world.file(REFACTOR, LABEL).has("indexOf").has("isEmpty()").lacks("import");
-    assert_eq!(world.commits(proposed.as_deref().unwrap(), REFACTOR).len(), 1);
+    assert_eq!(world.commits(&proposed, REFACTOR).len(), 1);
     assert_eq!(world.commits("main", REFACTOR).len(), 6);
     assert!(world.is_resolved(&contains));
     Text(world.github.pull_request(number).body).lacks(&contains.id);
@@ -56,9 +56,9 @@ fn a_maintainer_decides_each_finding_with_no_model(front: Front) {
         .has("applied")
         .has("needs no decision");
 
-    let without = world.github.head(REFACTOR).unwrap();
+    let without = world.github.head(REFACTOR).expect("the branch exists");
     world.say(number, &format!("/restore {}", contains.id)).has("Restored");
-    assert_eq!(world.github.git(&["diff", proposed.as_deref().unwrap(), REFACTOR]), "");
+    assert_eq!(world.github.git(&["diff", &proposed, REFACTOR]), "");
     assert!(!world.is_resolved(&contains));
 
     world.github.add_user("reader", "read");

@@ -50,7 +50,9 @@ fn model() -> ModelServer {
 
 #[track_caller]
 fn assert_stays_text(text: &Text) {
-    text.has("all").lacks("@all").lacks("![x]").lacks("\n/").lacks("\n<!--");
+    text.has("all !").lacks("\n/").lacks("\n<!--");
+    let outside_code = text.0.split('`').step_by(2).collect();
+    Text(outside_code).lacks("@all").lacks("![x]");
 }
 
 on_both_fronts!(
@@ -69,8 +71,10 @@ fn a_wish_revises_one_patch_and_a_question_never_does(front: Front) {
     let issue = world.github.open_issue("Tidy up");
     world.say(issue, "/refactor Roles").has("2 accepted");
     let number = world.pull_from(REFACTOR);
-    let (finding, proposed) =
-        (world.finding(number, "string-equality"), world.github.head(REFACTOR).unwrap());
+    let (finding, proposed) = (
+        world.finding(number, "string-equality"),
+        world.github.head(REFACTOR).expect("the branch exists"),
+    );
     assert_stays_text(&world.finding(number, "index-of-contains").comment);
 
     assert_stays_text(

@@ -13,7 +13,7 @@ use super::super::{
 use super::{assert_refused, call, post, with_pull_request};
 
 fn get(github: &StandIn, path: &str) -> Value {
-    serde_json::from_str(&call(github, &github.token(), path, None).1).unwrap()
+    serde_json::from_str(&call(github, &github.token(), path, None).1).expect("the answer is JSON")
 }
 
 #[test]
