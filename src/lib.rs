@@ -14,6 +14,7 @@ mod format;
 mod git;
 mod host;
 mod https;
+mod insight;
 mod java;
 mod jvm;
 mod model;

@@ -23,6 +23,7 @@ mod system;
 #[cfg(test)]
 mod testing;
 mod triage;
+mod unaided;
 mod web;
 mod workload;
 
@@ -31,6 +32,7 @@ pub(crate) use found::{Found, Scan};
 pub(crate) use others::Others;
 pub(crate) use patching::Patching;
 pub(crate) use scanner::Scanner;
+pub(crate) use unaided::{Suspect, suspects};
 
 /// The name of every rule, as `rules.disable` spells it.
 pub(crate) fn names() -> Vec<&'static str> {
