@@ -72,9 +72,7 @@ fn clear(memory: &Memory, as_json: bool) -> Result<(), Failure> {
 impl Target {
     fn memory(&self) -> Result<Memory, Failure> {
         let (data, path) = (data_dir(), self.target.as_deref().unwrap_or(Path::new(".")));
-        let of = |repo: Repo| {
-            Memory::open(&data, &repo.workdir().unwrap_or(repo.git_dir()).to_string_lossy())
-        };
+        let of = |repo: Repo| Memory::open(&data, &repo.identity());
         let Some(url) = path.to_str().filter(|it| !path.exists() && hosting::is_url(it)) else {
             // A chat needs no git.
             let folder = Folder::open(path)?;

@@ -87,7 +87,13 @@ pub(crate) fn main() -> ExitCode {
 fn dispatch(command: Command) -> Result<Exit, Failure> {
     let builds = matches!(
         command,
-        Command::Run(_) | Command::Chat(_) | Command::Scan(_) | Command::Action(_) | Command::Eval(_) | Command::Serve(_) | Command::ServeJob(_)
+        Command::Run(_)
+            | Command::Chat(_)
+            | Command::Scan(_)
+            | Command::Action(_)
+            | Command::Eval(_)
+            | Command::Serve(_)
+            | Command::ServeJob(_)
     );
     let _removed_on_drop = builds.then(temporary::claim);
     match command {

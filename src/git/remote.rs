@@ -98,7 +98,8 @@ impl<'a> Remote<'a> {
         if self.repo.workdir().is_none() {
             // In a mirror, a ref tells the next fetch what it need not bring again.
             let kept = format!("refs/burnish/fetched/{}", hex::encode(&Sha256::digest(name)[..8]));
-            self.repo.swap_reference(&kept, self.repo.reference(&kept), commit)?;
+            // Another job may hold its lock, which costs only time.
+            let _only_a_hint = self.repo.swap_reference(&kept, self.repo.reference(&kept), commit);
         }
         Ok(Some(commit))
     }

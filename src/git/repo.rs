@@ -47,6 +47,10 @@ impl Repo {
         let name: String = name.take(40).collect();
         let hash = hex::encode(&Sha256::digest(&url)[..6]);
         let folder = data_dir.join("mirrors").join(format!("{name}-{hash}.git"));
+        // A server's jobs share the mirror, and two may be the first.
+        let lock = fs::create_dir_all(data_dir.join("mirrors"))
+            .and_then(|()| fs::File::open(data_dir.join("mirrors")));
+        let _held = lock.and_then(|folder| folder.lock().map(|()| folder));
         let inner = Repository::open_bare(&folder).or_else(|_| init(&folder, true));
         let inner = inner.map_err(|cause| {
             GitError::Failed(format!(
@@ -84,6 +88,11 @@ impl Repo {
             fs::copy(lender.join("shallow"), git_dir.join("shallow"))?;
         }
         Ok(Self { inner: Repository::open(folder)?, _folder: None })
+    }
+
+    /// Tells this repository from others that share the data folder.
+    pub(crate) fn identity(&self) -> String {
+        self.workdir().unwrap_or(self.git_dir()).to_string_lossy().into_owned()
     }
 
     pub(crate) fn git_dir(&self) -> &Path {

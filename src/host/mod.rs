@@ -2,7 +2,9 @@
 
 mod github;
 
-pub(crate) use github::{Credentials, GitHub, Settings};
+use std::time::SystemTime;
+
+pub(crate) use github::{Credentials, GitHub, GitHubApp, Settings};
 
 /// What Burnish needs from the host of one repository. Calls block, and wait out rate limits.
 pub(crate) trait Host {
@@ -17,6 +19,13 @@ pub(crate) trait Host {
     fn can_write(&self, user: &str) -> Result<bool, HostError>;
 
     fn pull_request(&self, number: u64) -> Result<PullRequest, HostError>;
+
+    /// `None` if `number` is an issue.
+    fn pull_request_if_any(&self, number: u64) -> Result<Option<PullRequest>, HostError>;
+
+    fn open_pull_requests(&self) -> Result<Vec<PullRequest>, HostError>;
+
+    fn close_pull_request(&self, number: u64) -> Result<(), HostError>;
 
     /// The open pull request from this repository's `branch`, or else the latest closed one.
     fn pull_request_from(&self, branch: &str) -> Result<Option<PullRequest>, HostError>;
@@ -45,8 +54,77 @@ pub(crate) trait Host {
         sarif: &serde_json::Value,
     ) -> Result<Analysis, HostError>;
 
-    /// Shows the author of a conversation comment that it was seen.
-    fn acknowledge(&self, comment_id: u64) -> Result<(), HostError>;
+    /// Shows the author of a comment that it was seen.
+    fn acknowledge(&self, comment: &Comment) -> Result<(), HostError>;
+
+    /// Oldest first. Those of a pull request's review threads come too, if `with_threads`.
+    fn comments(&self, number: u64, with_threads: bool) -> Result<Vec<Comment>, HostError>;
+
+    /// As `ensure_comment`, in the review thread whose first comment is `thread`.
+    fn ensure_reply(
+        &self,
+        number: u64,
+        thread: u64,
+        marker: &str,
+        body: &str,
+    ) -> Result<(), HostError>;
+
+    /// Each thread is named by its first comment. One that is gone, or already so, is passed over.
+    fn set_resolved(&self, number: u64, threads: &[u64], resolved: bool) -> Result<(), HostError>;
+
+    /// The approvals that stand: not dismissed, and not followed by their author's request for changes.
+    fn approvals(&self, number: u64) -> Result<Vec<Approval>, HostError>;
+
+    /// Sets Burnish's check on `commit`, unless it already reads so.
+    fn ensure_check(&self, commit: &str, passes: bool, description: &str) -> Result<(), HostError>;
+
+    /// Brings our issue that holds `marker` up to date, and leaves it closed if a person closed it.
+    /// With none, it opens one if `may_open`.
+    fn ensure_issue(
+        &self,
+        marker: &str,
+        title: &str,
+        body: &str,
+        may_open: bool,
+    ) -> Result<(), HostError>;
+
+    fn issue_body(&self, marker: &str) -> Result<Option<String>, HostError>;
+
+    /// Has the host make, and so sign, a commit of a tree and parents that it has. Gives its id.
+    fn signed_commit(
+        &self,
+        tree: &str,
+        parents: &[String],
+        message: &str,
+    ) -> Result<String, HostError>;
+}
+
+/// In the conversation of an issue or a pull request, or in a review thread.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Comment {
+    pub id: u64,
+    /// The first comment of its review thread, which may be itself.
+    pub thread: Option<u64>,
+    pub author: Author,
+    pub body: String,
+    pub created: SystemTime,
+    pub is_edited: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Author {
+    /// The account that Burnish acts as. With a person's token, that person writes from it too.
+    Us(String),
+    Person(String),
+    /// Another bot, or a deleted account.
+    Other,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Approval {
+    pub author: String,
+    pub commit: String,
+    pub body: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -74,6 +152,8 @@ pub(crate) struct PullRequest {
     pub base_branch: String,
     /// Also true when the head repository is gone.
     pub from_fork: bool,
+    /// When it was closed or merged.
+    pub ended: Option<SystemTime>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,6 +169,10 @@ pub(crate) struct NewPullRequest {
     pub base_branch: String,
     pub title: String,
     pub body: String,
+    /// These two are set once, on a new pull request. A failure is only a warning.
+    pub labels: Vec<String>,
+    /// Logins, and teams as `org/team`.
+    pub reviewers: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -105,7 +189,10 @@ pub(crate) struct ReviewComment {
 pub(crate) struct Anchor {
     /// From the repository's root.
     pub path: String,
+    /// The last, if it spans several.
     pub line: usize,
+    /// The first, if it spans several.
+    pub first_line: Option<usize>,
     pub side: Side,
 }
 
@@ -121,6 +208,10 @@ pub(crate) enum HostError {
     /// The operator's settings can't work, such as a key that isn't a key.
     #[error("{0}")]
     Settings(String),
+    /// The host said no, and would again.
     #[error("{0}")]
     Failed(String),
+    /// The host is down, overloaded or out of reach, so a later try may work.
+    #[error("{0}")]
+    Unavailable(String),
 }

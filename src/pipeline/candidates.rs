@@ -218,7 +218,7 @@ impl<'a> Candidates<'a> {
         if state.declined.contains(print) {
             Some("A maintainer declined it.")
         } else if state.snoozed.contains_key(print) {
-            Some("It is snoozed, since its pull request was closed.")
+            Some("It is snoozed, since its review was closed or aborted.")
         } else if self.is_committed(site) {
             Some("It was undone on the branch.")
         } else {

@@ -99,7 +99,9 @@ impl RunError {
                 self,
                 Self::Host(HostError::Unavailable(_))
                     | Self::Git(GitError::Unavailable(_))
-                    | Self::Ledger(LedgerError::Moved(_) | LedgerError::Git(GitError::Unavailable(_)))
+                    | Self::Ledger(
+                        LedgerError::Moved(_) | LedgerError::Git(GitError::Unavailable(_))
+                    )
             )
     }
 }

@@ -73,7 +73,7 @@ impl Counsel {
         let level = config.java.map_or(asking::LEVEL_WHEN_UNKNOWN, |level| level.0);
         let repository =
             Repository::new(with_text_files(job, commit, &sources)?, level, Setting::default());
-        Ok(Ok(Self { models, repository, identity: identity(job) }))
+        Ok(Ok(Self { models, repository, identity: job.repo.identity() }))
     }
 }
 
@@ -181,7 +181,7 @@ impl<'a> Run<'a> {
     pub(super) fn adviser(&self, sources: &Snapshot) -> Result<Option<Adviser<'a>>, RunError> {
         let Ok(models) = &self.models.models else { return Ok(None) };
         let files = with_text_files(self.job, self.job.base.commit, sources)?;
-        Ok(Some(Adviser { models, files, identity: identity(self.job) }))
+        Ok(Some(Adviser { models, files, identity: self.job.repo.identity() }))
     }
 
     /// The models, and `sources` as they may see them, if one `is_wanted` and can write patches.
@@ -216,14 +216,9 @@ impl<'a> Run<'a> {
         let level = config.java.map_or(asking::LEVEL_WHEN_UNKNOWN, |level| level.0);
         let repository = &Repository::new(with_text_files(job, commit, &sources)?, level, setting);
         let briefing =
-            Briefing::prepare(models, repository, &config.model, &data_dir(), &identity(job));
+            Briefing::prepare(models, repository, &config.model, &data_dir(), &job.repo.identity());
         Ok(work(Some(&Assistant { models, repository, briefing })))
     }
-}
-
-/// Tells this repository from others that share the data folder.
-fn identity(job: &Job<'_>) -> String {
-    job.repo.workdir().unwrap_or(job.repo.git_dir()).to_string_lossy().into_owned()
 }
 
 fn with_text_files(

@@ -76,7 +76,7 @@ impl Draft {
             listed.retain(|(_, earlier, _)| earlier.id != note.id);
             let recorded = record.and_then(|it| it.findings.iter().find(|it| it.id == note.id));
             if let Some(recorded) = recorded {
-                note = note.as_recorded(recorded);
+                note = note.with_proof_of(recorded);
                 let held = recorded.held_sites().filter_map(|site| recorded.sites.get(site));
                 let held = held.collect::<BTreeSet<_>>().len();
                 note.sites = if recorded.omitted.is_empty() { note.sites } else { held };

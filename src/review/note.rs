@@ -112,7 +112,7 @@ impl Note {
     }
 
     /// Its proof may have changed since its commit, with the tests on the branch or a revision.
-    pub(super) fn as_recorded(mut self, record: &FindingRecord) -> Self {
+    pub(super) fn with_proof_of(mut self, record: &FindingRecord) -> Self {
         if self.proof != record.proof.name() {
             self.proof = record.proof.name().to_owned();
             self.proof_detail = format!(

@@ -121,7 +121,7 @@ impl Queue {
             let untraced = || (Note::untraced(finding), Vec::new());
             let (note, commits) = found.remove(&finding.id).unwrap_or_else(untraced);
             let standing = Standing::of(finding, state);
-            Item { note: note.as_recorded(finding), record: finding.clone(), commits, standing }
+            Item { note: note.with_proof_of(finding), record: finding.clone(), commits, standing }
         };
         let items: Vec<Item> = record.findings.iter().map(item).collect();
         let lags_behind = items.iter().any(|item| item.record.lags_behind(&state.declined));

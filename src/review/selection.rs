@@ -68,7 +68,7 @@ pub(crate) fn select<'a>(
         && names.rules.is_empty()
         && names.places.is_empty()
     {
-        return Err("Name a finding by its id, or write this in its thread.".to_owned());
+        return Err("Name a finding by its id, or reply to the finding itself.".to_owned());
     }
     let is_named = |(queue, item): &(&Queue, &Item)| {
         let by_id = match &names.ids[..] {

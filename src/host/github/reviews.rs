@@ -78,12 +78,17 @@ pub(super) fn approvals(api: &Api, number: u64) -> Result<Vec<Approval>, Failure
     for review in api.list::<Review>(&format!("/pulls/{number}/reviews"))? {
         let Some(user) = review.user.filter(User::is_person) else { continue };
         match (review.state.as_str(), review.commit_id) {
-            ("APPROVED", Some(commit)) => approved.insert(user.login, (commit, review.body.unwrap_or_default())),
+            ("APPROVED", Some(commit)) => {
+                approved.insert(user.login, (commit, review.body.unwrap_or_default()))
+            }
             ("APPROVED" | "CHANGES_REQUESTED" | "DISMISSED", _) => approved.remove(&user.login),
             _ => None,
         };
     }
-    Ok(approved.into_iter().map(|(author, (commit, body))| Approval { author, commit, body }).collect())
+    Ok(approved
+        .into_iter()
+        .map(|(author, (commit, body))| Approval { author, commit, body })
+        .collect())
 }
 
 /// A pull request learns of a push a moment late, and until then refuses reviews of it.

@@ -13,7 +13,7 @@ use crate::verify::Ground;
 impl Run<'_> {
     pub(in crate::pipeline) fn progress(&self) -> Progress {
         let repo = self.job.repo;
-        let home = repo.workdir().unwrap_or(repo.git_dir()).to_string_lossy();
+        let home = repo.identity();
         Progress::of(&data_dir(), &(home, self.job.base.commit))
     }
 

@@ -39,7 +39,7 @@ impl Visit<'_> {
         };
         let line = replay.run()?;
         if line.findings.is_empty() {
-            return Ok("None of the findings holds on the new base, so the branch stays as it is. Close it.".to_owned());
+            return Ok("None of the findings holds on the new base, so the branch stays as it is. `/abort` ends its review.".to_owned());
         }
         let record =
             BranchRecord { pushed: line.tip, base, shared: false, findings: line.findings };

@@ -45,8 +45,8 @@ static RULES: &[Rule] = &[
         title: "Close a stream on every path",
         evidence: "opens a stream that is not closed on every path",
         why: "A stream that stays open after a return or an exception holds a file descriptor \
-              until the garbage collector finds it, and may never write its buffer. Try-with- \
-              resources closes it however the code ends.",
+              until the garbage collector finds it, and may never write its buffer. \
+              Try-with-resources closes it however the code ends.",
         triage: Some(resource::triage),
         fix: Some(resource::fix),
         ..BUG

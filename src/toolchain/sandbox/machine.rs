@@ -60,8 +60,9 @@ const VERSION_MANAGERS: &[&str] =
 pub(super) fn view(secrets: &[PathBuf]) -> View {
     let mut view = View::default();
     let data = data_dir();
-    let private = [env::temp_dir(), data.join("mirrors"), data.join("caches"), data];
-    let private = (private.into_iter().chain(dirs::home_dir()).chain(secrets.iter().cloned()))
+    let own = ["mirrors", "caches", "server", "memory"].map(|folder| data.join(folder));
+    let private = [env::temp_dir()].into_iter().chain(own).chain([data]);
+    let private = (private.chain(dirs::home_dir()).chain(secrets.iter().cloned()))
         .chain(SYSTEM_SECRETS.iter().map(PathBuf::from))
         .chain(RUNNERS_FILES.iter().filter_map(|name| path_in(name)));
     // A service account's home may be `/` or `/usr/sbin`.
