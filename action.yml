@@ -103,7 +103,8 @@ runs:
     # A hosted runner starts empty, and a reply should not wait for a compiler.
     - name: Fetch an earlier build of Burnish
       id: cache
-      if: inputs.binary == '' && runner.environment == 'github-hosted'
+      # Other workflows can write to the cache, so an App's lasting key never meets a binary from it.
+      if: inputs.binary == '' && inputs.app-id == '' && runner.environment == 'github-hosted'
       uses: actions/cache/restore@v4
       with:
         path: ${{ runner.tool_cache }}/burnish

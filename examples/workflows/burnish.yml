@@ -95,9 +95,9 @@ jobs:
       issues: write
       pull-requests: write
       statuses: write
-    # Here too, a newer run covers the waiting one that it replaces.
+    # Here too, a newer run covers the waiting one that it replaces, so pushes have their own group.
     concurrency:
-      group: burnish-work-${{ github.event.issue.number || github.event.pull_request.number || github.ref }}
+      group: burnish-work-${{ github.event.issue.number || github.event.pull_request.number || github.ref }}-${{ github.event_name == 'push' }}
       cancel-in-progress: false
     steps:
       # No checkout: Burnish fetches the repository itself.

@@ -196,7 +196,7 @@ impl Errand<'_> {
         shows: bool,
     ) -> Result<String, RunError> {
         self.reached("Reading the code.")?;
-        let (model, is_public) = (job.operator.model.as_ref(), pipeline::is_public(job, config)?);
+        let (model, is_public) = (job.operator.model.as_ref(), self.session.is_public()?);
         let mut pages =
             analysis::pages_of_commit(job.repo, job.base.commit, config, model, only, is_public)?;
         if shows {

@@ -6,9 +6,11 @@ use crate::config::{Config, ConfigError};
 use crate::finding::Outcome;
 use crate::git::{CommitId, Remote, Repo, branch_ref};
 use crate::host::{Host, PullRequest};
-use crate::pipeline::{Base, Family, Job, Operator, RunError, Scope, Upkeep, is_own_branch};
+use crate::pipeline::{
+    self, Base, Family, Job, Operator, RunError, Scope, Upkeep, dossier, is_own_branch,
+};
 use crate::review::board::{Board, if_allowed};
-use crate::review::{Queue, tracking};
+use crate::review::{Lane, Queue, tracking};
 use crate::store::ledger::Ledger;
 
 pub(super) struct Session<'a> {
@@ -25,13 +27,20 @@ pub(super) struct Session<'a> {
     pub operator: Operator,
 }
 
+/// A person's `burnish/setup` is not.
 pub(super) fn is_own(pull: &PullRequest) -> bool {
-    !pull.from_fork && is_own_branch(&pull.head_branch)
+    let name = pull.head_branch.rsplit('/').next().unwrap_or_default();
+    let names = [Lane::Refactor.name(), Lane::Fixes.name(), dossier::BRANCH];
+    !pull.from_fork && is_own_branch(&pull.head_branch) && names.contains(&name)
 }
 
 impl<'a> Session<'a> {
     pub(super) fn config(&self) -> Result<&Config, RunError> {
         self.config.as_ref().map_err(|cause| cause.clone().into())
+    }
+
+    pub(super) fn is_public(&self) -> Result<bool, RunError> {
+        pipeline::is_public(Some(self.host), self.config()?)
     }
 
     pub(super) fn tip_of(&self, branch: &str) -> Result<CommitId, RunError> {

@@ -19,6 +19,7 @@ use crate::review::{Queue, marker};
 const WRITERS_ONLY: &str =
     "Only people with write access to this repository can give Burnish commands.";
 
+const NO_RECORD: &str = "Burnish has no findings of this branch on record";
 const COMMAND_IN_A_REVIEW: &str = "This approval applied nothing, because its summary holds a command, \
     which counts only in a comment. Write it as one, and then approve again or write `/apply all`.";
 
@@ -73,24 +74,20 @@ impl Bot<'_> {
             if let Some(pull) = own.filter(is_open) {
                 session.revive(pull)?;
                 session.take_approvals(pull, &transcript, &mut writers)?;
-                lags = session.board(pull).show_check()?.is_some_and(|queue| queue.lags_behind);
-                // A stranger's comment must start no build, even on a branch that can't be mended.
-                lags =
-                    lags && transcript.last_speaker().map_or(Ok(true), |it| writers.include(it))?;
+                match session.board(pull).show_check()? {
+                    // Only a writer starts a build, even on a branch that can't be mended.
+                    Some(queue) => lags = queue.lags_behind && !answers.is_empty(),
+                    None => if_allowed(self.host.ensure_check(&pull.head_commit, true, NO_RECORD))?,
+                }
             }
             ended.map(|pull| session.after_the_end(pull)).transpose()?;
             answering.remember();
-            let transcript = Transcript::read(self.host, number, pull.is_some())?;
-            let waiting = transcript.waiting();
-            let runs = waiting.iter().filter_map(|it| transcript.said(it.to)).any(|it| {
-                it.commands.is_empty() || it.commands.iter().any(|it| matches!(it, Command::Run(_)))
-            });
+            let waiting = Transcript::read(self.host, number, pull.is_some())?.waiting();
+            // One name for all work on this number, so that no two jobs take the same request.
             let branch = match &pull {
                 Some(pull) if pull.from_fork => format!("pull/{number}"),
-                Some(pull) if runs || is_own(pull) => pull.head_branch.clone(),
-                None if runs => session.default_branch.clone(),
-                // A decision given from afar waits for no pipeline.
-                _ => format!("talk/{number}"),
+                Some(pull) => pull.head_branch.clone(),
+                None => session.default_branch.clone(),
             };
             Ok(Replied {
                 summary: answers.join("\n\n"),
@@ -105,13 +102,14 @@ impl Bot<'_> {
             |said: &Said<'_>, limit| said.comment.created.elapsed().is_ok_and(|age| age > limit);
         for pull in self.host.open_pull_requests()?.iter().filter(|it| is_own(it)) {
             let transcript = Transcript::read(self.host, pull.number, true)?;
-            let is_unheard = transcript.unanswered().iter().any(|it| is_older(it, OVERDUE));
-            let is_stuck = transcript
-                .waiting()
-                .iter()
-                .filter_map(|it| transcript.said(it.to))
-                .any(|it| is_older(&it, ABANDONED));
-            if (is_unheard || is_stuck) && self.talk(pull.number)?.work.is_some() {
+            let unheard = transcript.unanswered().into_iter().map(|it| is_older(&it, OVERDUE));
+            let asked = transcript.waiting().into_iter().filter_map(|it| transcript.said(it.to));
+            let are_left: Vec<bool> =
+                unheard.chain(asked.map(|it| is_older(&it, ABANDONED))).collect();
+            // Another account's pull request has its own Burnish, whose replies we don't know.
+            let is_due =
+                transcript.has_findings() && !are_left.is_empty() && !are_left.contains(&false);
+            if is_due && self.talk(pull.number)?.work.is_some() {
                 self.work_on(pull.number)?;
             }
         }
@@ -156,9 +154,12 @@ impl Session<'_> {
             if !writers.include(&approval.author)? {
                 continue;
             }
-            let notice = marker("approval", reviewed.short());
             if command::parse(&approval.body).iter().any(|it| !matches!(it, Command::Apply(_))) {
-                self.host.ensure_comment(pull.number, &notice, COMMAND_IN_A_REVIEW)?;
+                self.host.ensure_comment(
+                    pull.number,
+                    &marker("unread-approval", reviewed.short()),
+                    COMMAND_IN_A_REVIEW,
+                )?;
                 continue;
             }
             let desk = Desk { repo: self.repo, ledger: self.ledger, queues: &[] };
@@ -167,6 +168,7 @@ impl Session<'_> {
                 self.board(pull)
                     .show(&taken.iter().map(|it| it.note.id.clone()).collect::<Vec<_>>())?;
             }
+            let notice = marker("approval", reviewed.short());
             if !left.is_empty() && !transcript.has_ours(&notice) {
                 let lines = left
                     .iter()

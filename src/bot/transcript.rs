@@ -2,8 +2,8 @@
 //!
 //! Our replies are the record: each names the comment that it answers.
 
-use std::collections::BTreeMap;
-use std::time::{Duration, SystemTime};
+use std::collections::BTreeSet;
+use std::time::Duration;
 
 use crate::host::{Author, Comment, Host, HostError};
 use crate::review::board::finding_threads;
@@ -56,20 +56,23 @@ impl Transcript {
         Ok(Self { number, comments: host.comments(number, is_a_pull_request)? })
     }
 
-    /// Oldest first. What stands before an answered comment of its thread has been dealt with, even
-    /// if it needed no answer, or someone has deleted that.
+    /// Oldest first. What stands before an answered comment has been dealt with, even if it needed
+    /// no answer, or someone has deleted that. Not so a command in a thread, which may have been
+    /// drafted in a review long before it was submitted.
     pub(super) fn unanswered(&self) -> Vec<Said<'_>> {
-        let mut answered = BTreeMap::<Option<u64>, u64>::new();
-        for reply in self.replies() {
-            let latest = answered.entry(reply.thread).or_default();
-            *latest = reply.to.max(*latest);
-        }
-        let is_new = |it: &&Comment| {
-            answered.get(&it.thread).is_none_or(|latest| it.id > *latest)
-                && SystemTime::now().duration_since(it.created).unwrap_or_default() < HEARD_FOR
+        let answered: BTreeSet<_> = self.replies().map(|reply| (reply.thread, reply.to)).collect();
+        let is_recent = |it: &&Comment| it.created.elapsed().unwrap_or_default() < HEARD_FOR;
+        let is_open = |said: &Said<'_>| {
+            let Comment { id, thread, .. } = *said.comment;
+            let is_passed = answered.range((thread, id)..=(thread, u64::MAX)).next().is_some();
+            match &said.commands[..] {
+                [] => !is_passed && said.words().is_some(),
+                _ if thread.is_some() => !answered.contains(&(thread, id)),
+                _ => !is_passed,
+            }
         };
-        let said = self.comments.iter().filter(is_new).filter_map(|it| self.said(it.id));
-        said.filter(|it| !it.commands.is_empty() || it.words().is_some()).collect()
+        let said = self.comments.iter().filter(is_recent).filter_map(|it| self.said(it.id));
+        said.filter(is_open).collect()
     }
 
     pub(super) fn said(&self, id: u64) -> Option<Said<'_>> {
@@ -83,11 +86,8 @@ impl Transcript {
         self.replies().filter(|reply| reply.wait.is_some()).collect()
     }
 
-    pub(super) fn last_speaker(&self) -> Option<&str> {
-        match &self.comments.last()?.author {
-            Author::Person(login) => Some(login),
-            Author::Us(_) | Author::Other => None,
-        }
+    pub(super) fn has_findings(&self) -> bool {
+        !finding_threads(&self.comments).is_empty()
     }
 
     /// It also looks for the `/abort` itself, since an update of the reply may have crossed its end.
@@ -233,6 +233,17 @@ mod tests {
             comment(6, None, "ann", "Burnish, why?"),
         ];
         assert_eq!(unanswered(comments), [2, 6]);
+    }
+
+    #[test]
+    fn a_command_that_was_drafted_before_an_answered_one_is_still_heard() {
+        let comments = vec![
+            comment(1, Some(1), "us", "<!-- burnish:1 finding abc -->\nTidy"),
+            comment(2, Some(1), "ann", "/discard"),
+            comment(3, Some(1), "bob", "/explain"),
+            comment(4, Some(1), "us", "<!-- burnish:1 reply 3 -->\nBecause."),
+        ];
+        assert_eq!(unanswered(comments), [2]);
     }
 
     #[test]

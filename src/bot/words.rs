@@ -2,6 +2,7 @@
 
 use super::answering::{Answering, Part, focus};
 use super::transcript::{Said, Wait};
+use crate::finding::Stage;
 use crate::git::{CommitId, branch_ref};
 use crate::pipeline::{Counsel, Family, RunError, Scope};
 use crate::review::assistant::{Assistant, Pending};
@@ -68,9 +69,14 @@ impl Answering<'_> {
                 return Ok(Some(Part::of(evidence.unwrap_or(no_model))));
             }
         };
+        let is_a_fix = pick.as_ref().is_some_and(|it| it.item.note.is_of(Stage::Scan));
+        // Its note says no more than everyone may read, and a model would.
+        if is_a_fix && self.session.is_public()? {
+            return Ok(evidence.map(Part::of));
+        }
         if_allowed(self.session.host.acknowledge(said.comment))?;
-        let own_commit = pick.as_ref().and_then(|it| it.item.commits.first());
-        let delta = own_commit.map(|it| self.session.repo.delta(*it)).transpose()?;
+        let delta =
+            pick.as_ref().map(|it| it.item.change_at(self.session.repo, commit)).transpose()?;
         let pending = pick
             .as_ref()
             .zip(delta.as_ref())
@@ -82,7 +88,8 @@ impl Answering<'_> {
         let assistant = Assistant {
             models: &counsel.models,
             repository: &counsel.repository,
-            memory: Some(memory),
+            // A stranger's code must leave nothing in what maintainers share.
+            memory: Some(&*memory).filter(|_| !self.pull.is_some_and(|it| it.from_fork)),
         };
         Ok(Some(Part::of(
             match (assistant.answer(intent, &words, pending.as_ref(), &mut |_| {}), evidence) {

@@ -37,7 +37,7 @@ impl Bot<'_> {
         if waiting.is_empty() && own.is_none() {
             return skipped("Nothing waits here.");
         }
-        self.open(|session| {
+        let done = self.open(|session| {
             let (mut told, mut report, mut failure, mut writers) =
                 (Vec::new(), None, None, Writers::of(self));
             for reply in &waiting {
@@ -50,6 +50,15 @@ impl Bot<'_> {
                 };
                 let result = match done {
                     Ok(result) => result,
+                    // Unless an update crossed it, the reply has its last word already.
+                    Err(RunError::Aborted)
+                        if self
+                            .waiting_on(number, pull.as_ref())?
+                            .iter()
+                            .all(|it| it.to != reply.to) =>
+                    {
+                        continue;
+                    }
                     Err(RunError::Aborted) => STOPPED.to_owned(),
                     Err(cause) if cause.may_pass() => {
                         let _may_fail_too = errand.reached(WILL_GO_ON);
@@ -71,7 +80,19 @@ impl Bot<'_> {
                 None if told.is_empty() => skipped("Nothing waits here."),
                 None => Ok(Handled::Answered(told.join("\n\n"), report)),
             }
-        })
+        });
+        // No status comment may say "Queued" for ever.
+        if let Some(cause) = done.as_ref().err().filter(|cause| !cause.may_pass()) {
+            let left = self.waiting_on(number, pull.as_ref())?;
+            for reply in left.iter().filter(|it| waiting.iter().any(|ours| ours.to == it.to)) {
+                reply.finish(self.host, number, &failure_summary(&cause.to_string()))?;
+            }
+        }
+        done
+    }
+
+    fn waiting_on(&self, number: u64, pull: Option<&PullRequest>) -> Result<Vec<Reply>, RunError> {
+        Ok(Transcript::read(self.host, number, pull.is_some())?.waiting())
     }
 }
 

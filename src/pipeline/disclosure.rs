@@ -1,9 +1,9 @@
 //! Who gets to know of a vulnerability: readers of a pull request, or code scanning alone.
 
-use super::{Job, Report, Run, RunError};
+use super::{Report, Run, RunError};
 use crate::config::{Config, Vulnerabilities};
 use crate::finding::Snapshot;
-use crate::host::Analysis;
+use crate::host::{Analysis, Host};
 use crate::scan::{Scanner, sarif};
 use crate::telemetry::Step;
 use crate::telemetry::text::{count, excerpt};
@@ -12,8 +12,8 @@ use crate::telemetry::text::{count, excerpt};
 const MOST_RESULTS: usize = 25_000;
 
 /// With no host to ask it counts as public, since its branches may be pushed later.
-pub(crate) fn is_public(job: &Job<'_>, config: &Config) -> Result<bool, RunError> {
-    Ok(match (config.scan.public, job.host) {
+pub(crate) fn is_public(host: Option<&dyn Host>, config: &Config) -> Result<bool, RunError> {
+    Ok(match (config.scan.public, host) {
         (Some(said), _) => said,
         (None, Some(host)) => host.repository()?.is_public,
         (None, None) => true,

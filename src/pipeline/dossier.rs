@@ -7,11 +7,13 @@ use crate::config::Config;
 use crate::finding::Patch;
 use crate::host::{NewPullRequest, PullRequest};
 use crate::review::board::if_allowed;
+use crate::review::dossier::MARK;
 use crate::review::markdown::code;
 use crate::review::{marker, message};
 use crate::store::state::{BranchRecord, State};
 use crate::telemetry::text::count;
 
+pub(crate) const BRANCH: &str = "dossier";
 const TITLE: &str = "Describe the architecture, and plan its migration";
 
 /// `None` if the base has these very pages. They are no code, so nothing is built.
@@ -28,6 +30,13 @@ pub(crate) fn publish(
         .into_iter()
         .map(|(name, text)| (format!("{folder}/{name}"), text.into_bytes().into()))
         .collect();
+    for path in patch.keys() {
+        if repo.read(base, path)?.is_some_and(|old| !old.starts_with(MARK.as_bytes())) {
+            return Err(RunError::Unable(format!(
+                "`{path}` is not Burnish's, so nothing was written.\nGive `analyze.folder` a folder of its own."
+            )));
+        }
+    }
     let text = message::upkeep(
         TITLE,
         &[format!("The facts come from the sources at {}.", base.short())],
@@ -38,7 +47,7 @@ pub(crate) fn publish(
     if repo.same_files(commit, base)? {
         return Ok(None);
     }
-    let branch = job.ledger.branch(&format!("{}dossier", job.family.prefix()))?;
+    let branch = job.ledger.branch(&(job.family.prefix() + BRANCH))?;
     let standing = branch.remote.clone().unwrap_or_default();
     let mut tip = standing.tip.filter(|tip| repo.same_files(*tip, commit).unwrap_or(false));
     if tip.is_none() {

@@ -133,7 +133,8 @@ pub(crate) fn run(job: &Job<'_>, config: &Config) -> Result<Report, RunError> {
     prepare::remember_secrets(job, base.sources())?;
     let layout = prepare::build_roots(job, config, base.sources())?;
     prepare::check_access(job)?;
-    let is_public = !config.stages.contains(&Stage::Scan) || disclosure::is_public(job, config)?;
+    let is_public =
+        !config.stages.contains(&Stage::Scan) || disclosure::is_public(job.host, config)?;
     let models = &Connected::to(job.operator.model.as_ref())?.serving(job, base.sources())?;
     let state = settle::settled_state(job, config)?;
     let skips = Skips::of(job, state.skips.clone(), models.digest())?;

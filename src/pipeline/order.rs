@@ -54,8 +54,11 @@ impl Order {
     pub(crate) fn paths_among(sentence: &str, all_paths: &[String]) -> Vec<String> {
         let words = sentence.split(|c: char| c.is_whitespace() || "`,;?!()\"'".contains(c));
         let words = words.map(|it| it.trim_start_matches('@').trim_end_matches(['.', ':']));
-        let is_a_name =
-            |word: &&str| word.contains(['/', '.']) || word.starts_with(char::is_uppercase);
+        let is_about_folders =
+            words.clone().any(|it| ["package", "module", "folder", "directory"].contains(&it));
+        let is_a_name = |word: &&str| {
+            is_about_folders || word.contains(['/', '.']) || word.starts_with(char::is_uppercase)
+        };
         let has_files =
             |word: &&str| all_paths.iter().any(|it| it.ends_with(".java") && is_at(it, word));
         words.filter(is_a_name).filter(has_files).map(str::to_owned).collect()
@@ -99,6 +102,13 @@ mod tests {
         assert_eq!(order.config.stages, [Stage::Simplify]);
         assert_eq!(order.files.unwrap().len(), 2);
         assert_eq!(read(RunKind::Audit, "web").unwrap().config.stages, [Stage::Scan]);
+    }
+
+    #[test]
+    fn a_sentence_names_classes_and_folders() {
+        let paths = ["src/payment/Card.java".to_owned()];
+        assert_eq!(Order::paths_among("audit the payment package.", &paths), ["payment"]);
+        assert_eq!(Order::paths_among("Is payment safe in `Card`?", &paths), ["Card"]);
     }
 
     #[test]

@@ -88,19 +88,16 @@ impl Draft {
                 listed.push((*commit, note, anchor));
             }
         }
-        let mut by_worth: Vec<_> = listed.iter().collect();
-        by_worth
-            .sort_by_key(|(_, note, _)| worth(note.stage(), note.changes_behaviour, note.sites));
+        let mut commented: Vec<_> = listed.iter().enumerate().collect();
+        commented.sort_by_key(|(_, (_, it, _))| worth(it.stage(), it.changes_behaviour, it.sites));
+        commented.truncate(facts.config.review.comment_limit.get());
+        commented.sort_by_key(|(position, _)| *position);
         let comment = |(commit, note, anchor): &(CommitId, Note, Option<Anchor>)| ReviewComment {
             marker: note.marker(),
             body: note.comment(&commit.short()),
             anchor: anchor.clone(),
         };
-        let comments = by_worth
-            .into_iter()
-            .take(facts.config.review.comment_limit.get())
-            .map(comment)
-            .collect();
+        let comments = commented.into_iter().map(|(_, it)| comment(it)).collect();
         let notes: Vec<_> = listed.into_iter().map(|(commit, note, _)| (commit, note)).collect();
         let only = notes.first().filter(|_| notes.len() == 1).and_then(|(_, note)| note.stage());
         let kind = kind_of(only, facts.lane == Lane::Fixes);

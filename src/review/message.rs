@@ -1,7 +1,6 @@
 //! Commit messages in the repository's style, and those of commits that are not a finding's own.
 
-use super::markdown::one_line;
-use super::note::{inert, wrapped};
+use super::markdown::{INVISIBLE_BREAK, one_line};
 use super::{FORMAT, Note};
 use crate::config::{self, CommitStyle};
 use crate::finding::Stage;
@@ -65,6 +64,49 @@ pub(crate) fn upkeep(subject: &str, paragraphs: &[String], revises: Option<&str>
 
 pub(super) fn revised_finding(message: &str) -> Option<&str> {
     message.trim_end().rsplit("\n\n").next()?.lines().find_map(|line| line.strip_prefix(REVISES))
+}
+
+pub(super) fn wrapped(paragraph: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in paragraph.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < 72 => {
+                line.extend([" ", word])
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n")
+}
+
+/// Hosts act on commit messages: quoted code must not close an issue, call a person or skip CI.
+pub(super) fn inert(message: &str) -> String {
+    let mut out = String::with_capacity(message.len());
+    for (at, c) in message.char_indices() {
+        out.push(c);
+        let rest = &message.as_bytes()[at + c.len_utf8()..];
+        let next_is = |words: &[&str]| {
+            words.iter().any(|word| {
+                rest.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+            })
+        };
+        let acts = match c {
+            '#' => rest.first().is_some_and(u8::is_ascii_digit),
+            '@' => rest.first().is_some_and(u8::is_ascii_alphanumeric),
+            '[' => next_is(&["skip ", "ci skip", "no ci", "actions skip"]),
+            ':' => next_is(&["//"]),
+            'H' | 'h' => {
+                out.to_ascii_lowercase().ends_with("gh")
+                    && next_is(&["-"])
+                    && rest.get(1).is_some_and(u8::is_ascii_digit)
+            }
+            _ => false,
+        };
+        if acts {
+            out.push(INVISIBLE_BREAK);
+        }
+    }
+    out
 }
 
 #[cfg(test)]

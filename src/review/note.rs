@@ -2,7 +2,7 @@
 //! made from that, so any later run can post a comment that an earlier one could not.
 
 use super::markdown::{INVISIBLE_BREAK, flat, one_line};
-use super::message::plain_title;
+use super::message::{inert, plain_title, wrapped};
 use super::proof::{needs, proof_detail};
 use super::{FORMAT, marker};
 use crate::finding::{Author, Effect, Finding, Proof, Rework, Site, Stage};
@@ -256,49 +256,6 @@ fn listed(cautions: &[String]) -> Vec<String> {
     let more = cautions.len().checked_sub(LISTED_CAUTIONS).filter(|more| *more > 0);
     let lines = first.map(|caution| shorten(&one_line(caution), EVIDENCE_LENGTH));
     lines.chain(more.map(|more| format!("and {more} more"))).collect()
-}
-
-pub(super) fn wrapped(paragraph: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in paragraph.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < 72 => {
-                line.extend([" ", word])
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines.join("\n")
-}
-
-/// Hosts act on commit messages: quoted code must not close an issue, call a person or skip CI.
-pub(super) fn inert(message: &str) -> String {
-    let mut out = String::with_capacity(message.len());
-    for (at, c) in message.char_indices() {
-        out.push(c);
-        let rest = &message.as_bytes()[at + c.len_utf8()..];
-        let next_is = |words: &[&str]| {
-            words.iter().any(|word| {
-                rest.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()))
-            })
-        };
-        let acts = match c {
-            '#' => rest.first().is_some_and(u8::is_ascii_digit),
-            '@' => rest.first().is_some_and(u8::is_ascii_alphanumeric),
-            '[' => next_is(&["skip ", "ci skip", "no ci", "actions skip"]),
-            ':' => next_is(&["//"]),
-            'H' | 'h' => {
-                out.to_ascii_lowercase().ends_with("gh")
-                    && next_is(&["-"])
-                    && rest.get(1).is_some_and(u8::is_ascii_digit)
-            }
-            _ => false,
-        };
-        if acts {
-            out.push(INVISIBLE_BREAK);
-        }
-    }
-    out
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Note;
 use super::message::revised_finding;
-use crate::finding::Proof;
+use crate::finding::{Delta, Proof};
 use crate::git::{CommitId, GitError, Repo};
 use crate::store::ledger::{Ledger, LedgerError};
 use crate::store::state::{BranchRecord, FindingRecord, State};
@@ -33,7 +33,7 @@ pub(crate) struct Item {
 pub(crate) enum Standing {
     Pending,
     Applied,
-    /// Its proof is `identical`.
+    /// Its proof is `identical`, and nobody has had it revised.
     NeedsNoDecision,
     Discarded,
     /// It could not be proven without one that was discarded.
@@ -58,7 +58,7 @@ impl Standing {
             Self::Withdrawn
         } else if finding.applied {
             Self::Applied
-        } else if finding.proof == Proof::Identical {
+        } else if finding.proof == Proof::Identical && finding.revised_for.is_empty() {
             Self::NeedsNoDecision
         } else {
             Self::Pending
@@ -138,6 +138,26 @@ impl Queue {
 }
 
 impl Item {
+    /// Its change as it stands in the files at `tip`. Where later patches stand in the way, that of
+    /// its own commit.
+    pub(crate) fn change_at(&self, repo: &Repo, tip: CommitId) -> Result<Delta, GitError> {
+        let deltas =
+            self.commits.iter().map(|it| repo.delta(*it)).collect::<Result<Vec<_>, _>>()?;
+        let Some(own) = deltas.first().cloned() else { return Ok(Delta::default()) };
+        let after =
+            repo.delta_of(tip, tip, deltas.iter().flat_map(|it| it.after.keys().cloned()))?.after;
+        let mut before = after.clone();
+        for delta in deltas.into_iter().rev() {
+            let undoing = Delta { before: delta.after, after: delta.before };
+            let Some(undone) = undoing.onto(|path| before.get(path).cloned()) else {
+                return Ok(own);
+            };
+            before.extend(undone);
+        }
+        before.retain(|path, _| own.before.contains_key(path) || !own.after.contains_key(path));
+        Ok(Delta { before, after })
+    }
+
     /// An approval of the pull request as a whole says too little about such a one.
     pub(crate) fn needs_its_own_decision(&self) -> bool {
         self.note.changes_behaviour && self.record.proof == Proof::Compiled

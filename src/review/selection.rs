@@ -9,6 +9,8 @@ use crate::finding::Fingerprint;
 use crate::store::state::Place;
 
 const SHORTEST_ID: usize = 6;
+const FILLERS: [&str; 11] =
+    ["rule", "stage", "path", "line", "site", "file", "in", "at", "only", "just", "and"];
 
 /// Where a command was given.
 #[derive(Debug, Clone, Copy, Default)]
@@ -105,34 +107,35 @@ fn read<'a>(words: &'a [String], near: &[&Item]) -> Result<Names<'a>, String> {
     let is_class =
         |word: &str| near.iter().flat_map(|it| it.record.sites.values()).any(|it| is_at(it, word));
     let mut names = Names::default();
-    let mut previous = "";
-    for word in words.iter().map(|word| word.trim_end_matches(['.', ':'])) {
+    let words = words.iter().map(|word| word.trim_end_matches(['.', ':']));
+    let is_rule = |word: &str| near.iter().any(|item| has_rule(item, word));
+    let is_place =
+        |word: &str| word.contains(['/', ':']) || word.contains(".java") || is_class(word);
+    let has_no_reason =
+        words.clone().all(|it| FILLERS.contains(&it) || is_id(it) || is_rule(it) || is_place(it));
+    let (is_alone, mut previous) = (words.len() == 1, "");
+    for word in words {
         let follows = std::mem::replace(&mut previous, word);
         // A stage such as `naming` may also be the first word of a reason.
         let may_be_a_rule =
-            words.len() == 1 || matches!(follows, "rule" | "stage") || word.contains(['-', '/']);
-        let is_like_a_class = words.len() == 1 && word.starts_with(char::is_uppercase);
+            has_no_reason || matches!(follows, "rule" | "stage") || word.contains(['-', '/']);
+        let is_like_a_class = is_alone && word.starts_with(char::is_uppercase);
+        let is_like_an_id =
+            word.chars().all(|it| it.is_ascii_hexdigit()) && word.contains(char::is_numeric);
         let is_like_a_rule = word.contains('-')
             && word.starts_with(char::is_alphabetic)
             && word.chars().all(|c| c.is_ascii_lowercase() || c == '-');
         match word {
-            "all" if words.len() == 1 => names.all = true,
-            "rule" | "stage" | "path" | "line" | "site" | "file" | "in" | "at" | "only"
-            | "just" | "and" => {}
+            "all" if is_alone => names.all = true,
+            _ if FILLERS.contains(&word) => {}
             _ if is_id(word) => names.ids.push(word),
-            _ if word.parse::<usize>().is_ok() => {
-                return Err(format!("Name a site with its file, as in `Order.java:{word}`."));
+            _ if is_like_an_id => {
+                return Err(format!(
+                    "`{word}` is no finding's id, which has ten digits. Name a site with its file, as in `Order.java:12`."
+                ));
             }
-            _ if may_be_a_rule && near.iter().any(|item| has_rule(item, word)) => {
-                names.rules.push(word)
-            }
-            _ if word.contains(['/', ':'])
-                || word.contains(".java")
-                || is_like_a_class
-                || is_class(word) =>
-            {
-                names.places.push(word);
-            }
+            _ if may_be_a_rule && is_rule(word) => names.rules.push(word),
+            _ if is_like_a_class || is_place(word) => names.places.push(word),
             _ if is_like_a_rule && !rules.is_empty() => {
                 let advice = did_you_mean(word, &rules.into_iter().collect::<Vec<_>>());
                 return Err(format!("No finding here is of the rule `{word}`. {advice}"));
@@ -188,6 +191,7 @@ mod tests {
             ("we like it as it is", "a3"),
             ("simplify would not be simpler", "a3"),
             ("stage simplify", "b1"),
+            ("simplify in B", "b1"),
             ("A.java:4", "a1"),
             ("only in B because of the generator", "a1"),
             ("src/a", "a2"),
@@ -211,7 +215,7 @@ mod tests {
         assert!(
             picked(IN_A_THREAD, "unused-imports").unwrap_err().contains("mean `unused-import`")
         );
-        for words in ["A.java:5", "C.java", "cccccc3333", "/", "line 4", "Ordr"] {
+        for words in ["A.java:5", "C.java", "cccccc3333", "/", "line 4", "Ordr", "bbb22"] {
             assert!(picked(IN_A_THREAD, words).is_err(), "{words}");
         }
         assert!(picked(ON_THE_PULL, "").is_err());

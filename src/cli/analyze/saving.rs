@@ -50,10 +50,21 @@ impl Destination {
         Ok(pages.len())
     }
 
-    fn mind_others<'a>(&self, names: impl Iterator<Item = &'a String>) -> Result<(), Failure> {
+    fn mind_others<'a>(
+        &self,
+        names: impl Iterator<Item = &'a String> + Clone,
+    ) -> Result<(), Failure> {
         let mut files = names.map(|it| self.0.join(it));
         let linked = Some(self.0.join(CLASS_FOLDER)).filter(|it| it.is_symlink());
-        match linked.or_else(|| files.find(|it| it.exists() && !is_ours(it))) {
+        let has_pages = files.clone().any(|it| is_ours(&it));
+        let is_a_dossier = |file: &PathBuf| {
+            fs::read(file).is_ok_and(|it| {
+                serde_json::from_slice::<Dossier>(&it).is_ok_and(|it| !it.classes.is_empty())
+            })
+        };
+        let json =
+            Some(self.0.join(JSON)).filter(|it| !has_pages && it.exists() && !is_a_dossier(it));
+        match linked.or(json).or_else(|| files.find(|it| it.exists() && !is_ours(it))) {
             Some(file) => Err(Failure::usage(format!(
                 "{} is not Burnish's, so nothing was written.\nGive --out a folder of its own.",
                 file.display()

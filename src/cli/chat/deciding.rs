@@ -9,7 +9,7 @@ use crate::cli::Failure;
 use crate::pipeline::{RunError, Upkeep};
 use crate::review::markdown::code;
 use crate::review::selection::{is_id, select};
-use crate::review::{Item, Queue};
+use crate::review::{Item, Queue, Standing};
 use crate::store::state::{BranchRecord, State, day_of};
 use crate::telemetry::text::count;
 
@@ -17,6 +17,21 @@ impl<'a> Chat<'a> {
     pub(super) fn discard(&mut self, words: &[String]) -> Turn {
         let bench = self.place.bench()?;
         let Some(focus) = self.focus(&bench, words)? else { return Ok(()) };
+        // What was applied is in the working files, so only its id, or its being shown, takes it back.
+        let picks = select(&bench.queues, focus, words).unwrap_or_default();
+        let (applied, open): (Vec<_>, Vec<_>) =
+            picks.iter().partition(|it| it.item.standing == Standing::Applied);
+        let mut words = words.to_vec();
+        if !applied.is_empty() && focus.finding.is_none() && !words.iter().any(|it| is_id(it)) {
+            self.screen
+                .say("What you have applied stays. To take such a finding back, name its id.")?;
+            if open.is_empty() {
+                return Ok(());
+            }
+            words.retain(|word| word != "all");
+            words.splice(0..0, open.iter().map(|it| it.item.note.id.clone()));
+        }
+        let words = &words;
         let decided = self.place.at_the_desk(&bench, |desk| desk.discard(focus, words))?;
         self.screen.say(&decided.reply)?;
         if decided.findings.is_empty() {

@@ -103,7 +103,7 @@ impl Visit<'_> {
         let overlap = || {
             RunError::Unable(
                 "A person's commit on the branch changes the same lines, and Burnish never overwrites one.\n\
-                 Undo the finding by hand, or `/restore` it."
+                 Undo the finding by hand and `/discard` it again, or `/restore` it."
                     .to_owned(),
             )
         };

@@ -1,9 +1,7 @@
 //! Has a model rewrite one finding's patch as a reviewer wishes, through the verifier.
 
 use super::{NOT_UNDER_REVIEW, Upkeep, Visit};
-use crate::finding::{
-    Delta, Effect, Finding, Patch, Proof, Proposal, Proposer, Site, Snapshot, Stage,
-};
+use crate::finding::{Effect, Finding, Patch, Proof, Proposal, Proposer, Site, Snapshot, Stage};
 use crate::pipeline::ground::CommitGround;
 use crate::pipeline::model::Counsel;
 use crate::pipeline::{RunError, outside, prepare, setting, tools};
@@ -67,19 +65,25 @@ impl Visit<'_> {
             }
             false => None,
         };
+        // Other findings' proofs may rest on the tests that are revised.
+        let keeps_coverage = self
+            .queue
+            .items
+            .iter()
+            .any(|it| !it.standing.is_dropped() && it.record.builds_on.contains(&item.note.id));
         let least = least_proof(item);
         let least_proof = |_: &Finding| least;
         let formatter = outside::formatter(job, config, &ground, tip, false)?;
         let trial = verifier
             .trial(&ground)
             .finishing_with(formatter.as_ref().map(|it| it as &dyn Finish))
-            .demanding(Demands { least_proof: Some(&least_proof), keeps_coverage: false });
+            .demanding(Demands { least_proof: Some(&least_proof), keeps_coverage });
         let mut breakdown = None;
         let mut check = |patch: Patch| {
             prove(&trial, item, patch, scanner.as_ref())
                 .unwrap_or_else(|cause| Err(breakdown.insert(cause).to_string()))
         };
-        let pending = Pending { note: &item.note, delta: &self.reach_of(item)? };
+        let pending = Pending { note: &item.note, delta: &item.change_at(job.repo, tip)? };
         let assistant =
             Assistant { models: &counsel.models, repository: &counsel.repository, memory: None };
         let revised = assistant.revise(wish, &pending, &mut check);
@@ -137,28 +141,6 @@ impl Visit<'_> {
         )
         .trim_end()
         .to_owned())
-    }
-
-    /// The finding's change, as it stands in the tip's files.
-    fn reach_of(&self, item: &Item) -> Result<Delta, RunError> {
-        let (repo, tip) = (self.job.repo, self.queue.tip);
-        let deltas =
-            item.commits.iter().map(|it| repo.delta(*it)).collect::<Result<Vec<_>, _>>()?;
-        let paths = deltas.iter().flat_map(|it| it.after.keys().cloned());
-        let mut whole = repo.delta_of(self.queue.record.base, tip, paths)?;
-        let mut undone = whole.after.clone();
-        for Delta { before, after } in deltas.into_iter().rev() {
-            // Where later patches stand in the way, the whole branch's change to the files is shown.
-            let Some(back) =
-                (Delta { before: after, after: before }).onto(|path| undone.get(path).cloned())
-            else {
-                return Ok(whole);
-            };
-            undone.extend(back);
-        }
-        undone.retain(|path, _| whole.before.contains_key(path));
-        whole.before = undone;
-        Ok(whole)
     }
 }
 

@@ -172,7 +172,10 @@ impl Memory {
 }
 
 fn as_data<'a>(kind: &'static str, turns: impl Iterator<Item = &'a Turn>) -> Option<Data> {
-    let turns: Vec<_> =
-        turns.map(|it| format!("Maintainer: {}\nAnswer: {}", it.question, it.answer)).collect();
+    // On one line each, so that an answer can't pass for a further turn.
+    let flat = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let turn =
+        |it: &Turn| format!("Maintainer: {}\nAnswer: {}", flat(&it.question), flat(&it.answer));
+    let turns: Vec<_> = turns.map(turn).collect();
     (!turns.is_empty()).then(|| Data::new(kind, markers::erase(&turns.join("\n\n"))))
 }

@@ -131,7 +131,7 @@ fn calls_run_together_up_to_the_limit_and_keep_their_order() {
 #[test]
 fn a_budget_ends_the_calls_and_keeps_the_answers_so_far() {
     let (shop, server) = (Shop::new(), ModelServer::ollama());
-    server.answers(|_| Reply::text("word ".repeat(300)));
+    server.answers(|_| Reply::text(super::talk(300)));
     let arguments = [&FOUR_METHODS[..], &["--json"]].concat();
     let ran =
         shop.ask_with(&server, &[("BURNISH_MODEL_TOKEN_BUDGET", "1500")], &arguments).exits(3);
@@ -166,7 +166,7 @@ fn compression_and_retrieval_change_the_context_but_not_the_code() {
 #[test]
 fn a_try_that_breaks_off_is_paid_for() {
     let server = ModelServer::ollama();
-    server.answers(|_| Reply::text("word ".repeat(500)).broken_off());
+    server.answers(|_| Reply::text(super::talk(500)).broken_off());
     let variables = [("BURNISH_MODEL_TOKEN_BUDGET", "1000")];
     let ran = Shop::new().ask_with(&server, &variables, &["Why?", "--no-tools"]).exits(3);
     assert_has(&ran.stderr, "budget of 1000 tokens");
@@ -179,4 +179,11 @@ fn an_empty_answer_is_not_cached() {
     server.will(Reply::text(" ")).will(Reply::text(" ")).will(Reply::text("Because."));
     shop.ask(&server, &["Why?"]).exits(3);
     assert_eq!(shop.ask(&server, &["Why?"]).exits(0).stdout, "Because.\n");
+}
+
+#[test]
+fn an_answer_that_is_caught_in_a_loop_is_dropped() {
+    let (shop, server) = (Shop::new(), ModelServer::ollama());
+    server.will(Reply::text("It is so, because ".repeat(100)));
+    assert_has(&shop.ask(&server, &["Why?"]).exits(3).stderr, "it kept repeating itself");
 }

@@ -106,3 +106,8 @@ fn fenced(code: &str) -> String {
 fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no {part:?} in:\n{text}");
 }
+
+/// So many short words, with no passage that repeats.
+fn talk(words: usize) -> String {
+    (0..words).map(|it: usize| ["word ", "text "][it.count_ones() as usize % 2]).collect()
+}

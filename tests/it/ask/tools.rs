@@ -122,7 +122,7 @@ fn a_call_after_the_last_turn_is_no_answer() {
 #[test]
 fn a_model_that_talks_its_window_full_still_answers() {
     let server = ModelServer::ollama();
-    let talk = Reply::text("Let me think about it. ".repeat(600));
+    let talk = Reply::text(super::talk(2800));
     server.will(talk.and_call("read_source_code", json!({ "path": "src/shop/Prices.java" })));
     server.will(Reply::text("A fifth."));
     let variables = [("BURNISH_MODEL_CONTEXT", "3000")];
