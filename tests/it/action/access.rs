@@ -21,6 +21,7 @@ fn missing_permissions_are_found_before_any_build() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn an_app_reaches_an_enterprise_server_through_a_proxy_and_a_private_authority() {
     let github = shop(&[], Options { enterprise: true, tls: true, proxy: true });
     let key = fs::read_to_string(github.install_app()).unwrap();

@@ -20,6 +20,7 @@ fn assert_next_pull_request_is_only_about_new_code(github: &StandIn) {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn closing_snoozes_its_findings_even_once_the_branch_is_gone() {
     let github = with_pull_request();
     github.close(1);

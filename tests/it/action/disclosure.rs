@@ -31,6 +31,7 @@ fn staff(settings: &str) -> StandIn {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_private_repository_sees_the_way_of_the_value_and_gets_an_upload_when_asked() {
     let github = staff("");
     let upload = [("BURNISH_UPLOAD_SARIF", "true")];

@@ -37,6 +37,7 @@ fn assert_one_comment_per_commit(github: &StandIn, pull: &PullRequest) {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_push_and_a_command_each_end_in_pull_requests_with_one_comment_per_finding() {
     let example = Project::example(&[("burnish.toml", "rules.disable = ['missing-tests']")]);
     let github = StandIn::from_folder(example.path(), Options::default());

@@ -10,6 +10,7 @@ use crate::support::github::{MAINTAINER, Options};
 use crate::support::project::untidy;
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_fork_is_built_only_at_the_commit_that_a_writer_names_and_gets_suggestions() {
     if !MECHANISMS.contains(&"bubblewrap") {
         return;

@@ -139,6 +139,7 @@ fn answer(request: &Request) -> Reply {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_flow_is_rewritten_clones_get_a_home_and_a_second_run_asks_nothing() {
     let (project, server) = (project(CONTROLLER), ModelServer::ollama());
     server.answers(answer);

@@ -22,6 +22,7 @@ public class Roles {
 ";
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn each_is_a_commit_of_its_own_up_to_the_limit() {
     let path = "src/main/java/shop/Roles.java";
     let project =

@@ -12,6 +12,7 @@ fn conflict_with_the_branch(project: &Project) {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_second_run_adds_only_what_is_new_and_respects_a_revert() {
     let project = Project::with(&[]);
     project.run(&[]).exits(0);

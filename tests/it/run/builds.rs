@@ -62,6 +62,7 @@ fn assert_only_green_modules_changed(project: &Project, document: &Value) {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_red_maven_module_costs_only_itself_and_its_dependents() {
     let project = shop("maven");
     assert_only_green_modules_changed(&project, &project.run(&[]).exits(0).json());
@@ -77,6 +78,7 @@ fn a_gradle_project_is_audited_and_validated_with_gradle_alone() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_plain_folder_is_compiled_and_tested_with_its_jars() {
     let project = Project::empty();
     for jar in ["junit:junit:4.13.2", "org.hamcrest:hamcrest-core:1.3"] {

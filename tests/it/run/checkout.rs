@@ -43,6 +43,7 @@ fn a_dirty_checkout_gains_a_branch_and_nothing_else() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_dry_run_prints_the_pull_request_and_writes_nothing() {
     let project = Project::with(&[]);
     let before = files(project.path());
@@ -87,6 +88,7 @@ fn ctrl_c_ends_the_build_and_leaves_nothing_behind() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_commit_keeps_the_encoding_line_ends_and_mode_and_ignores_what_the_build_writes() {
     let old = "src/main/java/shop/Old.java";
     let scribbles =

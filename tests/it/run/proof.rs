@@ -66,6 +66,7 @@ fn a_fix_that_breaks_a_test_is_dropped_and_its_neighbour_is_kept() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn scan_fixes_a_maven_project_in_place_by_building_a_copy() {
     let feed = "src/main/java/shop/Feed.java";
     let project = Project::with(&[(feed, &xml_reader("Feed"))]);
@@ -75,6 +76,7 @@ fn scan_fixes_a_maven_project_in_place_by_building_a_copy() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_site_that_the_full_build_refuses_is_dropped_from_its_finding() {
     let pinned = untidy("Pinned", "Set");
     let project = Project::with(&[
@@ -91,6 +93,7 @@ fn a_site_that_the_full_build_refuses_is_dropped_from_its_finding() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_full_build_that_is_red_without_any_patch_blames_none() {
     let project =
         Project::with(&[("pom.xml", &pom("shop", "", &enforces_size(9999))), (PINNED, "")]);
@@ -136,6 +139,7 @@ fn past_the_time_limit_nothing_unproven_is_committed() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_test_that_only_maven_can_run_is_left_to_it_and_the_others_still_prove() {
     let stock = "package shop;\n\nclass Stock {\n    static boolean isOut(String left) {\n        return left.length() == 0;\n    }\n}\n";
     let under_surefire =

@@ -46,6 +46,7 @@ fn a_local_branch_that_was_looked_over_is_the_one_that_is_published() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn push_works_with_any_remote_and_never_publishes_the_users_commits() {
     let (project, host) = (Project::with(&[]), tempfile::tempdir().unwrap());
     let host = host.path().to_str().unwrap();

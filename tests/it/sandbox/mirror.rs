@@ -45,6 +45,7 @@ pub fn settings(runtime: &tokio::runtime::Runtime, repository: PathBuf) -> Strin
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_build_goes_through_a_password_protected_mirror() {
     let (project, folder) = (Project::with(&[]), tempfile::tempdir().unwrap());
     // Fills the folder that the mirror serves.
