@@ -21,7 +21,7 @@ enum Fate {
     Merged(BTreeSet<String>),
     /// Until this day.
     Snoozed(u64),
-    /// For this base branch, since the pull request that they were made for has ended.
+    /// For this base branch, since the pull request that they were made for ended first.
     Requeued(String),
 }
 
@@ -55,11 +55,12 @@ impl Ending {
         }
         let parent =
             host.zip(stacked_on(&pull.head_branch)).map(|(host, it)| host.pull_request(it));
-        let fate = match parent.transpose()?.filter(|it| it.state != PullRequestState::Open) {
-            _ if pull.state == PullRequestState::Merged => Fate::Merged(held),
-            Some(parent) => Fate::Requeued(parent.base_branch),
-            None => Fate::Snoozed(day_of(ended) + u64::from(config.review.snooze_days)),
-        };
+        let fate =
+            match parent.transpose()?.filter(|it| it.ended.is_some_and(|first| first <= ended)) {
+                _ if pull.state == PullRequestState::Merged => Fate::Merged(held),
+                Some(parent) => Fate::Requeued(parent.base_branch),
+                None => Fate::Snoozed(day_of(ended) + u64::from(config.review.snooze_days)),
+            };
         Ok(Some(Self(Some((pull.head_branch.clone(), record.clone(), fate)))))
     }
 

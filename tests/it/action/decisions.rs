@@ -72,7 +72,7 @@ fn what_was_snoozed_on_a_pull_request_stays_snoozed_once_that_is_merged() {
     github.push("topic", &[(STOCK, &untidy("Stock", "Map"))]);
     let number = github.open_pull_request("topic");
     act(&github, &github.comment(number, MAINTAINER, "/refactor")).gives("published");
-    github.close(number + 1);
+    act(&github, &github.close(number + 1)).gives("skipped");
     github.delete_branch("burnish/pr-1/refactor");
 
     act(&github, &github.merge(number, Merge::Squash)).gives("nothing-to-do");

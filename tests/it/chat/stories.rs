@@ -53,8 +53,11 @@ fn findings_are_applied_discarded_and_restored() {
         .shows("which were verified as a whole");
     assert_eq!(project.git(&["diff", "burnish/refactor"]), "");
 
+    terminal.say("discard unused-import").shows("What you have applied stays");
+    let trailer = "--format=%(trailers:key=Burnish-Finding,valueonly)";
+    let id = project.git(&["log", "--grep=/unused-import", trailer, "burnish/refactor"]);
     terminal
-        .say("discard unused-import")
+        .say(&format!("discard {}", id.trim()))
         .shows("taken back in 2 files")
         .shows("which were verified");
     assert!(read(&project, CART).contains("Vector") && read(&project, ROLES).contains(".equals("));
