@@ -88,16 +88,15 @@ impl Draft {
                 listed.push((*commit, note, anchor));
             }
         }
-        let mut commented: Vec<_> = listed.iter().enumerate().collect();
-        commented.sort_by_key(|(_, (_, it, _))| worth(it.stage(), it.changes_behaviour, it.sites));
+        let mut commented: Vec<_> = listed.iter().collect();
+        commented.sort_by_key(|(_, it, _)| worth(it.stage(), it.changes_behaviour, it.sites));
         commented.truncate(facts.config.review.comment_limit.get());
-        commented.sort_by_key(|(position, _)| *position);
         let comment = |(commit, note, anchor): &(CommitId, Note, Option<Anchor>)| ReviewComment {
             marker: note.marker(),
             body: note.comment(&commit.short()),
             anchor: anchor.clone(),
         };
-        let comments = commented.into_iter().map(|(_, it)| comment(it)).collect();
+        let comments = commented.into_iter().map(comment).collect();
         let notes: Vec<_> = listed.into_iter().map(|(commit, note, _)| (commit, note)).collect();
         let only = notes.first().filter(|_| notes.len() == 1).and_then(|(_, note)| note.stage());
         let kind = kind_of(only, facts.lane == Lane::Fixes);

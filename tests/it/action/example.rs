@@ -28,8 +28,11 @@ fn assert_one_comment_per_commit(github: &StandIn, pull: &PullRequest) {
         github.git(&["rev-list", "--no-merges", &format!("{}..{}", pull.base, pull.head)]);
     assert_eq!(pull.reviews.len(), 1);
     assert_eq!(pull.inline_comments().len(), commits.lines().count());
-    for (commit, comment) in commits.lines().rev().zip(pull.inline_comments()) {
-        for part in [&commit[..8], "**Why:**", "**Evidence:**", "**Proof: `"] {
+    for commit in commits.lines() {
+        let comments = pull.inline_comments();
+        let own = format!("commit {})", &commit[..8]);
+        let comment = comments.iter().find(|it| it.body.contains(&own)).expect("it has a comment");
+        for part in ["**Why:**", "**Evidence:**", "**Proof: `"] {
             assert!(comment.body.contains(part), "{part} is not in\n{}", comment.body);
         }
         assert!(github.git(&["show", "--name-only", "--format=", commit]).contains(&comment.path));
