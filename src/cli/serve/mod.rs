@@ -19,6 +19,7 @@ use crate::host::{Credentials, GitHub, GitHubApp, Settings};
 use crate::pipeline::Operator;
 
 pub(super) const JOB_COMMAND: &str = "serve-job";
+const JOB_NICENESS: i32 = 15;
 const SECRET: &str = "BURNISH_WEBHOOK_SECRET";
 const GITHUB_API: &str = "https://api.github.com";
 
@@ -84,6 +85,8 @@ pub(super) fn run(args: &ServeArgs) -> Result<Exit, Failure> {
 }
 
 pub(super) fn run_job(args: &ServeArgs) -> Result<Exit, Failure> {
+    // GitHub never sends a delivery again by itself, so answering it comes before any job.
+    let _stays_if_refused = rustix::process::nice(JOB_NICENESS);
     // The settings worked when the server started, so they may again.
     let run = |job: &Job| args.run(job).unwrap_or_else(|it| Ending::Again(it.to_string()));
     child::attend(run).map_err(|cause| {
