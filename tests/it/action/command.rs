@@ -25,6 +25,7 @@ fn people_without_write_access_get_one_reply_and_no_build() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_red_build_is_told_as_text_and_the_branch_cannot_configure_it_away() {
     let github = shop(&[], Options::default());
     let shouts = assertion(r#"false, "``` @everyone ##[error]x""#);

@@ -37,6 +37,7 @@ fn pushes_that_need_no_run_end_before_any_build() {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn the_summary_tells_of_the_model_and_a_required_one_fails_the_step() {
     let (github, server) = (shop(&[], Options::default()), ModelServer::ollama());
     let push = github.push("main", &[(STOCK, &untidy("Stock", "Map"))]);

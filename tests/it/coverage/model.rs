@@ -83,6 +83,7 @@ fn run(project: &Project, configure: impl FnOnce(&mut std::process::Command)) ->
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn good_methods_are_kept_and_only_bad_ones_go_back_and_a_surprise_is_shown() {
     let (project, server) = (project(5), ModelServer::ollama());
     server.will(Reply::text(FIRST_ANSWER)).will(deducting(95));

@@ -24,6 +24,7 @@ fn lines(document: &Value, status: &str) -> Vec<u64> {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn only_the_bad_place_is_dropped_and_only_java_sources_are_taken() {
     let script = format!(
         "cd src/main/java/shop

@@ -23,6 +23,7 @@ fn is_running(name: &str) -> bool {
 }
 
 #[test]
+#[ignore = "slow: run by scripts/test --full"]
 fn a_daemon_ends_with_the_build_however_that_ends() {
     let name = format!("leftover-{}", std::process::id());
     let cases = [
